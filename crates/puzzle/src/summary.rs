@@ -1,0 +1,66 @@
+//! The rule that decides a board.
+
+/// All that the answer of a legal board depends on. Only a proof of legality makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Summary {
+    rows: u32,
+    cols: u32,
+    blank: u32,
+    odd: bool,
+    solvable: bool,
+}
+
+impl Summary {
+    /// `odd_with_blank` is the parity of the inversions with the blank taken as tile 0.
+    /// `in_order` matters only to a board of one row or column.
+    #[inline(always)]
+    pub(crate) fn new(
+        rows: u32,
+        cols: u32,
+        blank: u32,
+        odd_with_blank: bool,
+        in_order: bool,
+    ) -> Self {
+        // Every tile before the blank is larger than 0.
+        let odd = odd_with_blank ^ (blank % 2 == 1);
+        // A move up or down passes a tile over `cols - 1` others and moves the blank by one row.
+        let solvable = if rows == 1 || cols == 1 {
+            in_order
+        } else if cols % 2 == 1 {
+            !odd
+        } else {
+            odd == ((rows - 1 - blank / cols) % 2 == 1)
+        };
+        Self { rows, cols, blank, odd, solvable }
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(self) -> u32 {
+        self.rows
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(self) -> u32 {
+        self.cols
+    }
+
+    /// The blank's place in reading order, from 0.
+    #[inline]
+    pub fn blank(self) -> u32 {
+        self.blank
+    }
+
+    /// Whether the tiles, without the blank, have an odd number of inversions.
+    #[inline]
+    pub fn has_odd_inversions(self) -> bool {
+        self.odd
+    }
+
+    /// Whether the goal can be reached.
+    #[inline]
+    pub fn is_solvable(self) -> bool {
+        self.solvable
+    }
+}

@@ -1,0 +1,212 @@
+//! The parity of a board and the proof that it is legal, in one pass over tiles that are not kept.
+//!
+//! A tile makes an inversion with each larger tile before it. Write tiles in base 64: a larger one
+//! shares some leading digits and exceeds the next. So each level of a 64-ary tree keeps one bit a
+//! node, the parity of the tiles seen below it, and a tile reads the bits above its own in one word
+//! a level. All those words are folded with exclusive or and counted once, at the end. The root is
+//! 256 bits wide and lives in a vector register, so up to 256 cells need no memory at all.
+//!
+//! The lowest level toggles one bit a value. If n tiles leave n bits set, none stood twice.
+
+use casemill_simd::{Lanes, Simd};
+
+use crate::{Error, Summary, board};
+
+const ROOT_BITS: usize = 256;
+/// 256 × 64⁴ values cover `MAX_CELLS`.
+const MAX_LEVELS: usize = 4;
+
+type Root = [u8; ROOT_BITS / 8];
+
+/// For each digit of the root, its own bit and the bits above it.
+#[repr(align(64))]
+struct RootMasks([[Root; 2]; ROOT_BITS]);
+
+static ROOT_MASKS: RootMasks = {
+    let mut masks = [[[0; _]; 2]; ROOT_BITS];
+    let mut digit = ROOT_BITS;
+    let mut above = [0; _];
+    while digit > 0 {
+        digit -= 1;
+        masks[digit][0][digit / 8] = 1 << (digit % 8);
+        masks[digit][1] = above;
+        above[digit / 8] |= 1 << (digit % 8);
+    }
+    RootMasks(masks)
+};
+
+/// A run of a board's tiles, reduced to the set of its values and the parity of its inversions.
+///
+/// O(1) time a tile and one bit of memory a cell. The memory is kept from board to board.
+///
+/// ```
+/// use casemill_puzzle::Tally;
+/// use casemill_simd::{Kernel, dispatch};
+///
+/// let mut tally = Tally::default();
+/// tally.start(2, 2)?;
+/// dispatch!(Kernel::best(), |simd| tally.feed(simd, &[1, 2, 0, 3]));
+/// assert!(tally.finish().is_some_and(|board| board.is_solvable()));
+/// # Ok::<(), casemill_puzzle::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    rows: u32,
+    cols: u32,
+    depth: usize,
+    levels: [Vec<u64>; MAX_LEVELS],
+    root: Root,
+    odd: bool,
+    fed: usize,
+    blank: usize,
+    out_of_range: bool,
+    /// On a board of one row or column, whether some tile is neither its place nor one more.
+    displaced: bool,
+}
+
+impl Tally {
+    /// Forgets all tiles and begins a board of `rows` × `cols`.
+    #[inline(always)]
+    pub fn start(&mut self, rows: u32, cols: u32) -> Result<(), Error> {
+        let mut nodes = board::cells(rows, cols)?;
+        (self.rows, self.cols, self.depth, self.root) = (rows, cols, 0, Root::default());
+        (self.fed, self.blank) = (0, 0);
+        (self.odd, self.out_of_range, self.displaced) = (false, false, false);
+        while nodes > ROOT_BITS {
+            nodes = nodes.div_ceil(64);
+            self.levels[self.depth].clear();
+            self.levels[self.depth].resize(nodes, 0);
+            self.depth += 1;
+        }
+        Ok(())
+    }
+
+    /// The number of tiles fed.
+    #[inline]
+    pub fn fed(&self) -> usize {
+        self.fed
+    }
+
+    #[inline]
+    fn cells(&self) -> u32 {
+        self.rows * self.cols
+    }
+
+    #[inline]
+    fn is_line(&self) -> bool {
+        self.rows == 1 || self.cols == 1
+    }
+
+    /// Takes the next tiles. Returns false once one is out of range.
+    #[inline(always)]
+    pub fn feed<S: Simd>(&mut self, simd: S, tiles: &[u32]) -> bool {
+        let (mut largest, mut blank) = (0, 0);
+        for (&tile, place) in tiles.iter().zip(self.fed as u32..u32::MAX) {
+            largest = largest.max(tile);
+            blank |= if tile == 0 { place } else { 0 };
+        }
+        self.blank |= blank as usize;
+        self.out_of_range |= largest >= self.cells();
+        if self.out_of_range {
+            return false;
+        }
+        if self.is_line() {
+            self.check_order(tiles);
+        }
+        self.fed += tiles.len();
+        match self.depth {
+            0 => self.descend::<S, 0>(simd, tiles),
+            1 => self.descend::<S, 1>(simd, tiles),
+            2 => self.descend::<S, 2>(simd, tiles),
+            3 => self.descend::<S, 3>(simd, tiles),
+            _ => self.descend::<S, MAX_LEVELS>(simd, tiles),
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[u32]) {
+        let mut levels = self.levels.each_mut().map(Vec::as_mut_slice);
+        let (mut root, mut root_larger, mut larger) = (simd.load(&self.root), simd.splat(0), 0);
+        for &tile in tiles {
+            let mut node = tile as usize;
+            for level in &mut levels[..DEPTH] {
+                let word = &mut level[node / 64];
+                larger ^= *word >> (node % 64);
+                *word ^= 1 << (node % 64);
+                node /= 64;
+            }
+            let [own, above] = &ROOT_MASKS.0[node % ROOT_BITS];
+            root_larger = root_larger ^ (root & simd.load(above));
+            root = root ^ simd.load(own);
+        }
+        self.root = root.bytes();
+        // Bit 0 of `larger` folds each tile's own node, which holds no larger value.
+        let folded =
+            words(&root_larger.bytes()).into_iter().fold(larger >> 1, |all, word| all ^ word);
+        self.odd ^= folded.count_ones() % 2 == 1;
+    }
+
+    /// Tiles in order stand one place early before the blank and on their own place after it. If all
+    /// stand on one of those two places, a permutation leaves no other arrangement.
+    #[cold]
+    fn check_order(&mut self, tiles: &[u32]) {
+        let displaced = |(&tile, place)| tile != 0 && (tile as usize).wrapping_sub(place) > 1;
+        self.displaced |= tiles.iter().zip(self.fed..).any(displaced);
+    }
+
+    /// Continues this run with `next`, which was started on the same size, in O(cells / 64).
+    /// A board of one row or column cannot be put together from runs, and gives `None`.
+    pub fn join(mut self, next: &Self) -> Option<Self> {
+        if (self.rows, self.cols) != (next.rows, next.cols) || self.is_line() {
+            return None;
+        }
+        let (root, next_root) = (words(&self.root), words(&next.root));
+        self.odd ^= next.odd
+            ^ match self.depth {
+                0 => odd_pairs(&root, &next_root),
+                _ => odd_pairs(&self.levels[0], &next.levels[0]),
+            };
+        let next_has_blank =
+            if self.depth == 0 { next_root[0] } else { next.levels[0][0] } & 1 == 1;
+        if next_has_blank {
+            self.blank = self.fed + next.blank;
+        }
+        for (ours, theirs) in self.levels[..self.depth].iter_mut().zip(&next.levels) {
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours ^= theirs);
+        }
+        self.root.iter_mut().zip(next.root).for_each(|(ours, theirs)| *ours ^= theirs);
+        self.fed += next.fed;
+        self.out_of_range |= next.out_of_range;
+        Some(self)
+    }
+
+    /// The board, if exactly the tiles of a legal one were fed.
+    #[inline(always)]
+    pub fn finish(&self) -> Option<Summary> {
+        let ones = |words: &[u64]| words.iter().map(|word| word.count_ones()).sum::<u32>();
+        let distinct =
+            if self.depth == 0 { ones(&words(&self.root)) } else { ones(&self.levels[0]) };
+        let complete = self.fed == distinct as usize && distinct == self.cells() && distinct > 0;
+        (complete && !self.out_of_range).then(|| {
+            Summary::new(self.rows, self.cols, self.blank as u32, self.odd, !self.displaced)
+        })
+    }
+}
+
+#[inline(always)]
+fn words(root: &Root) -> [u64; ROOT_BITS / 64] {
+    std::array::from_fn(|word| u64::from_le_bytes(root.as_chunks().0[word]))
+}
+
+/// Whether an odd number of pairs has a value from `earlier` above a value from `later`.
+fn odd_pairs(earlier: &[u64], later: &[u64]) -> bool {
+    let (mut pairs, mut carried) = (0, 0_u64);
+    for (&earlier, &later) in earlier.iter().zip(later) {
+        // Bit i becomes the parity of `later`'s values up to i.
+        let up_to = [1, 2, 4, 8, 16, 32].iter().fold(later, |sums, shift| sums ^ sums << shift);
+        pairs ^= earlier & (up_to ^ later ^ carried);
+        carried ^= (up_to >> 63).wrapping_neg();
+    }
+    pairs.count_ones() % 2 == 1
+}

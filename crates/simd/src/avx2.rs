@@ -1,0 +1,256 @@
+//! The AVX2 kernel. Values of these types exist only once [`Avx2::detect`] has succeeded.
+
+use std::{
+    arch::x86_64::*,
+    mem::transmute,
+    ops::{BitAnd, BitOr, BitXor},
+};
+
+use crate::{BLOCK, Classes, GAPS, GATHER_ROOM, LOOKBACK, Lanes, Simd, private::Sealed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+#[derive(Clone, Copy)]
+pub struct Ymm(__m256i);
+
+impl Sealed for Avx2 {}
+impl Sealed for Ymm {}
+
+/// Each gap at the index of its low four bits, so that shuffling by a byte gives that byte back
+/// exactly when it is a gap. The filler, 0, stands at no index that NUL would pick.
+pub(crate) const GAP_BY_NIBBLE: [u8; 64] = {
+    let mut table = [0; 64];
+    let mut entry = 0;
+    while entry < 4 * GAPS.len() {
+        let gap = GAPS[entry / 4];
+        table[entry % 4 * 16 + gap as usize % 16] = gap;
+        entry += 1;
+    }
+    table
+};
+
+/// For each pattern of ends in eight bytes, the shuffle that gathers its (at most four) words from
+/// those bytes and the eight before.
+#[repr(align(64))]
+struct Picks([[u8; 32]; 256]);
+
+impl Picks {
+    const fn new(width: usize) -> Self {
+        let mut table = [[0; 32]; 256];
+        let mut pattern = 0;
+        while pattern < 256 {
+            let (mut ends, mut lane) = (pattern, 0);
+            while ends != 0 && lane < 4 * width {
+                let end = LOOKBACK + usize::trailing_zeros(ends) as usize;
+                table[pattern][lane] = (end - 1 - lane % width) as u8;
+                lane += 1;
+                if lane % width == 0 {
+                    ends &= ends - 1;
+                }
+            }
+            pattern += 1;
+        }
+        Self(table)
+    }
+}
+
+static SHORT_PICKS: Picks = Picks::new(4);
+static LONG_PICKS: Picks = Picks::new(8);
+
+impl Avx2 {
+    pub(crate) fn detect() -> Option<Self> {
+        let found = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        found.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn halves(self, block: &[u8; BLOCK]) -> [Ymm; 2] {
+        let halves = block.as_chunks().0;
+        [self.load(&halves[0]), self.load(&halves[1])]
+    }
+
+    /// Where `bytes` holds a digit.
+    #[inline(always)]
+    fn digits(self, bytes: Ymm) -> Ymm {
+        // Exclusive or with `0x80 | b'0'` turns the digits into the ten least signed bytes.
+        self.splat(0x80 + 10).exceeds(bytes ^ self.splat(0x80 | b'0'))
+    }
+
+    #[inline(always)]
+    fn gaps(self, bytes: Ymm) -> Ymm {
+        self.halves(&GAP_BY_NIBBLE)[0].shuffle(bytes).equals(bytes)
+    }
+
+    /// The value of every four bytes of `words`, after cutting each word at its first non-digit.
+    #[inline(always)]
+    fn fours<const WIDTH: usize>(self, words: Ymm) -> __m256i {
+        let (digits, minus_one) = (self.digits(words), self.splat(0xFF));
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            // Adding 1 clears the run of ones that a word's digits make, and nothing further up.
+            let carried = match WIDTH {
+                4 => _mm256_sub_epi32(digits.0, minus_one.0),
+                _ => _mm256_sub_epi64(digits.0, minus_one.0),
+            };
+            let values = _mm256_andnot_si256(carried, (digits & words & self.splat(0x0F)).0);
+            let pairs = _mm256_maddubs_epi16(values, _mm256_set1_epi16(10 << 8 | 1));
+            _mm256_madd_epi16(pairs, _mm256_set1_epi32(100 << 16 | 1))
+        }
+    }
+}
+
+#[inline(always)]
+fn join(low: Ymm, high: Ymm) -> u64 {
+    u64::from(low.mask()) | u64::from(high.mask()) << 32
+}
+
+impl Simd for Avx2 {
+    type Lanes = Ymm;
+
+    const SHUFFLES: bool = true;
+
+    #[inline(always)]
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `detect` found every one of these features.
+        unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; 32]) -> Ymm {
+        // SAFETY: `self` proves AVX2, and the load covers exactly `bytes`.
+        Ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Ymm {
+        // SAFETY: `self` proves AVX2.
+        Ymm(unsafe { _mm256_set1_epi8(byte.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn classify(self, block: &[u8; BLOCK]) -> Classes {
+        let [low, high] = self.halves(block);
+        Classes {
+            digits: join(self.digits(low), self.digits(high)),
+            gaps: join(self.gaps(low), self.gaps(high)),
+        }
+    }
+
+    #[inline(always)]
+    fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
+        let [low, high] = self.halves(block);
+        join(low.equals(self.splat(byte)), high.equals(self.splat(byte)))
+    }
+
+    #[inline(always)]
+    fn gather<const WIDTH: usize>(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        ends: u64,
+        words: &mut [u8; GATHER_ROOM],
+    ) {
+        const { assert!(WIDTH == 4 || WIDTH == 8) };
+        let mut out = words.as_mut_ptr();
+        for (eighth, pattern) in ends.to_le_bytes().into_iter().enumerate() {
+            // SAFETY: `self` proves AVX2. The load ends at `8 * 7 + 16`, the window's length. At
+            // most 56 words of 8 bytes precede a store of 32, which is within `GATHER_ROOM`.
+            unsafe {
+                let bytes = _mm_loadu_si128(window.as_ptr().add(8 * eighth).cast());
+                if WIDTH == 4 {
+                    let picks =
+                        _mm_loadu_si128(SHORT_PICKS.0[usize::from(pattern)].as_ptr().cast());
+                    _mm_storeu_si128(out.cast(), _mm_shuffle_epi8(bytes, picks));
+                } else {
+                    let picks = self.load(&LONG_PICKS.0[usize::from(pattern)]);
+                    let gathered = Ymm(_mm256_broadcastsi128_si256(bytes)).shuffle(picks);
+                    _mm256_storeu_si256(out.cast(), gathered.0);
+                }
+                out = out.add(WIDTH * pattern.count_ones() as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8] {
+        let [low, high] = self.halves(words);
+        let mut values = self.fours::<WIDTH>(low);
+        // SAFETY: `self` proves AVX2, and any 32 bytes are eight `u32`s.
+        unsafe {
+            if WIDTH == 8 {
+                let fours = _mm256_packus_epi32(values, self.fours::<WIDTH>(high));
+                let eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(10_000 << 16 | 1));
+                // Packing works within halves; this puts the pairs back in order.
+                values = _mm256_permute4x64_epi64::<0b11_01_10_00>(eights);
+            }
+            transmute(values)
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], at: usize) {
+        // SAFETY: a prefetch never faults, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }
+    }
+}
+
+macro_rules! lanewise {
+    ($($method:ident = $intrinsic:ident),*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            // SAFETY: only an `Avx2` makes a `Ymm`.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        }
+    )*};
+}
+
+impl BitAnd for Ymm {
+    type Output = Self;
+    lanewise!(bitand = _mm256_and_si256);
+}
+
+impl BitOr for Ymm {
+    type Output = Self;
+    lanewise!(bitor = _mm256_or_si256);
+}
+
+impl BitXor for Ymm {
+    type Output = Self;
+    lanewise!(bitxor = _mm256_xor_si256);
+}
+
+impl Lanes for Ymm {
+    lanewise!(
+        saturating_add = _mm256_adds_epu8,
+        min = _mm256_min_epu8,
+        equals = _mm256_cmpeq_epi8,
+        exceeds = _mm256_cmpgt_epi8,
+        shuffle = _mm256_shuffle_epi8
+    );
+
+    #[inline(always)]
+    fn bytes(self) -> [u8; 32] {
+        // SAFETY: both types are 32 plain bytes.
+        unsafe { transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn swap_halves(self) -> Self {
+        // SAFETY: only an `Avx2` makes a `Ymm`.
+        Self(unsafe { _mm256_permute4x64_epi64::<0b01_00_11_10>(self.0) })
+    }
+
+    #[inline(always)]
+    fn mask(self) -> u32 {
+        // SAFETY: only an `Avx2` makes a `Ymm`.
+        unsafe { _mm256_movemask_epi8(self.0) }.cast_unsigned()
+    }
+}

@@ -1,0 +1,134 @@
+//! The AVX-512 kernel: a block is one vector, and VBMI2 lists the ends of its numbers at once.
+//! Work on 32 lanes is AVX2's.
+
+use std::arch::x86_64::*;
+
+use crate::{
+    BLOCK, Classes, GATHER_ROOM, LOOKBACK, Simd,
+    avx2::{Avx2, GAP_BY_NIBBLE, Ymm},
+    private::Sealed,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(Avx2);
+
+impl Sealed for Avx512 {}
+
+/// `lane / divisor % modulus` in each lane.
+const fn steps(divisor: usize, modulus: usize) -> [u8; BLOCK] {
+    let mut lanes = [0; BLOCK];
+    let mut lane = 0;
+    while lane < BLOCK {
+        lanes[lane] = (lane / divisor % modulus) as u8;
+        lane += 1;
+    }
+    lanes
+}
+
+impl Avx512 {
+    pub(crate) fn detect() -> Option<Self> {
+        let found = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2");
+        Avx2::detect().filter(|_| found).map(Self)
+    }
+
+    #[inline(always)]
+    fn block(self, bytes: &[u8; BLOCK]) -> __m512i {
+        // SAFETY: `self` proves AVX-512, and the load covers exactly `bytes`.
+        unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
+    }
+}
+
+impl Simd for Avx512 {
+    type Lanes = Ymm;
+
+    const SHUFFLES: bool = true;
+
+    #[inline(always)]
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `detect` found every one of these features.
+        unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; 32]) -> Ymm {
+        self.0.load(bytes)
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Ymm {
+        self.0.splat(byte)
+    }
+
+    #[inline(always)]
+    fn classify(self, block: &[u8; BLOCK]) -> Classes {
+        let bytes = self.block(block);
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
+            let values = _mm512_sub_epi8(bytes, _mm512_set1_epi8(b'0'.cast_signed()));
+            let gaps = _mm512_shuffle_epi8(self.block(&GAP_BY_NIBBLE), bytes);
+            Classes {
+                digits: _mm512_cmplt_epu8_mask(values, _mm512_set1_epi8(10)),
+                gaps: _mm512_cmpeq_epi8_mask(gaps, bytes),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_cmpeq_epi8_mask(self.block(block), _mm512_set1_epi8(byte.cast_signed())) }
+    }
+
+    #[inline(always)]
+    fn gather<const WIDTH: usize>(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        ends: u64,
+        words: &mut [u8; GATHER_ROOM],
+    ) {
+        const { assert!(WIDTH == 4 || WIDTH == 8) };
+        let places = self.block(&const { steps(1, BLOCK) });
+        let word_of_lane = self.block(&const { steps(WIDTH, BLOCK) });
+        let place_in_word = self.block(&const { steps(1, WIDTH) });
+        let per_vector = BLOCK / WIDTH;
+        // SAFETY: `self` proves AVX-512 with VBMI2. The two loads cover exactly the window, and each
+        // store exactly one chunk of `words`.
+        unsafe {
+            let head = _mm512_loadu_si512(window.as_ptr().cast());
+            let tail = _mm512_zextsi128_si512(_mm_loadl_epi64(window.as_ptr().add(BLOCK).cast()));
+            let list = _mm512_maskz_compress_epi8(ends, places);
+            let back = _mm512_sub_epi8(_mm512_set1_epi8(LOOKBACK as i8 - 1), place_in_word);
+            for (vector, out) in
+                words.as_chunks_mut::<BLOCK>().0[..WIDTH / 2].iter_mut().enumerate()
+            {
+                // Two vectors hold the words of nearly every block, so this branch is predictable.
+                if vector == 2 && ends.count_ones() as usize <= 2 * per_vector {
+                    break;
+                }
+                let first = _mm512_set1_epi8((vector * per_vector) as i8);
+                let end = _mm512_permutexvar_epi8(_mm512_add_epi8(word_of_lane, first), list);
+                let gathered = _mm512_permutex2var_epi8(head, _mm512_add_epi8(end, back), tail);
+                _mm512_storeu_si512(out.as_mut_ptr().cast(), gathered);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8] {
+        self.0.decode::<WIDTH>(words)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], at: usize) {
+        self.0.prefetch(bytes, at);
+    }
+}

@@ -1,0 +1,139 @@
+//! The few vector operations that casemill's scanners and solvers are written over.
+//!
+//! An algorithm is written once, generic over [`Simd`] and `#[inline(always)]`. [`dispatch!`]
+//! compiles it for every instruction set and picks one at run time. A `Simd` value exists only
+//! after the processor has been checked, so all of this is safe to call.
+//!
+//! ```
+//! use casemill_simd::{Kernel, Simd, dispatch};
+//!
+//! let mut block = [b' '; 64];
+//! block[..4].copy_from_slice(b"12 3");
+//! let digits = dispatch!(Kernel::best(), |simd| simd.classify(&block).digits);
+//! assert_eq!(digits, 0b1011);
+//! ```
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod kernel;
+mod scalar;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+#[doc(hidden)]
+pub use kernel::Backend;
+pub use kernel::{Error, Kernel};
+
+/// The bytes that are classified at once.
+pub const BLOCK: usize = 64;
+
+/// The bytes before a block that [`Simd::gather`] may look back at.
+pub const LOOKBACK: usize = 8;
+
+/// The room that [`Simd::gather`] may write to.
+pub const GATHER_ROOM: usize = (BLOCK + 8) * LOOKBACK;
+
+/// The bytes that [`Classes::gaps`] reports. Their low four bits all differ, which lets one
+/// shuffle recognise them.
+pub const GAPS: [u8; 6] = *b" \t\n\r,;";
+
+/// What each byte of a block is: bit `i` speaks of byte `i`. Masks that go unused cost nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Classes {
+    /// `0` to `9`.
+    pub digits: u64,
+    /// One of [`GAPS`].
+    pub gaps: u64,
+}
+
+mod private {
+    pub trait Sealed {}
+}
+
+/// An instruction set that this processor has.
+pub trait Simd: Copy + private::Sealed {
+    /// Its vector of 32 bytes.
+    type Lanes: Lanes;
+
+    /// Whether [`Lanes::shuffle`] and [`Lanes::mask`] are single instructions.
+    const SHUFFLES: bool;
+
+    /// Runs `work`, which must be `#[inline(always)]`, with this instruction set switched on.
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// A vector of `bytes`.
+    fn load(self, bytes: &[u8; 32]) -> Self::Lanes;
+
+    /// A vector with `byte` in every lane.
+    fn splat(self, byte: u8) -> Self::Lanes;
+
+    /// Finds the digits and gaps of a block.
+    fn classify(self, block: &[u8; BLOCK]) -> Classes;
+
+    /// The places where a block holds `byte`.
+    fn find(self, block: &[u8; BLOCK], byte: u8) -> u64;
+
+    /// For each bit of `ends`, writes the `WIDTH` (4 or 8) bytes before that place of the block to
+    /// `words`, nearest first. No two bits of `ends` may be neighbours. The rest of `words` is
+    /// left with any bytes.
+    fn gather<const WIDTH: usize>(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        ends: u64,
+        words: &mut [u8; GATHER_ROOM],
+    );
+
+    /// The values of the first eight gathered `words`. Each ends at its first byte that is no digit.
+    fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8];
+
+    /// Asks for the cache line at `bytes[at]`, which need not exist.
+    fn prefetch(self, bytes: &[u8], at: usize);
+}
+
+/// 32 bytes. Comparisons give `0xFF` where they hold and 0 elsewhere.
+pub trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + private::Sealed
+{
+    /// The bytes.
+    fn bytes(self) -> [u8; 32];
+    /// Sums that stop at 255.
+    fn saturating_add(self, other: Self) -> Self;
+    /// The smaller of each pair.
+    fn min(self, other: Self) -> Self;
+    /// Where the lanes are equal.
+    fn equals(self, other: Self) -> Self;
+    /// Where this lane is the greater, both read as signed.
+    fn exceeds(self, other: Self) -> Self;
+    /// Lane `i` takes lane `picks[i] % 16` of its own half, or 0 if `picks[i] >= 128`.
+    fn shuffle(self, picks: Self) -> Self;
+    /// The two halves exchanged.
+    fn swap_halves(self) -> Self;
+    /// The top bit of each lane.
+    fn mask(self) -> u32;
+}
+
+/// Evaluates `body` with `simd` bound to the instruction set of a [`Kernel`].
+#[macro_export]
+macro_rules! dispatch {
+    ($kernel:expr, |$simd:ident| $body:expr) => {
+        match $kernel.backend() {
+            $crate::Backend::Scalar($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::Backend::Avx2($simd) => $crate::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            $crate::Backend::Avx512($simd) => $crate::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+        }
+    };
+}

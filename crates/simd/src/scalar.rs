@@ -1,0 +1,170 @@
+//! The portable kernel: eight bytes to a word, and lane loops left to the compiler's vectoriser.
+
+use std::{
+    array,
+    ops::{BitAnd, BitOr, BitXor},
+};
+
+use crate::{BLOCK, Classes, GAPS, GATHER_ROOM, LOOKBACK, Lanes, Simd, private::Sealed};
+
+/// 1 in every byte.
+const ONES: u64 = u64::MAX / 0xFF;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scalar;
+
+#[derive(Clone, Copy)]
+pub struct Bytes([u8; 32]);
+
+impl Sealed for Scalar {}
+impl Sealed for Bytes {}
+
+/// Bit `i` says whether `test` holds for byte `i`.
+#[inline(always)]
+fn places<const N: usize>(bytes: &[u8; N], test: impl Fn(u8) -> bool) -> u64 {
+    // The product moves the low bit of byte `i` to bit `56 + i`, and no two terms collide.
+    const COLLECT: u64 = 0x0102_0408_1020_4080;
+    let flags: [u8; N] = array::from_fn(|at| test(bytes[at]).into());
+    let words = flags.as_chunks::<8>().0.iter().rev();
+    words.fold(0, |mask, word| mask << 8 | u64::from_le_bytes(*word).wrapping_mul(COLLECT) >> 56)
+}
+
+impl Simd for Scalar {
+    type Lanes = Bytes;
+
+    const SHUFFLES: bool = false;
+
+    #[inline]
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; 32]) -> Bytes {
+        Bytes(*bytes)
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Bytes {
+        Bytes([byte; 32])
+    }
+
+    #[inline(always)]
+    fn classify(self, block: &[u8; BLOCK]) -> Classes {
+        Classes {
+            digits: places(block, |byte| byte.is_ascii_digit()),
+            gaps: places(block, |byte| GAPS.iter().fold(false, |gap, &one| gap | (byte == one))),
+        }
+    }
+
+    #[inline(always)]
+    fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
+        places(block, |other| other == byte)
+    }
+
+    #[inline(always)]
+    fn gather<const WIDTH: usize>(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        mut ends: u64,
+        words: &mut [u8; GATHER_ROOM],
+    ) {
+        // Four at a time: one word too many costs less than a mispredicted branch.
+        for four in words.chunks_exact_mut(4 * WIDTH) {
+            for word in four.as_chunks_mut::<WIDTH>().0 {
+                let before = &window[ends.trailing_zeros() as usize..][..LOOKBACK];
+                let before = u64::from_be_bytes(before.try_into().expect("eight bytes"));
+                word.copy_from_slice(&before.to_le_bytes()[..WIDTH]);
+                ends &= ends.wrapping_sub(1);
+            }
+            if ends == 0 {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8] {
+        array::from_fn(|at| {
+            let mut word = [0; 8];
+            word[..WIDTH].copy_from_slice(&words[at * WIDTH..][..WIDTH]);
+            let word = u64::from_le_bytes(word) ^ (ONES * u64::from(b'0'));
+            // A carry between bytes starts only at one that is no digit, where the number is over.
+            let others = (word.wrapping_add(ONES * (0x80 - 10)) | word) & (ONES * 0x80);
+            let digits = word & (others >> 7).wrapping_sub(1) & !(others >> 7);
+            let pairs = (digits + (digits >> 8) * 10) & 0x00FF_00FF_00FF_00FF;
+            let fours = (pairs + (pairs >> 16) * 100) & 0x0000_FFFF_0000_FFFF;
+            (fours + (fours >> 32) * 10_000) as u32
+        })
+    }
+
+    #[inline(always)]
+    fn prefetch(self, _bytes: &[u8], _at: usize) {}
+}
+
+impl Bytes {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        Self(array::from_fn(|lane| combine(self.0[lane], other.0[lane])))
+    }
+}
+
+macro_rules! bitwise {
+    ($($name:ident::$method:ident),*) => {$(
+        impl $name for Bytes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, u8::$method)
+            }
+        }
+    )*};
+}
+
+bitwise!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
+
+impl Lanes for Bytes {
+    #[inline(always)]
+    fn bytes(self) -> [u8; 32] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, other: Self) -> Self {
+        self.zip(other, u8::saturating_add)
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.zip(other, u8::min)
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        self.zip(other, |a, b| if a == b { 0xFF } else { 0 })
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> Self {
+        self.zip(other, |a, b| if a.cast_signed() > b.cast_signed() { 0xFF } else { 0 })
+    }
+
+    #[inline(always)]
+    fn shuffle(self, picks: Self) -> Self {
+        Self(array::from_fn(|lane| match picks.0[lane] {
+            128.. => 0,
+            pick => self.0[lane / 16 * 16 + usize::from(pick % 16)],
+        }))
+    }
+
+    #[inline(always)]
+    fn swap_halves(self) -> Self {
+        Self(array::from_fn(|lane| self.0[lane ^ 16]))
+    }
+
+    #[inline(always)]
+    fn mask(self) -> u32 {
+        places(&self.0, |byte| byte >= 128) as u32
+    }
+}

@@ -1,0 +1,117 @@
+//! Every operation of every kernel against its definition, a byte at a time.
+
+use std::{array, io::Write};
+
+use casemill_simd::{BLOCK, GAPS, GATHER_ROOM, Kernel, LOOKBACK, Lanes, Simd, dispatch};
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+fn places(block: &[u8], test: impl Fn(u8) -> bool) -> u64 {
+    block.iter().enumerate().map(|(at, &byte)| u64::from(test(byte)) << at).sum()
+}
+
+#[test]
+fn a_kernel_is_found_by_name_or_refused_aloud() {
+    for name in ["scalar", "avx2", "avx512"] {
+        match name.parse::<Kernel>() {
+            Ok(kernel) => assert_eq!(kernel.name(), name),
+            Err(error) => {
+                assert!(error.to_string().contains("lacks"));
+                // Straight to the stream, which the test harness does not capture.
+                writeln!(std::io::stderr(), "NOT TESTED: this processor lacks {name}").unwrap();
+            }
+        }
+    }
+    assert!("neon".parse::<Kernel>().unwrap_err().to_string().contains("the kernels are"));
+}
+
+#[test]
+fn every_byte_is_classified_at_every_place() {
+    for kernel in Kernel::available() {
+        for shift in 0..=255_u8 {
+            let block: [u8; BLOCK] = array::from_fn(|at| shift.wrapping_add(at as u8));
+            let (classes, found) =
+                dispatch!(kernel, |simd| (simd.classify(&block), simd.find(&block, 200)));
+            assert_eq!(classes.digits, places(&block, |byte| byte.is_ascii_digit()), "{kernel}");
+            assert_eq!(classes.gaps, places(&block, |byte| GAPS.contains(&byte)), "{kernel}");
+            assert_eq!(found, places(&block, |byte| byte == 200), "{kernel}");
+        }
+    }
+}
+
+fn check_numbers<const WIDTH: usize>(kernel: Kernel, window: &[u8; LOOKBACK + BLOCK]) {
+    let is_end = |at: &usize| window[at - 1].is_ascii_digit() && !window[*at].is_ascii_digit();
+    let ends: Vec<usize> = (LOOKBACK..LOOKBACK + BLOCK).filter(is_end).collect();
+    let mask = ends.iter().map(|at| 1 << (at - LOOKBACK)).sum();
+    let mut words = [0; GATHER_ROOM];
+    dispatch!(kernel, |simd| simd.gather::<WIDTH>(window, mask, &mut words));
+    for (nth, &end) in ends.iter().enumerate() {
+        let digits = window[end - WIDTH..end].rsplit(|byte| !byte.is_ascii_digit()).next().unwrap();
+        let expected: u32 = str::from_utf8(digits).unwrap().parse().unwrap();
+        let eight = words[nth / 8 * 8 * WIDTH..].first_chunk().unwrap();
+        let values = dispatch!(kernel, |simd| simd.decode::<WIDTH>(eight));
+        assert_eq!(values[nth % 8], expected, "{kernel}, {}", window.escape_ascii());
+    }
+}
+
+#[test]
+fn gathered_words_decode_to_their_numbers() {
+    let mut random = Random::seed_from_u64(1);
+    for round in 0..4000 {
+        let window = array::from_fn(|at| {
+            let digit = match round % 8 {
+                0 => at % 2 == round / 8 % 2,
+                density => random.random_ratio(density as u32, 8),
+            };
+            *if digit { b"0123456789" } else { b" \n\r\t,;/:\0\xFF" }.choose(&mut random).unwrap()
+        });
+        for kernel in Kernel::available() {
+            check_numbers::<4>(kernel, &window);
+            check_numbers::<8>(kernel, &window);
+        }
+    }
+}
+
+#[test]
+fn lanes_compute_what_they_say() {
+    let mut random = Random::seed_from_u64(2);
+    for _ in 0..2000 {
+        let a: [u8; 32] = random.random();
+        let b: [u8; 32] =
+            a.map(|byte| if random.random_ratio(1, 4) { byte } else { random.random() });
+        let each = |rule: fn(u8, u8) -> u8| array::from_fn(|lane| rule(a[lane], b[lane]));
+        let picked = |lane: usize| a[lane & 16 | usize::from(b[lane] & 15)];
+        let expected: [[u8; 32]; 10] = [
+            each(|a, b| a & b),
+            each(|a, b| a | b),
+            each(|a, b| a ^ b),
+            each(u8::saturating_add),
+            each(u8::min),
+            each(|a, b| 255 * u8::from(a == b)),
+            each(|a, b| 255 * u8::from(a as i8 > b as i8)),
+            array::from_fn(|lane| picked(lane) * u8::from(b[lane] < 128)),
+            array::from_fn(|lane| a[(lane + 16) % 32]),
+            [a[0]; 32],
+        ];
+        for kernel in Kernel::available() {
+            let (lanes, mask) = dispatch!(kernel, |simd| {
+                let (x, y) = (simd.load(&a), simd.load(&b));
+                let lanes = [
+                    x & y,
+                    x | y,
+                    x ^ y,
+                    x.saturating_add(y),
+                    x.min(y),
+                    x.equals(y),
+                    x.exceeds(y),
+                    x.shuffle(y),
+                    x.swap_halves(),
+                    simd.splat(a[0]),
+                ];
+                (lanes.map(Lanes::bytes), x.mask())
+            });
+            assert_eq!(lanes, expected, "{kernel}");
+            assert_eq!(u64::from(mask), places(&a, |byte| byte >= 128), "{kernel}");
+        }
+    }
+}
