@@ -5,10 +5,12 @@ mod bfs;
 mod board;
 mod distances;
 mod formula;
+mod search;
 mod strip;
 
 pub use board::{Board, Error, MAX_CELLS, MAX_ENEMIES, Square};
 pub use distances::{DistanceMethod, Distances, Source};
+pub use search::Search;
 
 /// An order of captures and its length.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,199 @@
+//! The linear program of a node: two edges at each vertex, the cuts, and only the likely edges.
+
+use std::sync::Arc;
+
+use super::cut::Cut;
+use super::frontier::Node;
+use super::graph::{Edge, Graph, TOLERANCE};
+use super::simplex::{Simplex, retain_marked};
+
+/// The most by which the costs of a tour's edges are lowered altogether, to break ties.
+const PERTURBATION: f64 = 0.01;
+/// The edges that each vertex starts with.
+const FIRST_NEIGHBOURS: usize = 5;
+/// A cut that has been idle for this many solutions may go.
+const MAX_IDLE: u32 = 3;
+const ABSENT: u32 = u32::MAX;
+
+pub(super) struct Row {
+    pub(super) cut: Arc<Cut>,
+    pub(super) marks: Vec<u64>,
+    idle: u32,
+}
+
+impl Row {
+    pub(super) fn coefficient(&self, edge: Edge) -> u32 {
+        self.cut.coefficient(self.marks[edge.ends().0], self.marks[edge.ends().1])
+    }
+}
+
+pub(super) struct Relaxation {
+    pub(super) simplex: Simplex,
+    vertices: usize,
+    /// The rows that follow those of the vertices.
+    rows: Vec<Row>,
+    /// The edge of each variable that is not logical.
+    edges: Vec<Option<Edge>>,
+    /// The variable of each pair of vertices, or `ABSENT`.
+    variables: Vec<u32>,
+}
+
+impl Relaxation {
+    /// The program over `edges` and the edges between near neighbours.
+    pub(super) fn new(graph: &Graph, edges: impl Iterator<Item = Edge>) -> Self {
+        let vertices = graph.vertices();
+        let mut relaxation = Self {
+            simplex: Simplex::with_capacity(vertices + vertices / 4 + 8, 8 * vertices),
+            vertices,
+            rows: Vec::new(),
+            edges: Vec::with_capacity(8 * vertices),
+            variables: vec![ABSENT; vertices * vertices],
+        };
+        for _ in 0..vertices {
+            relaxation.simplex.add_row((2.0, 2.0), std::iter::empty());
+            relaxation.edges.push(None);
+        }
+        for vertex in 0..graph.exit() {
+            for &neighbour in graph.neighbours(vertex).iter().take(FIRST_NEIGHBOURS) {
+                relaxation.add_edge(graph, Edge::new(vertex, neighbour.into()));
+            }
+        }
+        edges.for_each(|edge| relaxation.add_edge(graph, edge));
+        relaxation
+    }
+
+    pub(super) fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    pub(super) fn variable(&self, edge: Edge) -> Option<usize> {
+        let variable = self.variables[self.slot(edge)];
+        (variable != ABSENT).then_some(variable as usize)
+    }
+
+    fn slot(&self, edge: Edge) -> usize {
+        edge.ends().0 * self.vertices + edge.ends().1
+    }
+
+    /// Turns this into the program of `node`.
+    pub(super) fn load(&mut self, graph: &Graph, node: &Node) {
+        node.taken.iter().chain(&node.likely).for_each(|&edge| self.add_edge(graph, edge));
+        self.restrict(node);
+        let mut present: Vec<_> = self.rows.iter().map(|row| row.cut.fingerprint()).collect();
+        present.sort_unstable();
+        for cut in &node.cuts {
+            if present.binary_search(&cut.fingerprint()).is_err() {
+                self.add_row(Arc::clone(cut));
+            }
+        }
+    }
+
+    /// Sets the bounds of the edges to those of `node`.
+    pub(super) fn restrict(&mut self, node: &Node) {
+        let mut bounds = vec![(0.0, 0.0); self.edges.len()];
+        for (edges, range) in [(&node.free, (0.0, 1.0)), (&node.taken, (1.0, 1.0))] {
+            edges.iter().filter_map(|&edge| self.variable(edge)).for_each(|at| bounds[at] = range);
+        }
+        for (variable, &range) in bounds.iter().enumerate() {
+            if self.edges[variable].is_some() {
+                self.simplex.set_bounds(variable, range);
+            }
+        }
+    }
+
+    pub(super) fn add_edge(&mut self, graph: &Graph, edge: Edge) {
+        let slot = self.slot(edge);
+        if self.variables[slot] != ABSENT {
+            return;
+        }
+        self.variables[slot] = self.edges.len() as u32;
+        self.edges.push(Some(edge));
+        let discount =
+            f64::from(edge.lot()) / f64::from(u32::MAX) * PERTURBATION / self.vertices as f64;
+        let ends = [(edge.ends().0, 1.0), (edge.ends().1, 1.0)];
+        let cuts =
+            (self.vertices..).zip(&self.rows).map(|(at, row)| (at, row.coefficient(edge) as f32));
+        let coefficients =
+            ends.into_iter().chain(cuts.filter(|&(_, coefficient)| coefficient != 0.0));
+        self.simplex.add_column(graph.length(edge) as f64 - discount, coefficients);
+    }
+
+    /// Adds the `cuts` that are new, in place of idle ones. False if none is.
+    pub(super) fn add_cuts(&mut self, cuts: impl Iterator<Item = Cut>) -> bool {
+        self.drop_idle();
+        let before = self.rows.len();
+        for cut in cuts {
+            if self.rows.iter().all(|row| row.cut.fingerprint() != cut.fingerprint()) {
+                self.add_row(Arc::new(cut));
+            }
+        }
+        self.rows.len() > before
+    }
+
+    fn add_row(&mut self, cut: Arc<Cut>) {
+        let row = Row { marks: cut.marks(self.vertices), cut, idle: 0 };
+        let coefficients = self.edges.iter().enumerate().filter_map(|(variable, edge)| {
+            Some((variable, row.coefficient((*edge)?) as f32)).filter(|&(_, entry)| entry != 0.0)
+        });
+        // No tour reaches the upper bound: it is there because the simplex method wants one.
+        let least = f64::from(row.cut.least());
+        self.simplex.add_row((least, least * self.vertices as f64), coefficients);
+        self.simplex.effort += 2 * self.edges.len() as u64;
+        self.edges.push(None);
+        self.rows.push(row);
+    }
+
+    /// Drops idle cuts and forbidden edges, once there are enough to pay for it.
+    fn drop_idle(&mut self) {
+        let simplex = &self.simplex;
+        let logical = |row: usize| simplex.logical(self.vertices + row);
+        let is_idle =
+            |row: usize| self.rows[row].idle >= MAX_IDLE && simplex.is_basic(logical(row));
+        let idle = (0..self.rows.len()).filter(|&row| is_idle(row));
+        if idle.clone().count() < 8 + self.rows.len() / 8 {
+            return;
+        }
+        let is_needed = |variable| simplex.is_basic(variable) || simplex.bounds(variable).1 > 0.0;
+        let mut kept: Vec<_> = (0..self.edges.len()).map(is_needed).collect();
+        idle.for_each(|row| kept[logical(row)] = false);
+        let kept_rows: Vec<_> = (0..self.rows.len()).map(|row| kept[logical(row)]).collect();
+
+        self.simplex.retain(&kept);
+        retain_marked(&mut self.rows, &kept_rows);
+        let mut count = 0;
+        for (&edge, &kept) in self.edges.iter().zip(&kept) {
+            if let Some(slot) = edge.map(|edge| self.slot(edge)) {
+                self.variables[slot] = if kept { count } else { ABSENT };
+            }
+            count += u32::from(kept);
+        }
+        retain_marked(&mut self.edges, &kept);
+    }
+
+    /// Reads an optimal solution into `support`, and notes which cuts it does not need.
+    pub(super) fn read(&mut self, support: &mut Vec<(Edge, f64)>) {
+        for (at, row) in (self.vertices..).zip(&mut self.rows) {
+            row.idle =
+                if self.simplex.is_basic(self.simplex.logical(at)) { row.idle + 1 } else { 0 };
+        }
+        support.clear();
+        support.extend(self.edges.iter().enumerate().filter_map(|(variable, &edge)| {
+            Some((edge?, self.simplex.value(variable)))
+                .filter(|&(_, share)| share > TOLERANCE / 10.0)
+        }));
+    }
+
+    /// The cuts that the last solution needed.
+    pub(super) fn binding_cuts(&self) -> Vec<Arc<Cut>> {
+        self.rows.iter().filter(|row| row.idle == 0).map(|row| Arc::clone(&row.cut)).collect()
+    }
+
+    /// The sets of the subtour cuts that the solution just meets.
+    pub(super) fn tight_sets(&self) -> impl Iterator<Item = Vec<u16>> {
+        let is_tight = |at: usize| self.simplex.value(self.simplex.logical(at)) < 2.0 + TOLERANCE;
+        let rows = (self.vertices..)
+            .zip(&self.rows)
+            .filter(move |(at, row)| row.cut.is_subtour() && is_tight(*at));
+        rows.map(|(_, row)| row.cut.members().iter().map(|&(vertex, _)| vertex).collect())
+    }
+}
