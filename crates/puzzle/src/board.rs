@@ -2,8 +2,9 @@
 
 use bitvec::prelude::*;
 use bumpalo::Bump;
+use casemill_simd::{Kernel, dispatch};
 
-use crate::{Inversions, Summary};
+use crate::{Inversions, Summary, Tally};
 
 /// The most cells on a board.
 pub const MAX_CELLS: u64 = 1_000_000_000;
@@ -51,7 +52,14 @@ pub struct Board {
 impl Board {
     /// The board of `rows` × `cols` with `tiles` in reading order. O(cells).
     pub fn new(rows: u32, cols: u32, tiles: Vec<u32>) -> Result<Self, Error> {
-        let summary = Summary::of(rows, cols, &tiles, &Bump::new())?;
+        let mut tally = Tally::default();
+        if tiles.len() == cells(rows, cols)? {
+            tally.start(rows, cols)?;
+            dispatch!(Kernel::best(), |simd| tally.feed(simd, &tiles));
+        }
+        // The tally only notices a fault; the plain way names it.
+        let summary =
+            tally.finish().map_or_else(|| Summary::of(rows, cols, &tiles, &Bump::new()), Ok)?;
         Ok(Self { tiles, summary })
     }
 

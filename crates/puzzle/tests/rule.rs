@@ -48,7 +48,7 @@ fn run(kernel: Kernel, rows: u32, cols: u32, tiles: &[u32]) -> Tally {
 
 /// Checks that the fast ways agree with the plain one, and returns what that says.
 fn decide(rows: u32, cols: u32, tiles: &[u32]) -> Option<Summary> {
-    let plain = Board::new(rows, cols, tiles.to_vec()).ok().map(|board| board.summary());
+    let plain = Summary::of(rows, cols, tiles, &bumpalo::Bump::new()).ok();
     for kernel in Kernel::available() {
         assert_eq!(run(kernel, rows, cols, tiles).finish(), plain, "{kernel} {rows}x{cols}");
         if let Some(tiny) = Tiny::new(rows, cols) {

@@ -196,6 +196,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn select(self, mask: u64, rank: u32) -> u32 {
+        // SAFETY: `self` proves BMI2.
+        unsafe { _pdep_u64(1 << rank, mask) }.trailing_zeros()
+    }
+
+    #[inline(always)]
     fn prefetch(self, bytes: &[u8], at: usize) {
         // SAFETY: a prefetch never faults, whatever the address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast()) }

@@ -128,6 +128,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn select(self, mask: u64, rank: u32) -> u32 {
+        self.0.select(mask, rank)
+    }
+
+    #[inline(always)]
     fn prefetch(self, bytes: &[u8], at: usize) {
         self.0.prefetch(bytes, at);
     }

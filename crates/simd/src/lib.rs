@@ -90,6 +90,9 @@ pub trait Simd: Copy + private::Sealed {
     /// The values of the first eight gathered `words`. Each ends at its first byte that is no digit.
     fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8];
 
+    /// The place of the set bit of `mask` that has `rank` set bits below it. There must be one.
+    fn select(self, mask: u64, rank: u32) -> u32;
+
     /// Asks for the cache line at `bytes[at]`, which need not exist.
     fn prefetch(self, bytes: &[u8], at: usize);
 }

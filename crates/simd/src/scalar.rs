@@ -99,6 +99,11 @@ impl Simd for Scalar {
     }
 
     #[inline(always)]
+    fn select(self, mask: u64, rank: u32) -> u32 {
+        (0..rank).fold(mask, |mask, _| mask & mask.wrapping_sub(1)).trailing_zeros()
+    }
+
+    #[inline(always)]
     fn prefetch(self, _bytes: &[u8], _at: usize) {}
 }
 

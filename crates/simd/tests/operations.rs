@@ -46,6 +46,8 @@ fn check_numbers<const WIDTH: usize>(kernel: Kernel, window: &[u8; LOOKBACK + BL
     let mut words = [0; GATHER_ROOM];
     dispatch!(kernel, |simd| simd.gather::<WIDTH>(window, mask, &mut words));
     for (nth, &end) in ends.iter().enumerate() {
+        let place = dispatch!(kernel, |simd| simd.select(mask, nth as u32));
+        assert_eq!(place as usize + LOOKBACK, end, "{kernel}");
         let digits = window[end - WIDTH..end].rsplit(|byte| !byte.is_ascii_digit()).next().unwrap();
         let expected: u32 = str::from_utf8(digits).unwrap().parse().unwrap();
         let eight = words[nth / 8 * 8 * WIDTH..].first_chunk().unwrap();

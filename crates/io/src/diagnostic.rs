@@ -1,0 +1,128 @@
+//! What is wrong with an input, and where.
+
+use std::{fmt, io, ops::Range};
+
+/// Why an input cannot be read, or an output written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An output cannot be made or filled.
+    #[error("cannot write {name}: {source}")]
+    Write {
+        /// The output's name.
+        name: String,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// An input's bytes cannot be had.
+    #[error("cannot read {name}: {source}")]
+    Read {
+        /// The input's name.
+        name: String,
+        /// The system's or the decompressor's reason.
+        source: io::Error,
+    },
+    /// An input's text is not legal.
+    #[error("{0}")]
+    Invalid(Box<Diagnostic>),
+}
+
+/// A fault or oddity at a place in a batch. Lines are counted only if it is reported.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub(crate) rule: &'static str,
+    pub(crate) span: Range<usize>,
+    pub(crate) message: String,
+    /// A second place, whose line and column finish the message.
+    pub(crate) related: Option<usize>,
+}
+
+impl Fault {
+    /// The bytes `span` of a batch break `rule`.
+    #[cold]
+    pub fn new(rule: &'static str, span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { rule, span, message: message.into(), related: None }
+    }
+
+    /// Ends the message with `lead` and the line and column of `offset`.
+    pub(crate) fn pointing_to(mut self, lead: &str, offset: usize) -> Self {
+        self.message = format!("{}; {lead}", self.message);
+        self.related = Some(offset);
+        self
+    }
+}
+
+/// An error or a warning, with its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The input's name.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u64,
+    /// The column in characters, from 1.
+    pub column: u64,
+    /// The case, from 1, if it concerns one.
+    pub case: Option<u64>,
+    /// A stable name for what is wrong, such as `repeated-tile`.
+    pub rule: &'static str,
+    /// What is wrong, in words.
+    pub message: String,
+    /// A short piece of the line.
+    pub excerpt: Excerpt,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: ", self.file, self.line, self.column)?;
+        if let Some(case) = self.case {
+            write!(f, "case {case}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// A clipped piece of a line. It is the user's text: escape it before showing it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The piece, with `…` where it was clipped.
+    pub text: String,
+    /// The bytes of `text` that are at fault.
+    pub marked: Range<usize>,
+}
+
+/// The most bytes shown before, in and after the marked part of a line.
+pub(crate) const CLIP: usize = 32;
+
+impl Excerpt {
+    /// The line that has `before` up to the fault and `from` from it on, with `length` bytes marked.
+    pub(crate) fn new(before: &[u8], from: &[u8], length: usize) -> Self {
+        let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        let before = before[before.len().saturating_sub(CLIP + 1)..].rsplit(is_break).next();
+        let before = before.unwrap_or_default();
+        let mut text = match before.len() {
+            ..=CLIP => String::from_utf8_lossy(before).trim_start_matches('\u{FEFF}').to_owned(),
+            _ => {
+                format!("…{}", String::from_utf8_lossy(&before[1..]).trim_start_matches('\u{FFFD}'))
+            }
+        };
+        let line = from[..from.len().min(2 * CLIP + 1)].split(is_break).next().unwrap_or_default();
+        let (marked, after) = line.split_at(length.min(CLIP).min(line.len()));
+        let start = text.len();
+        text += &String::from_utf8_lossy(marked);
+        let marked = start..text.len();
+        text += &clip(after);
+        Self { text, marked }
+    }
+}
+
+/// The start of `text`, with `…` if there is more.
+pub(crate) fn clip(text: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&text[..text.len().min(CLIP)]);
+    if text.len() > CLIP {
+        format!("{}…", start.trim_end_matches('\u{FFFD}'))
+    } else {
+        start.into()
+    }
+}

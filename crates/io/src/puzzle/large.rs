@@ -1,0 +1,100 @@
+//! One very large board, read in parts that threads can share.
+//!
+//! A legal board has a least length, so that much text surely belongs to it and can be cut at any
+//! gap. What wider spacing pushes beyond it is read afterwards, on one thread.
+
+use std::ops::Range;
+
+use casemill_puzzle::Tally;
+use casemill_simd::{BLOCK, Kernel, dispatch};
+
+use super::scanner::Scanner;
+use crate::{
+    Problem, Size,
+    cases::{is_plain_gap, private::Scanned},
+};
+
+/// The least text that is worth a part. Boards of the statement's sizes stay whole: a file has many.
+const PART_BYTES: u64 = 4 << 20;
+
+/// The text that surely belongs to a very large puzzle.
+#[derive(Debug)]
+pub struct LargeBoard<'a> {
+    kernel: Kernel,
+    size: Size,
+    text: &'a [u8],
+    sure: Range<usize>,
+}
+
+/// What some consecutive parts of a [`LargeBoard`] hold.
+#[derive(Debug)]
+pub struct Run {
+    tally: Tally,
+    digits: u64,
+    end: usize,
+}
+
+impl<'a> LargeBoard<'a> {
+    #[inline(always)]
+    pub(super) fn new(kernel: Kernel, size: Size, text: &'a [u8], at: usize) -> Option<Self> {
+        if size.cells() < PART_BYTES / 4 || size.rows().min(size.cols()) == 1 {
+            return None;
+        }
+        // The last tiles are left to the caller, who finds the board's end by counting.
+        let end = at + Problem::Puzzle.board_bytes(size) as usize - 2 * BLOCK;
+        let board = Self { kernel, size, text, sure: at..end };
+        (board.most_parts() > 1 && end + BLOCK < text.len()).then_some(board)
+    }
+
+    /// The most parts that it is worth cutting into. Each takes a bit of memory a cell.
+    pub fn most_parts(&self) -> usize {
+        self.sure.len() / PART_BYTES as usize
+    }
+
+    /// Reads part `index` of `parts`. `None` leaves the board to the plain reader.
+    pub fn part(&self, index: usize, parts: usize) -> Option<Run> {
+        let edge = |index: usize| {
+            let near = self.sure.start + self.sure.len() / parts * index;
+            Some(
+                near + self
+                    .text
+                    .get(near..near + BLOCK)?
+                    .iter()
+                    .position(|&byte| is_plain_gap(byte))?,
+            )
+        };
+        let (start, end) = (edge(index)?, edge(index + 1)?);
+        let mut run = Run { tally: Tally::default(), digits: 0, end };
+        run.tally.start(self.size.rows(), self.size.cols()).ok()?;
+        let Run { tally, digits, .. } = &mut run;
+        let scanned = dispatch!(self.kernel, |simd| {
+            let text = &self.text[..end];
+            Scanner::default().scan(
+                simd,
+                self.size,
+                text,
+                start,
+                usize::MAX,
+                digits,
+                #[inline(always)]
+                |tiles| tally.feed(simd, tiles),
+            )
+        });
+        matches!(scanned, Scanned::RanOut).then_some(run)
+    }
+}
+
+impl Run {
+    /// This run followed by `next`.
+    pub fn join(self, next: Self) -> Option<Self> {
+        Some(Self {
+            tally: self.tally.join(&next.tally)?,
+            digits: self.digits + next.digits,
+            end: next.end,
+        })
+    }
+
+    pub(super) fn into_parts(self) -> (Tally, u64, usize) {
+        (self.tally, self.digits, self.end)
+    }
+}

@@ -1,0 +1,183 @@
+//! Reading a puzzle's board.
+
+mod large;
+mod scanner;
+mod template;
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+use casemill_puzzle::{Board, Summary, Tally};
+use casemill_simd::{Kernel, Simd, dispatch};
+
+pub use self::large::{LargeBoard, Run};
+use self::{scanner::Scanner, template::Template};
+use crate::{
+    Case, Fault, Format, Problem, ReadOptions, Size,
+    cases::private::{Cells, Read, Scanned},
+    words::{Halt, Word, Words},
+};
+
+/// The reader of the sliding puzzle. It keeps a board's [`Summary`] and not its tiles.
+#[derive(Debug, Default)]
+pub struct Puzzle {
+    summary: Option<Summary>,
+    scanner: Scanner,
+    tally: Tally,
+    tiles: Vec<u32>,
+    arena: Bump,
+}
+
+impl Format for Puzzle {
+    const PROBLEM: Problem = Problem::Puzzle;
+    type Board = Summary;
+}
+
+impl Read<Summary> for Puzzle {
+    #[inline(always)]
+    fn scan<S: Simd>(
+        &mut self,
+        simd: S,
+        size: Size,
+        text: &[u8],
+        mut at: usize,
+        options: &ReadOptions,
+    ) -> Scanned {
+        // The tally takes a bit a cell: never more memory than there is text.
+        if size.cells() / 8 > (text.len() - at) as u64
+            || self.tally.start(size.rows(), size.cols()).is_err()
+        {
+            return Scanned::Unsure;
+        }
+        let mut digits = 0;
+        if let Some(share) = options.share_large_board
+            && let Some(board) = LargeBoard::new(options.kernel, size, text, at)
+        {
+            let Some(run) = share(&board) else { return Scanned::Unsure };
+            (self.tally, digits, at) = run.into_parts();
+        }
+        let Some(wanted @ 1..) = (size.cells() as usize).checked_sub(self.tally.fed()) else {
+            return Scanned::Unsure;
+        };
+        let tally = &mut self.tally;
+        let scanned = self.scanner.scan(
+            simd,
+            size,
+            text,
+            at,
+            wanted,
+            &mut digits,
+            #[inline(always)]
+            |tiles| tally.feed(simd, tiles),
+        );
+        let Scanned::Legal(_) = scanned else { return scanned };
+        self.summary = self.tally.finish();
+        if self.summary.is_some() && digits == Self::PROBLEM.digits(size) {
+            scanned
+        } else {
+            Scanned::Unsure
+        }
+    }
+
+    fn read(&mut self, cells: &mut Cells) -> Result<(), Halt> {
+        let (size, board) = (cells.size, cells.words.clone());
+        self.tiles.clear();
+        let halt = loop {
+            match cells.next().map(|word| word.map(|word| tile(cells, &word))) {
+                Ok(Some(Ok(tile))) => self.tiles.push(tile),
+                Ok(Some(Err(fault))) => break fault.into(),
+                Err(Halt::Incomplete) => return Err(Halt::Incomplete),
+                Err(halt) => break halt,
+                Ok(None) => {
+                    self.arena.reset();
+                    self.summary =
+                        Summary::of(size.rows(), size.cols(), &self.tiles, &self.arena).ok();
+                    return match self.summary {
+                        Some(_) => Ok(()),
+                        None => Err(first_repeat(&self.tiles, size, board)
+                            .expect("no other fault is left")
+                            .into()),
+                    };
+                }
+            }
+        };
+        Err(first_repeat(&self.tiles, size, board).map_or(halt, Halt::from))
+    }
+
+    #[inline(always)]
+    fn board(&self) -> &Summary {
+        self.summary.as_ref().expect("a board was read")
+    }
+
+    #[inline(always)]
+    fn repeat<S: Simd>(
+        &mut self,
+        simd: S,
+        text: &[u8],
+        model: Range<usize>,
+        next: &mut usize,
+        most: u64,
+        visit: &mut impl FnMut(Case<Summary>),
+    ) -> u64 {
+        let Some(summary) = self.summary.filter(|_| S::SHUFFLES) else { return 0 };
+        match Template::learn(summary, text, model, *next) {
+            Some(template) => template.read(simd, text, next, most, visit),
+            None => 0,
+        }
+    }
+}
+
+fn tile(cells: &Cells, word: &Word) -> Result<u32, Fault> {
+    let negative = matches!(&cells.words.text[word.span.clone()], [b'-', b'1'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit));
+    if !negative
+        && let tile = cells.words.number(word)?
+        && tile < cells.size.cells()
+    {
+        return Ok(tile as u32);
+    }
+    let (shown, count) = (cells.words.show(word), cells.size.cells());
+    let hint = if negative || word.value == Some(count) { "; the blank is written 0" } else { "" };
+    let message = format!("tile {shown} is outside 0..{}{hint}", count - 1);
+    Err(Fault::new("tile-range", word.span.clone(), message))
+}
+
+/// The first of `tiles` that stands for the second time. Sorting needs no memory for the cells that
+/// a header only promises.
+fn first_repeat(tiles: &[u32], size: Size, board: Words) -> Option<Fault> {
+    let mut sorted: Vec<(u32, u32)> = tiles.iter().copied().zip(0..).collect();
+    sorted.sort_unstable();
+    let repeats = sorted.array_windows().filter(|[a, b]| a.0 == b.0);
+    let &[(tile, first), (_, second)] = repeats.min_by_key(|[_, second]| second.1)?;
+    let mut message = format!("tile {tile} stands twice");
+    if tiles.len() as u64 == size.cells() {
+        sorted.dedup_by_key(|entry| entry.0);
+        let missing = sorted.iter().zip(0..).take_while(|(entry, value)| entry.0 == *value).count();
+        message += &format!(" and {missing} is missing");
+    }
+    let span = |place: u32| Some(board.clone().iter().nth(place as usize)?.span);
+    let fault = Fault::new("repeated-tile", span(second)?, message);
+    Some(fault.pointing_to(&format!("the first {tile} is at"), span(first)?.start))
+}
+
+impl Case<'_, Summary> {
+    /// Reads the text again for the whole board, into the memory of `tiles`.
+    pub fn to_board(&self, kernel: Kernel, mut tiles: Vec<u32>) -> Board {
+        let mut words = Words::new(self.text, 0, true);
+        let size = words.size().expect("a legal case has a header");
+        let (cells, mut digits) = (size.cells() as usize, 0);
+        tiles.clear();
+        tiles.reserve(cells);
+        let mut keep = |scanned: &[u32]| {
+            tiles.extend_from_slice(scanned);
+            true
+        };
+        let scanned = dispatch!(kernel, |simd| {
+            Scanner::default().scan(simd, size, self.text, words.at, cells, &mut digits, &mut keep)
+        });
+        if !matches!(scanned, Scanned::Legal(_)) || digits != Puzzle::PROBLEM.digits(size) {
+            tiles.clear();
+            tiles.extend(words.iter().filter_map(|word| word.value).map(|tile| tile as u32));
+        }
+        Board::new(size.rows(), size.cols(), tiles).expect("the case is legal")
+    }
+}

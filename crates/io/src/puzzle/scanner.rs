@@ -1,0 +1,118 @@
+//! Numbers from text, a chunk at a time: find where they end, gather the bytes before each end into
+//! a word, and decode eight words at once.
+//!
+//! A word keeps only a number's last digits. Nothing here looks for longer numbers: the caller
+//! compares the count of digits with that of a legal board, which dropped digits would exceed.
+
+use casemill_simd::{BLOCK, GATHER_ROOM, LOOKBACK, Simd};
+
+use crate::{
+    Size,
+    cases::private::Scanned,
+    window::{PREFETCH, block, through, window},
+};
+
+/// Few enough that a chunk's words and numbers stay in the nearest cache.
+const CHUNK_BLOCKS: usize = 32;
+const CHUNK_NUMBERS: usize = CHUNK_BLOCKS * BLOCK / 2;
+
+#[derive(Debug)]
+#[repr(align(64))]
+pub(super) struct Scanner {
+    words: [u8; CHUNK_NUMBERS * LOOKBACK + GATHER_ROOM],
+    numbers: [[u32; 8]; CHUNK_NUMBERS / 8],
+}
+
+impl Default for Scanner {
+    fn default() -> Self {
+        Self { words: [0; _], numbers: [[0; 8]; _] }
+    }
+}
+
+impl Scanner {
+    /// Gives `take` the next `wanted` tiles after the gap at `text[at]`, until it returns false, and
+    /// adds their digits to `digits`.
+    #[inline(always)]
+    #[expect(clippy::too_many_arguments)]
+    pub(super) fn scan<S: Simd>(
+        &mut self,
+        simd: S,
+        size: Size,
+        text: &[u8],
+        at: usize,
+        wanted: usize,
+        digits: &mut u64,
+        mut take: impl FnMut(&[u32]) -> bool,
+    ) -> Scanned {
+        let mut cursor = Cursor { at, wanted, digits: *digits, carry: 0, strays: 0 };
+        loop {
+            let count = match size.cells() {
+                ..=10_000 => self.chunk::<S, 4>(simd, text, &mut cursor),
+                10_001..=100_000_000 => self.chunk::<S, 8>(simd, text, &mut cursor),
+                _ => return Scanned::Unsure,
+            };
+            *digits = cursor.digits;
+            let ran_out = cursor.wanted > 0 && cursor.at > text.len();
+            // A chunk without a number is a long gap or word, and those have a limit.
+            if cursor.strays != 0
+                || count == 0 && !ran_out
+                || !take(&self.numbers.as_flattened()[..count])
+            {
+                return Scanned::Unsure;
+            } else if ran_out {
+                return Scanned::RanOut;
+            } else if cursor.wanted == 0 {
+                return Scanned::Legal(cursor.at);
+            }
+        }
+    }
+
+    /// Fills `self.numbers` and returns how many there are.
+    #[inline(always)]
+    fn chunk<S: Simd, const WIDTH: usize>(
+        &mut self,
+        simd: S,
+        text: &[u8],
+        cursor: &mut Cursor,
+    ) -> usize {
+        let (mut count, mut spare) = (0, [0; LOOKBACK + BLOCK]);
+        let stop = (text.len() + 1).min(cursor.at + CHUNK_BLOCKS * BLOCK);
+        while cursor.at < stop {
+            simd.prefetch(text, cursor.at + PREFETCH);
+            let window = window(text, cursor.at, &mut spare);
+            let classes = simd.classify(block(window));
+            let ends = !classes.digits & (classes.digits << 1 | cursor.carry);
+            let strays = !(classes.digits | classes.gaps);
+            let room = self.words[count % CHUNK_NUMBERS * WIDTH..].first_chunk_mut().expect("room");
+            simd.gather::<WIDTH>(window, ends, room);
+            if count + ends.count_ones() as usize >= cursor.wanted {
+                let end = simd.select(ends, (cursor.wanted - count - 1) as u32);
+                cursor.strays |= strays & through(end);
+                cursor.digits += u64::from((classes.digits & through(end)).count_ones());
+                (count, cursor.at) = (cursor.wanted, cursor.at + end as usize);
+                break;
+            }
+            cursor.strays |= strays;
+            cursor.digits += u64::from(classes.digits.count_ones());
+            cursor.carry = classes.digits >> 63;
+            cursor.at += BLOCK;
+            count += ends.count_ones() as usize;
+        }
+        cursor.wanted -= count;
+        for (eight, numbers) in self.numbers[..count.div_ceil(8)].iter_mut().enumerate() {
+            *numbers =
+                simd.decode::<WIDTH>(self.words[8 * eight * WIDTH..].first_chunk().expect("room"));
+        }
+        count
+    }
+}
+
+struct Cursor {
+    at: usize,
+    wanted: usize,
+    digits: u64,
+    /// 1 if the block before `at` ends with a digit.
+    carry: u64,
+    /// Not 0 once a byte was neither digit nor gap.
+    strays: u64,
+}

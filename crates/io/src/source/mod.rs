@@ -1,0 +1,141 @@
+//! Where text comes from: a map or a stream, behind one interface.
+
+mod batch;
+mod map;
+mod stream;
+
+use std::{
+    fmt,
+    fs::File,
+    io::{self, Read, Seek},
+    os::fd::AsFd,
+    path::Path,
+    sync::Arc,
+};
+
+pub use self::batch::Batch;
+pub(crate) use self::map::Whole;
+use self::stream::Stream;
+use crate::Error;
+
+/// An input's text, decompressed and in UTF-8. A plain file is mapped; all else is streamed.
+pub struct Input<'r> {
+    name: Arc<str>,
+    source: Source<'r>,
+    taken: u64,
+}
+
+enum Source<'r> {
+    Whole(Arc<Whole>),
+    Stream(Stream<'r>),
+}
+
+impl Input<'static> {
+    /// The file, pipe or device at `path`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let name = path.as_ref().display().to_string();
+        File::open(path)
+            .and_then(|file| Self::from_file(&name, file))
+            .map_err(|source| Error::Read { name, source })
+    }
+
+    /// Standard input, which is mapped if it is a file.
+    pub fn stdin() -> Result<Self, Error> {
+        let name = "<stdin>";
+        let file = io::stdin().as_fd().try_clone_to_owned().map(File::from);
+        file.and_then(|file| Self::from_file(name, file))
+            .map_err(|source| Error::Read { name: name.into(), source })
+    }
+
+    /// Plain text in memory.
+    pub fn from_bytes(name: &str, text: Vec<u8>) -> Self {
+        Self::new(name, Source::Whole(Arc::new(Whole::from_bytes(text))))
+    }
+
+    fn from_file(name: &str, mut file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        if metadata.is_file()
+            && metadata.len() > 0
+            && file.stream_position()? == 0
+            && stream::is_plain(&file)?
+            && let Ok(whole) = Whole::map(&file)
+        {
+            return Ok(Self::new(name, Source::Whole(Arc::new(whole))));
+        }
+        stream::widen_pipe(&file);
+        Ok(Self::new(name, Source::Stream(Stream::new(file)?)))
+    }
+}
+
+impl<'r> Input<'r> {
+    /// Whatever `reader` gives: text, UTF-16 with a BOM, gzip or zstd.
+    pub fn from_reader(name: &str, reader: impl Read + 'r) -> Result<Self, Error> {
+        let stream =
+            Stream::new(reader).map_err(|source| Error::Read { name: name.into(), source })?;
+        Ok(Self::new(name, Source::Stream(stream)))
+    }
+
+    fn new(name: &str, source: Source<'r>) -> Self {
+        Self { name: name.into(), source, taken: 0 }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The length of the text, if it is known in advance.
+    pub fn length(&self) -> Option<u64> {
+        self.whole().map(|whole| whole.text().len() as u64)
+    }
+
+    pub(crate) fn shared_name(&self) -> Arc<str> {
+        Arc::clone(&self.name)
+    }
+
+    pub(crate) fn whole(&self) -> Option<&Arc<Whole>> {
+        match &self.source {
+            Source::Whole(whole) => Some(whole),
+            Source::Stream(_) => None,
+        }
+    }
+
+    /// The bytes given out so far.
+    pub(crate) fn taken(&self) -> u64 {
+        self.taken
+    }
+
+    /// The text that was not taken yet: at least `wanted` bytes, unless the input ends (then with
+    /// true) or fails first.
+    pub(crate) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {
+        match &mut self.source {
+            Source::Whole(whole) => (&whole.text()[self.taken as usize..], true),
+            Source::Stream(stream) => stream.peek(wanted),
+        }
+    }
+
+    /// The first `length` bytes of what was peeked at.
+    pub(crate) fn take(&mut self, length: usize) -> Batch {
+        let start = self.taken as usize;
+        self.taken += length as u64;
+        match &mut self.source {
+            Source::Whole(whole) => Batch::mapped(Arc::clone(whole), start..start + length),
+            Source::Stream(stream) => stream.take(length),
+        }
+    }
+
+    /// Fails if a stream broke off or a mapped file has shrunk.
+    pub(crate) fn check(&mut self) -> Result<(), Error> {
+        let outcome = match &mut self.source {
+            Source::Whole(whole) => whole.check_length(),
+            Source::Stream(stream) => stream.check(),
+        };
+        outcome.map_err(|source| Error::Read { name: self.name.to_string(), source })
+    }
+}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,105 @@
+//! Input that cannot be mapped: pipes, compressed files and UTF-16.
+
+use std::{
+    fs::File,
+    io::{self, Cursor, Read},
+    os::unix::fs::FileExt,
+};
+
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use infer::archive::{is_gz, is_zst};
+
+use super::Batch;
+
+/// Enough to know a format by, also after the skippable frame that pzstd writes first.
+const HEAD: usize = 32;
+
+/// The window of `zstd --long=31`. Memory is taken only if a file asks for it.
+const ZSTD_WINDOW_LOG: u32 = 31;
+
+type Reader<'r> = Box<dyn Read + 'r>;
+
+/// Whether `file` is text that needs no decoding.
+pub(super) fn is_plain(file: &File) -> io::Result<bool> {
+    let mut head = [0; HEAD];
+    file.read_at(&mut head, 0)?;
+    Ok(!is_gz(&head) && !is_zst(&head) && Encoding::for_bom(&head).is_none_or(|bom| bom.0 == UTF_8))
+}
+
+/// A pipe holds 64 KiB by default, which makes its two ends wait for each other all the time.
+pub(super) fn widen_pipe(file: &File) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
+    #[cfg(not(target_os = "linux"))]
+    let _ = file;
+}
+
+fn decompress<'r>(mut reader: impl Read + 'r) -> io::Result<Reader<'r>> {
+    let mut head = Vec::new();
+    reader.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
+    // A terminal that has signalled its end would wait again if it were asked again.
+    let rest = reader.take(if head.len() < HEAD { 0 } else { u64::MAX });
+    let whole = Cursor::new(head.clone()).chain(rest);
+    Ok(if is_gz(&head) {
+        Box::new(flate2::read::MultiGzDecoder::new(whole))
+    } else if is_zst(&head) {
+        let mut decoder = zstd::Decoder::new(whole)?;
+        decoder.window_log_max(ZSTD_WINDOW_LOG)?;
+        Box::new(decoder)
+    } else {
+        Box::new(whole)
+    })
+}
+
+enum State {
+    Open,
+    Ended,
+    /// The text before the failure is still given out.
+    Failed(Option<io::Error>),
+}
+
+pub(super) struct Stream<'r> {
+    reader: Reader<'r>,
+    buffer: Vec<u8>,
+    state: State,
+}
+
+impl<'r> Stream<'r> {
+    pub(super) fn new(reader: impl Read + 'r) -> io::Result<Self> {
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(decompress(reader)?);
+        Ok(Self { reader: Box::new(text), buffer: Vec::new(), state: State::Open })
+    }
+
+    pub(super) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {
+        if let (State::Open, missing @ 1..) =
+            (&self.state, wanted.saturating_sub(self.buffer.len()))
+        {
+            if self.buffer.capacity() < wanted {
+                // The splitter often asks for a little more, which should not move the buffer.
+                self.buffer.reserve_exact(missing + wanted / 4);
+            }
+            match self.reader.by_ref().take(missing as u64).read_to_end(&mut self.buffer) {
+                Ok(read) if read < missing => self.state = State::Ended,
+                Ok(_) => {}
+                Err(error) => self.state = State::Failed(Some(error)),
+            }
+        }
+        (&self.buffer, matches!(self.state, State::Ended))
+    }
+
+    pub(super) fn take(&mut self, length: usize) -> Batch {
+        let rest = self.buffer.split_off(length);
+        let last = rest.is_empty() && matches!(self.state, State::Ended);
+        Batch::streamed(std::mem::replace(&mut self.buffer, rest), last)
+    }
+
+    pub(super) fn check(&mut self) -> io::Result<()> {
+        match &mut self.state {
+            State::Failed(error) => {
+                Err(error.take().unwrap_or_else(|| io::Error::other("it broke off")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

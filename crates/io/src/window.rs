@@ -1,0 +1,38 @@
+//! Blocks of text for the vector code, which must never read outside the text.
+
+use casemill_simd::{BLOCK, LOOKBACK};
+
+/// A block and the bytes before it.
+pub(crate) type Window = [u8; LOOKBACK + BLOCK];
+
+/// How far ahead of a scan memory is asked for. The processor's own prefetcher stops at each page.
+pub(crate) const PREFETCH: usize = 2048;
+
+/// The window of the block at `text[at]`. At either end of the text it is a copy in `spare`, padded
+/// with spaces.
+#[inline(always)]
+pub(crate) fn window<'a>(text: &'a [u8], at: usize, spare: &'a mut Window) -> &'a Window {
+    match text.get(at.wrapping_sub(LOOKBACK)..).and_then(<[u8]>::first_chunk) {
+        Some(window) => window,
+        None => padded(text, at, spare),
+    }
+}
+
+#[cold]
+fn padded<'a>(text: &[u8], at: usize, spare: &'a mut Window) -> &'a Window {
+    for (offset, byte) in spare.iter_mut().enumerate() {
+        *byte = *text.get((at + offset).wrapping_sub(LOOKBACK)).unwrap_or(&b' ');
+    }
+    spare
+}
+
+#[inline(always)]
+pub(crate) fn block(window: &Window) -> &[u8; BLOCK] {
+    window.last_chunk().expect("a window ends with its block")
+}
+
+/// The mask of the bits up to and with `place`.
+#[inline(always)]
+pub(crate) fn through(place: u32) -> u64 {
+    (2_u64 << place).wrapping_sub(1)
+}

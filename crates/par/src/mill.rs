@@ -1,0 +1,71 @@
+//! The threads and settings that every job runs with.
+
+use std::{num::NonZeroUsize, thread, time::Duration};
+
+use casemill_io::{Document, Input, Problem, ReadOptions};
+use casemill_knight::DistanceMethod;
+use casemill_simd::Kernel;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, Progress, puzzle};
+
+/// How a [`Mill`] works. None of it changes an answer.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Config {
+    /// The number of working threads; by default, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The vector code.
+    pub kernel: Kernel,
+    /// How the knight's distances are found.
+    pub distances: DistanceMethod,
+    /// How long one knight case may be searched.
+    pub case_time_limit: Option<Duration>,
+    /// The size of a batch; by default it suits the input and the threads.
+    pub batch_bytes: Option<usize>,
+}
+
+/// A pool of threads that reads, solves and writes cases in order.
+#[derive(Debug)]
+pub struct Mill {
+    pub(crate) pool: ThreadPool,
+    pub(crate) config: Config,
+    pub(crate) progress: Progress,
+}
+
+impl Mill {
+    /// Starts the threads.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        let threads = config.threads.or_else(|| thread::available_parallelism().ok());
+        let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(1, NonZeroUsize::get)).build();
+        let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
+        Ok(Self { pool, config, progress: Progress::default() })
+    }
+
+    /// The number of working threads.
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Its settings.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// How far the work has come. A clone can be watched from any thread.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Reads `input` up to its first case. Without `problem`, the content decides.
+    pub fn open<'r>(&self, input: Input<'r>, problem: Option<Problem>) -> Result<Document<'r>, Error> {
+        Ok(Document::open(input, problem, self.config.kernel)?)
+    }
+
+    pub(crate) fn read_options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.kernel = self.config.kernel;
+        options.share_large_board = (self.threads() > 1).then_some(puzzle::share_large_board);
+        options
+    }
+}

@@ -1,0 +1,51 @@
+//! The puzzle on many threads: batches of boards, and chunks of one large board.
+
+use casemill_io::{Answer, Case, Cases, LargeBoard, Puzzle, Run};
+use casemill_puzzle::{Board, Inversions, Summary};
+use rayon::prelude::*;
+
+use crate::{Answers, Error, Mill, Solve, answers::List};
+
+/// The fewest tiles that are worth a thread.
+const LEAST_CHUNK: usize = 1 << 16;
+
+impl Solve for Puzzle {
+    type Scratch = ();
+    type Draft = Vec<u8>;
+
+    fn draft(_: &Mill, cases: &mut Cases<Self>, (): &mut (), mut inspect: impl FnMut(Case<Summary>)) -> Vec<u8> {
+        let mut text = Vec::new();
+        cases.for_each(#[inline(always)] |case| {
+            Answer::Solvable(case.board.is_solvable()).write(0, &mut text);
+            inspect(case);
+        });
+        text
+    }
+
+    fn settle<E: From<Error>>(
+        _: &Mill,
+        text: Vec<u8>,
+        first_case: u64,
+        mut emit: impl FnMut(Answers) -> Result<(), E>,
+    ) -> Result<(), E> {
+        emit(Answers { first_case, list: List::Verdicts(text) })
+    }
+}
+
+/// The parity alone: one part of the text for each thread, joined in order.
+pub(crate) fn share_large_board(board: &LargeBoard) -> Option<Run> {
+    let parts = board.most_parts().min(rayon::current_num_threads());
+    (0..parts).into_par_iter().map(|part| board.part(part, parts)).try_reduce_with(Run::join)?
+}
+
+impl Mill {
+    /// [`Board::inversions`], counted inside one chunk for each thread and then across the chunks.
+    pub fn inversions(&self, board: &Board) -> u64 {
+        let cells = board.tiles().len();
+        let chunk = cells.div_ceil(self.threads()).max(LEAST_CHUNK);
+        let count = |nth| Inversions::among(board, nth * chunk..cells.min((nth + 1) * chunk));
+        let chunks = (0..cells.div_ceil(chunk)).into_par_iter().map(count);
+        let all = self.pool.install(|| chunks.reduce_with(|earlier, later| earlier.join(&later)));
+        all.map_or(0, |all| all.count())
+    }
+}
