@@ -272,10 +272,7 @@ impl<'a, F: Format> Cases<'a, F> {
             Err(halt) => halt,
         };
         let halt = match halt {
-            Halt::Fault(fault)
-                if words.last
-                    || words.at + FAULT_MARGIN <= words.text.len() =>
-            {
+            Halt::Fault(fault) if words.last || words.at + FAULT_MARGIN <= words.text.len() => {
                 let seen = &words.text[..words.text.len().min(words.at + FAULT_MARGIN)];
                 let ends_input = words.at + FAULT_MARGIN > words.text.len() && words.last;
                 rows::blame_row(Words::new(seen, from_start.at, ends_input), *fault).into()

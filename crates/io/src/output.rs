@@ -3,7 +3,7 @@
 use std::{
     fmt,
     fs::{self, File, Permissions},
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     os::{fd::AsFd, unix::fs::PermissionsExt},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
@@ -52,9 +52,16 @@ impl Output {
         }
     }
 
+    /// Whether a person sees it as it is written.
+    pub fn is_terminal(&self) -> bool {
+        matches!(self.writer.get_ref(), Encoder::Plain(file) if file.is_terminal())
+    }
+
     /// Appends `bytes`.
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.writer.write_all(bytes).map_err(|source| Error::Write { name: self.name.clone(), source })
+        self.writer
+            .write_all(bytes)
+            .map_err(|source| Error::Write { name: self.name.clone(), source })
     }
 
     /// Passes on what was written, for whoever is waiting at a terminal or a pipe.
@@ -95,7 +102,11 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     let mut target = path.to_owned();
     for _ in 0..MAX_LINKS {
         let Ok(link) = fs::read_link(&target) else { break };
-        if target.parent().and_then(|folder| folder.canonicalize().ok()).is_some_and(|folder| folder.starts_with("/proc")) {
+        if target
+            .parent()
+            .and_then(|folder| folder.canonicalize().ok())
+            .is_some_and(|folder| folder.starts_with("/proc"))
+        {
             // `/dev/stdout` and its like stand for a file that is open already.
             return Ok((File::options().append(true).open(path)?, None));
         }

@@ -4,14 +4,22 @@ use bumpalo::Bump;
 use casemill_simd::{Kernel, dispatch};
 
 use crate::{
-    Board, DistanceMethod, Distances, Tour,
+    Board, DistanceMethod, Distances, Search, Tour,
     lanes::{self, LANES, Steps, TOO_FAR, Tables},
 };
 
 impl Distances {
+    /// The most enemies for which the subset DP is quicker than a [`Search`].
+    pub const CROSSOVER: usize = lanes::MAX_ENEMIES;
+
     /// A shortest tour, found on this thread by the quickest exact method.
     pub fn tour(self, arena: &Bump) -> Tour {
-        self.subset_tour(arena)
+        if self.pieces() - 1 <= Self::CROSSOVER {
+            return self.subset_tour(arena);
+        }
+        let search = Search::new(self);
+        search.work(&|| false);
+        search.tour().expect("a search that is not stopped ends with a proof")
     }
 }
 

@@ -57,10 +57,22 @@ impl<T> Ticket<T> {
     }
 }
 
-impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope> InOrder<'q, 'scope, Scratch, Tag, T> {
-    pub(crate) fn new(mill: &Mill, scope: &'q ScopeFifo<'scope>, shared: &'scope Shared<Scratch>) -> Self {
+impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
+    InOrder<'q, 'scope, Scratch, Tag, T>
+{
+    pub(crate) fn new(
+        mill: &Mill,
+        scope: &'q ScopeFifo<'scope>,
+        shared: &'scope Shared<Scratch>,
+    ) -> Self {
         // Two jobs a thread, so that none waits for the calling thread to wake.
-        Self { scope, shared, waiting: VecDeque::new(), bytes: 0, most_jobs: 2 * mill.threads() + 1 }
+        Self {
+            scope,
+            shared,
+            waiting: VecDeque::new(),
+            bytes: 0,
+            most_jobs: 2 * mill.threads() + 1,
+        }
     }
 
     /// Starts a job outside the order.
@@ -79,7 +91,12 @@ impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope> InOrder<'q, 'sc
     }
 
     /// Starts a job that holds `bytes` of memory until it is collected.
-    pub(crate) fn push(&mut self, tag: Tag, bytes: usize, job: impl FnOnce(&mut Scratch) -> T + Send + 'scope) {
+    pub(crate) fn push(
+        &mut self,
+        tag: Tag,
+        bytes: usize,
+        job: impl FnOnce(&mut Scratch) -> T + Send + 'scope,
+    ) {
         self.bytes += bytes;
         self.waiting.push_back((tag, bytes, self.start(job)));
     }
@@ -120,7 +137,9 @@ impl Mill {
         self.pool.in_place_scope_fifo(|scope| {
             let mut window = InOrder::new(self, scope, &shared);
             loop {
-                while window.wants_more() && let Some((job, bytes)) = jobs.next() {
+                while window.wants_more()
+                    && let Some((job, bytes)) = jobs.next()
+                {
                     window.push((), bytes, move |scratch| work(job, scratch));
                 }
                 let Some(((), ticket)) = window.pop() else { return Ok(()) };

@@ -35,27 +35,35 @@ impl Solve for Knight {
     type Scratch = Scratch;
     type Draft = Draft;
 
-    fn draft(mill: &Mill, cases: &mut Cases<Self>, scratch: &mut Scratch, mut inspect: impl FnMut(Case<Board>)) -> Draft {
+    fn draft(
+        mill: &Mill,
+        cases: &mut Cases<Self>,
+        scratch: &mut Scratch,
+        mut inspect: impl FnMut(Case<Board>),
+    ) -> Draft {
         let solver = scratch.solver.get_or_insert_with(|| Solver::new(mill.config.kernel));
         let patience = mill.config.case_time_limit.unwrap_or(Duration::MAX).min(BATCH_PATIENCE);
         let (mut index, mut open, mut searched, mut deadline) = (0, Vec::new(), Vec::new(), None);
-        cases.for_each(#[inline(always)] |case| {
-            let board = case.board;
-            if board.enemies().len() > Distances::CROSSOVER {
-                let deadline = *deadline.get_or_insert_with(|| Instant::now() + patience);
-                match mill.try_search(board, deadline, &mut scratch.arena) {
-                    Some(moves) => searched.push((index, moves)),
-                    None => open.push((index, board.clone())),
+        cases.for_each(
+            #[inline(always)]
+            |case| {
+                let board = case.board;
+                if board.enemies().len() > Distances::CROSSOVER {
+                    let deadline = *deadline.get_or_insert_with(|| Instant::now() + patience);
+                    match mill.try_search(board, deadline, &mut scratch.arena) {
+                        Some(moves) => searched.push((index, moves)),
+                        None => open.push((index, board.clone())),
+                    }
+                    solver.push_distances(None);
+                } else if mill.config.distances == DistanceMethod::Auto {
+                    solver.push(board);
+                } else {
+                    solver.push_distances(mill.distances(board, &mut scratch.arena));
                 }
-                solver.push_distances(None);
-            } else if mill.config.distances == DistanceMethod::Auto {
-                solver.push(board);
-            } else {
-                solver.push_distances(mill.distances(board, &mut scratch.arena));
-            }
-            index += 1;
-            inspect(case);
-        });
+                index += 1;
+                inspect(case);
+            },
+        );
         let mut moves = solver.finish();
         searched.into_iter().for_each(|(index, answer)| moves[index] = answer);
         Draft { moves, open }
@@ -70,7 +78,8 @@ impl Solve for Knight {
         if open.is_empty() {
             return emit(Answers { first_case, list: List::Moves(moves) });
         }
-        let boards: Vec<_> = open.iter().map(|(index, board)| (first_case + *index as u64, board)).collect();
+        let boards: Vec<_> =
+            open.iter().map(|(index, board)| (first_case + *index as u64, board)).collect();
         let (mut proven, mut emitted) = (0, 0);
         mill.prove(&boards, |tours| {
             for tour in tours {
@@ -79,7 +88,10 @@ impl Solve for Knight {
             }
             let ready = emitted..open.get(proven).map_or(moves.len(), |(index, _)| *index);
             emitted = ready.end;
-            emit(Answers { first_case: first_case + ready.start as u64, list: List::Moves(moves[ready].to_vec()) })
+            emit(Answers {
+                first_case: first_case + ready.start as u64,
+                list: List::Moves(moves[ready].to_vec()),
+            })
         })
     }
 }
@@ -92,7 +104,9 @@ impl Mill {
         Distances::by_sources(board, method, |sources| {
             if method == DistanceMethod::Bfs && squares >= LEAST_SHARED_SQUARES {
                 let sources = sources.into_par_iter();
-                self.pool.install(|| sources.for_each_init(Bump::new, |arena, source| source.measure(arena)));
+                self.pool.install(|| {
+                    sources.for_each_init(Bump::new, |arena, source| source.measure(arena))
+                });
             } else {
                 sources.into_iter().for_each(|source| source.measure(arena));
             }
@@ -101,7 +115,12 @@ impl Mill {
 
     /// The answer, if this thread can prove it by `deadline`.
     #[inline(never)]
-    fn try_search(&self, board: &Board, deadline: Instant, arena: &mut Bump) -> Option<Option<u64>> {
+    fn try_search(
+        &self,
+        board: &Board,
+        deadline: Instant,
+        arena: &mut Bump,
+    ) -> Option<Option<u64>> {
         let late = || Instant::now() >= deadline;
         if late() {
             return None;

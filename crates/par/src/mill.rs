@@ -37,7 +37,8 @@ impl Mill {
     /// Starts the threads.
     pub fn new(config: Config) -> Result<Self, Error> {
         let threads = config.threads.or_else(|| thread::available_parallelism().ok());
-        let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(1, NonZeroUsize::get)).build();
+        let pool =
+            ThreadPoolBuilder::new().num_threads(threads.map_or(1, NonZeroUsize::get)).build();
         let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
         Ok(Self { pool, config, progress: Progress::default() })
     }
@@ -58,7 +59,11 @@ impl Mill {
     }
 
     /// Reads `input` up to its first case. Without `problem`, the content decides.
-    pub fn open<'r>(&self, input: Input<'r>, problem: Option<Problem>) -> Result<Document<'r>, Error> {
+    pub fn open<'r>(
+        &self,
+        input: Input<'r>,
+        problem: Option<Problem>,
+    ) -> Result<Document<'r>, Error> {
         Ok(Document::open(input, problem, self.config.kernel)?)
     }
 

@@ -43,8 +43,14 @@ impl Mill {
         self.pool.in_place_scope_fifo(|scope| {
             let mut window = InOrder::new(self, scope, &shared);
             loop {
-                while window.wants_more() && let Some(batch) = supply.next(document) {
-                    window.push(batch.clone(), batch.text().len(), job(&batch, document.cases_left()));
+                while window.wants_more()
+                    && let Some(batch) = supply.next(document)
+                {
+                    window.push(
+                        batch.clone(),
+                        batch.text().len(),
+                        job(&batch, document.cases_left()),
+                    );
                 }
                 let (mut batch, mut ticket) = window.pop().ok_or_else(|| supply.failure())?;
                 loop {

@@ -10,7 +10,8 @@ use std::{
 };
 
 use bumpalo::Bump;
-use casemill_knight::{Board, Search, Tour};
+use casemill_knight::{Board, Distances, Search, Tour};
+use rayon::ScopeFifo;
 
 use crate::{Error, Mill, Proving, progress::lock};
 
@@ -19,8 +20,6 @@ const TICK: Duration = Duration::from_millis(20);
 
 enum State {
     Waiting,
-    /// Its distances are being measured.
-    Taken,
     Searching(Arc<Search>, Instant),
     Proven(Option<Tour>),
     Expired(u64, u64),
@@ -64,9 +63,10 @@ impl Mill {
     ) -> Result<(), E> {
         let states = boards.iter().map(|_| State::Waiting).collect();
         let queue = Mutex::new(Queue { states, next: 0, front: 0 });
-        let proofs = &Proofs { mill: self, boards, queue, changed: Condvar::new(), abandoned: false.into() };
+        let proofs =
+            &Proofs { mill: self, boards, queue, changed: Condvar::new(), abandoned: false.into() };
         self.pool.in_place_scope_fifo(|scope| {
-            (0..self.threads()).for_each(|_| scope.spawn_fifo(|_| proofs.work()));
+            proofs.hire(self.threads(), scope);
             let outcome = proofs.watch(emit);
             proofs.abandoned.store(true, Relaxed);
             self.progress.set_proving(None);
@@ -76,10 +76,15 @@ impl Mill {
 }
 
 impl Proofs<'_> {
-    fn watch<E: From<Error>>(&self, mut emit: impl FnMut(Vec<Option<Tour>>) -> Result<(), E>) -> Result<(), E> {
+    fn watch<E: From<Error>>(
+        &self,
+        mut emit: impl FnMut(Vec<Option<Tour>>) -> Result<(), E>,
+    ) -> Result<(), E> {
         loop {
             let queue = lock(&self.queue);
-            let busy = |queue: &mut Queue| !matches!(queue.states[queue.front], State::Proven(_) | State::Expired(..));
+            let busy = |queue: &mut Queue| {
+                !matches!(queue.states[queue.front], State::Proven(_) | State::Expired(..))
+            };
             let waited = self.changed.wait_timeout_while(queue, TICK, busy);
             let mut queue = waited.unwrap_or_else(PoisonError::into_inner).0;
             let (Queue { states, front, .. }, mut tours) = (&mut *queue, Vec::new());
@@ -108,52 +113,56 @@ impl Proofs<'_> {
         }
     }
 
-    fn work(&self) {
+    /// Never waits: a thread may run this while it is itself in the middle of measuring a case.
+    fn work<'s>(&'s self, scope: &ScopeFifo<'s>) {
         let mut arena = Bump::new();
         while !self.abandoned.load(Relaxed) {
             let mut queue = lock(&self.queue);
             let index = queue.next;
             if index < self.boards.len() {
-                (queue.next, queue.states[index]) = (index + 1, State::Taken);
+                queue.next += 1;
                 drop(queue);
-                self.begin(index, &mut arena);
-                continue;
-            }
-            let open = |&index: &usize| matches!(queue.states[index], State::Taken | State::Searching(..));
-            let Some(index) = (queue.front..index).find(open) else { return };
-            if let State::Searching(search, since) = &queue.states[index] {
-                let (search, since) = (Arc::clone(search), *since);
-                drop(queue);
-                self.search(index, &search, since);
+                self.begin(index, &mut arena, scope);
             } else {
+                let open = (queue.front..index).find_map(|index| match &queue.states[index] {
+                    State::Searching(search, since) => Some((index, Arc::clone(search), *since)),
+                    _ => None,
+                });
                 drop(queue);
-                // Another thread is measuring, and may have breadth-first searches to spare.
-                if rayon::yield_now() != Some(rayon::Yield::Executed) {
-                    std::thread::yield_now();
-                }
+                let Some((index, search, since)) = open else { return };
+                self.search(index, &search, since);
             }
         }
     }
 
-    fn begin(&self, index: usize, arena: &mut Bump) {
+    fn hire<'s>(&'s self, threads: usize, scope: &ScopeFifo<'s>) {
+        (0..threads).for_each(|_| scope.spawn_fifo(|scope| self.work(scope)));
+    }
+
+    fn begin<'s>(&'s self, index: usize, arena: &mut Bump, scope: &ScopeFifo<'s>) {
         match self.mill.distances(self.boards[index].1, arena) {
-            None => self.set(index, State::Proven(None)),
-            Some(distances) if distances.pieces() <= casemill_knight::Distances::CROSSOVER + 1 => {
-                self.set(index, State::Proven(Some(distances.tour(arena))));
-            }
-            Some(distances) => {
+            Some(distances) if distances.pieces() - 1 > Distances::CROSSOVER => {
                 let (search, since) = (Arc::new(Search::new(distances)), Instant::now());
                 self.set(index, State::Searching(Arc::clone(&search), since));
+                // The others may have left while there was no search to join.
+                if lock(&self.queue).next == self.boards.len() {
+                    self.hire(self.mill.threads() - 1, scope);
+                }
                 self.search(index, &search, since);
             }
+            easy => self.set(index, State::Proven(easy.map(|distances| distances.tour(arena)))),
         }
     }
 
     fn search(&self, index: usize, search: &Search, since: Instant) {
-        let expired = || self.mill.config.case_time_limit.is_some_and(|limit| since.elapsed() >= limit);
+        let expired =
+            || self.mill.config.case_time_limit.is_some_and(|limit| since.elapsed() >= limit);
         search.work(&|| self.abandoned.load(Relaxed) || expired());
         let (lower, upper) = search.bounds();
-        self.set(index, search.tour().map_or(State::Expired(lower, upper), |tour| State::Proven(Some(tour))));
+        self.set(
+            index,
+            search.tour().map_or(State::Expired(lower, upper), |tour| State::Proven(Some(tour))),
+        );
     }
 
     fn set(&self, index: usize, state: State) {

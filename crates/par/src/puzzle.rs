@@ -13,12 +13,20 @@ impl Solve for Puzzle {
     type Scratch = ();
     type Draft = Vec<u8>;
 
-    fn draft(_: &Mill, cases: &mut Cases<Self>, (): &mut (), mut inspect: impl FnMut(Case<Summary>)) -> Vec<u8> {
+    fn draft(
+        _: &Mill,
+        cases: &mut Cases<Self>,
+        (): &mut (),
+        mut inspect: impl FnMut(Case<Summary>),
+    ) -> Vec<u8> {
         let mut text = Vec::new();
-        cases.for_each(#[inline(always)] |case| {
-            Answer::Solvable(case.board.is_solvable()).write(0, &mut text);
-            inspect(case);
-        });
+        cases.for_each(
+            #[inline(always)]
+            |case| {
+                Answer::Solvable(case.board.is_solvable()).write(0, &mut text);
+                inspect(case);
+            },
+        );
         text
     }
 

@@ -40,12 +40,15 @@ impl Mill {
         with_format!(document.problem(), |F| self.read(
             document,
             draft_plainly::<F>(self),
-            |accepted, draft| F::settle(self, draft, accepted.first_case(), &mut emit).map(ControlFlow::Continue),
+            |accepted, draft| F::settle(self, draft, accepted.first_case(), &mut emit)
+                .map(ControlFlow::Continue),
         ))
     }
 }
 
 /// Outside the generic [`Mill::solve`], so that the vector code is compiled once for all callers.
-fn draft_plainly<F: Solve>(mill: &Mill) -> impl Fn(&mut Cases<F>, &mut F::Scratch) -> F::Draft + Sync {
+fn draft_plainly<F: Solve>(
+    mill: &Mill,
+) -> impl Fn(&mut Cases<F>, &mut F::Scratch) -> F::Draft + Sync {
     move |cases, scratch| F::draft(mill, cases, scratch, |_| {})
 }

@@ -1,0 +1,21 @@
+//! The subcommands, each a thin layer over the libraries.
+
+mod solve;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::Outcome;
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    Solve(solve::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        match self {
+            Self::Solve(args) => args.run(),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! `casemill solve`.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use casemill_par::Mill;
+use indicatif::{DecimalBytes, HumanCount};
+
+use crate::{
+    Outcome,
+    options::{InputArgs, OutputArgs, SolverArgs},
+    progress::Bar,
+    report,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  casemill solve tests.in                  answers on standard output
+  casemill solve tests.in.gz -o tests.ans  a compressed input; the file appears once it is whole
+  ./generator | casemill solve --stats     from a pipe, with the throughput";
+
+/// Answer every case of an input, in the judge's format
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    solver: SolverArgs,
+
+    /// Show bytes, cases, time, throughput, threads and kernel on standard error
+    #[arg(long)]
+    stats: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let started = Instant::now();
+        let mill = self.solver.mill()?;
+        let mut output = self.output.open(Some(&self.input))?;
+        let mut document = self.input.open(&mill)?;
+
+        let (bar, mut buffer) = (Bar::start(mill.progress(), document.length()), Vec::new());
+        let solved = mill.solve(&mut document, |answers| {
+            let text = answers.text(&mut buffer);
+            Ok::<_, casemill_par::Error>(bar.write(&mut output, text)?)
+        });
+        drop(bar);
+        document.take_warnings().iter().for_each(report::warning);
+        solved?;
+        output.finish()?;
+        if self.stats {
+            show_stats(&mill, started.elapsed().as_secs_f64());
+        }
+        Ok(Outcome::Success)
+    }
+}
+
+fn show_stats(mill: &Mill, seconds: f64) {
+    let (bytes, cases) = (mill.progress().bytes(), mill.progress().cases());
+    let per_second = |amount: u64| (amount as f64 / seconds) as u64;
+    report::print(&format!(
+        "bytes       {bytes}\n\
+         cases       {cases}\n\
+         time        {seconds:.3} s\n\
+         throughput  {}/s, {} cases/s\n\
+         threads     {}\n\
+         kernel      {}",
+        DecimalBytes(per_second(bytes)),
+        HumanCount(per_second(cases)),
+        mill.threads(),
+        mill.config().kernel,
+    ));
+}

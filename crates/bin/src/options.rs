@@ -1,0 +1,161 @@
+//! The arguments that mean the same in every command.
+
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Result, ensure};
+use casemill_io::{Document, Input, Output, Problem};
+use casemill_knight::DistanceMethod;
+use casemill_par::{Config, Mill};
+use casemill_simd::Kernel;
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+    value_parser,
+};
+use rustix::fs::{FileType, Stat};
+
+use crate::report;
+
+/// Far above any machine's cores, and below what a system refuses.
+const MAX_THREADS: i64 = 1024;
+
+/// Whether `path` stands for a standard stream.
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// A parser that takes the name of one of `choices`.
+pub(crate) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |name| {
+        choices.iter().find(|choice| choice.0 == name).expect("clap has checked the name").1
+    })
+}
+
+pub(crate) fn problem_parser() -> impl TypedValueParser<Value = Problem> {
+    one_of([Problem::Puzzle, Problem::Knight].map(|problem| (problem.name(), problem)))
+}
+
+/// The file at `path`, or standard input for `-`.
+pub(crate) fn open_input(path: &Path) -> Result<Input<'static>> {
+    if !is_dash(path) {
+        return Ok(Input::open(path)?);
+    }
+    if io::stdin().is_terminal() {
+        report::note("waiting for input on the terminal: type or paste it, and end it with Ctrl-D");
+    }
+    Ok(Input::stdin()?)
+}
+
+/// The file at `path`, or standard output for `-`. It must not be `input` under any name.
+pub(crate) fn open_output(path: &Path, input: Option<&Path>) -> Result<Output> {
+    let identity = |stat: rustix::io::Result<Stat>| {
+        let stat = stat.ok().filter(|stat| FileType::from_raw_mode(stat.st_mode).is_file())?;
+        Some((stat.st_dev, stat.st_ino))
+    };
+    let read = input.and_then(|input| {
+        identity(if is_dash(input) {
+            rustix::fs::fstat(io::stdin())
+        } else {
+            rustix::fs::stat(input)
+        })
+    });
+    let written = identity(if is_dash(path) {
+        rustix::fs::fstat(io::stdout())
+    } else {
+        rustix::fs::stat(path)
+    });
+    let name = if is_dash(path) { Path::new("standard output") } else { path };
+    ensure!(
+        read.is_none() || read != written,
+        "{} is the input itself; write to another file",
+        name.display()
+    );
+    Ok(if is_dash(path) { Output::stdout()? } else { Output::create(path)? })
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ProblemArgs {
+    /// The problem, where the content does not tell
+    #[arg(short, long, value_parser = problem_parser())]
+    pub(crate) problem: Option<Problem>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct InputArgs {
+    /// The input: text, gzip or zstd; - is standard input
+    #[arg(default_value = "-")]
+    pub(crate) file: PathBuf,
+
+    #[command(flatten)]
+    pub(crate) kind: ProblemArgs,
+}
+
+impl InputArgs {
+    pub(crate) fn open(&self, mill: &Mill) -> Result<Document<'static>> {
+        Ok(mill.open(open_input(&self.file)?, self.kind.problem)?)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct OutputArgs {
+    /// Write to this file, which is replaced only on success; .gz and .zst are compressed
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    pub(crate) output: PathBuf,
+}
+
+impl OutputArgs {
+    pub(crate) fn open(&self, input: Option<&InputArgs>) -> Result<Output> {
+        open_output(&self.output, input.map(|input| input.file.as_path()))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ThreadArgs {
+    /// The number of working threads [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    jobs: Option<u16>,
+}
+
+impl ThreadArgs {
+    pub(crate) fn config(&self) -> Result<Config> {
+        let mut config = Config::default();
+        config.threads = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
+        config.kernel = Kernel::from_env()?;
+        Ok(config)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SolverArgs {
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    /// How the knight's distances are found: closed forms, or a breadth-first search from each piece
+    #[arg(
+        long,
+        value_name = "METHOD",
+        default_value = "auto",
+        value_parser = one_of([("auto", DistanceMethod::Auto), ("bfs", DistanceMethod::Bfs)]),
+    )]
+    distances: DistanceMethod,
+
+    /// Stop with an error if one knight case takes longer than this to prove, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    case_time_limit: Option<Duration>,
+}
+
+impl SolverArgs {
+    pub(crate) fn mill(&self) -> Result<Mill> {
+        let mut config = self.threads.config()?;
+        config.distances = self.distances;
+        config.case_time_limit = self.case_time_limit;
+        Ok(Mill::new(config)?)
+    }
+}

@@ -1,0 +1,64 @@
+//! Messages on standard error. The renderer makes control characters in users' text harmless.
+
+use std::{
+    io::Write,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use casemill_io::Diagnostic;
+
+static QUIET: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn set_quiet(quiet: bool) {
+    QUIET.store(quiet, Relaxed);
+}
+
+pub(crate) fn is_quiet() -> bool {
+    QUIET.load(Relaxed)
+}
+
+/// Prints our own text. Its colours are dropped off a terminal and under `NO_COLOR`.
+pub(crate) fn print(text: &str) {
+    // With standard error gone there is nobody left to tell.
+    let _ = writeln!(anstream::stderr().lock(), "{text}");
+}
+
+pub(crate) fn note(message: &str) {
+    if !is_quiet() {
+        print(&titled(Level::NOTE, message));
+    }
+}
+
+pub(crate) fn warning(diagnostic: &Diagnostic) {
+    if !is_quiet() {
+        print(&located(Level::WARNING, diagnostic));
+    }
+}
+
+pub(crate) fn error(error: &anyhow::Error) {
+    let inner = match error.downcast_ref() {
+        Some(casemill_par::Error::Io(inner)) => Some(inner),
+        _ => error.downcast_ref(),
+    };
+    print(&match inner {
+        Some(casemill_io::Error::Invalid(diagnostic)) => located(Level::ERROR, diagnostic),
+        _ => titled(Level::ERROR, &error.to_string()),
+    });
+}
+
+fn titled(level: Level, message: &str) -> String {
+    Renderer::styled().render(&[Group::with_title(level.primary_title(message))])
+}
+
+/// `diagnostic` above the piece of its line.
+pub(crate) fn located(level: Level, diagnostic: &Diagnostic) -> String {
+    let (title, excerpt) = (diagnostic.to_string(), &diagnostic.excerpt);
+    if excerpt.text.is_empty() {
+        return titled(level, &title);
+    }
+    let snippet = Snippet::source(&excerpt.text)
+        .line_start(diagnostic.line as usize)
+        .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()));
+    Renderer::styled().render(&[level.primary_title(title).element(snippet)])
+}
