@@ -1,5 +1,6 @@
 //! The `casemill` command: arguments, results back in input order, messages and progress.
 
+mod bounds;
 mod commands;
 mod interrupt;
 mod options;

@@ -1,4 +1,4 @@
-//! Messages on standard error. The renderer makes control characters in users' text harmless.
+//! Messages on standard error.
 
 use std::{
     io::Write,
@@ -22,6 +22,13 @@ pub(crate) fn is_quiet() -> bool {
 pub(crate) fn print(text: &str) {
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr().lock(), "{text}");
+}
+
+/// A user's `text` with its control characters spelled out, so that it cannot steer a terminal.
+pub(crate) fn escaped(text: &str) -> String {
+    let shown =
+        |c: char| if c.is_control() && c != '\t' { c.escape_debug().to_string() } else { c.into() };
+    text.chars().map(shown).collect()
 }
 
 pub(crate) fn note(message: &str) {
@@ -48,7 +55,7 @@ pub(crate) fn error(error: &anyhow::Error) {
 }
 
 fn titled(level: Level, message: &str) -> String {
-    Renderer::styled().render(&[Group::with_title(level.primary_title(message))])
+    Renderer::styled().render(&[Group::with_title(level.primary_title(escaped(message)))])
 }
 
 /// `diagnostic` above the piece of its line.
@@ -57,8 +64,10 @@ pub(crate) fn located(level: Level, diagnostic: &Diagnostic) -> String {
     if excerpt.text.is_empty() {
         return titled(level, &title);
     }
-    let snippet = Snippet::source(&excerpt.text)
+    let [start, end] =
+        [excerpt.marked.start, excerpt.marked.end].map(|at| escaped(&excerpt.text[..at]).len());
+    let snippet = Snippet::source(escaped(&excerpt.text))
         .line_start(diagnostic.line as usize)
-        .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()));
-    Renderer::styled().render(&[level.primary_title(title).element(snippet)])
+        .annotation(AnnotationKind::Primary.span(start..end));
+    Renderer::styled().render(&[level.primary_title(escaped(&title)).element(snippet)])
 }

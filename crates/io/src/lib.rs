@@ -19,6 +19,7 @@
 //! ```
 
 mod answer;
+mod bounds;
 mod cases;
 mod diagnostic;
 mod document;
@@ -35,6 +36,7 @@ mod window;
 mod words;
 
 pub use answer::Answer;
+pub use bounds::{Bounds, Breach};
 pub use cases::{Case, Cases, Format, ReadOptions, Reading};
 pub use diagnostic::{Diagnostic, Error, Excerpt, Fault};
 pub use document::{Accepted, Document, Next};

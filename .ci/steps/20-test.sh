@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+source .ci/lib.sh
+
+cargo test --workspace --locked

@@ -1,0 +1,53 @@
+//! The flags that change the statement's bounds, the same in every command.
+#![allow(dead_code)]
+
+use anyhow::{Result, ensure};
+use casemill_io::Bounds;
+use casemill_knight::MAX_ENEMIES;
+use clap::{Args, value_parser};
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Bounds")]
+pub(crate) struct BoundsArgs {
+    /// The fewest rows or columns [default: puzzle 2, knight 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    min_side: Option<u32>,
+
+    /// The most rows or columns [default: puzzle 999, knight 105]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_side: Option<u32>,
+
+    /// The most cases in a file [default: any number]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    max_cases: Option<u64>,
+
+    /// The most enemies on a board [default: 104; in stress, audit and suites, 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=MAX_ENEMIES as i64))]
+    max_enemies: Option<u16>,
+
+    /// Allow puzzles with two even sides
+    #[arg(long)]
+    allow_even: bool,
+
+    /// Allow enemies that the knight cannot reach
+    #[arg(long)]
+    allow_unreachable: bool,
+}
+
+impl BoundsArgs {
+    /// `bounds` as the flags change them.
+    pub(crate) fn apply(&self, mut bounds: Bounds) -> Result<Bounds> {
+        bounds.min_side = self.min_side.unwrap_or(bounds.min_side);
+        bounds.max_side = self.max_side.unwrap_or(bounds.max_side);
+        bounds.max_cases = self.max_cases.unwrap_or(bounds.max_cases);
+        bounds.max_enemies = self.max_enemies.map_or(bounds.max_enemies, usize::from);
+        bounds.allow_even |= self.allow_even;
+        bounds.allow_unreachable |= self.allow_unreachable;
+        let Bounds { min_side, max_side, .. } = bounds;
+        ensure!(
+            min_side <= max_side,
+            "no side is at least {min_side} (--min-side) and at most {max_side} (--max-side)"
+        );
+        Ok(bounds)
+    }
+}

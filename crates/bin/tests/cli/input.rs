@@ -1,0 +1,179 @@
+//! Files as people save them, and files that are wrong.
+
+use std::{fs, io::Write};
+
+use crate::support::{Folder, data, project};
+
+fn sample(problem: &str) -> (String, Vec<u8>) {
+    let input = String::from_utf8(data(&format!("{problem}-sample.in"))).unwrap();
+    (input, data(&format!("{problem}-sample.ans")))
+}
+
+const WAYS_IN: [&str; 2] = ["casemill solve in", "cat in | casemill solve"];
+
+#[test]
+fn every_saved_form_gives_the_samples_answers() {
+    for entry in fs::read_dir(project("data/forms")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        for line in WAYS_IN {
+            let run = Folder::new().write("in", fs::read(&path).unwrap()).run(line);
+            run.prints(sample(&name[..6]).1);
+            match name {
+                "knight-pasted-from-web.in" => run.exits(0).says(":1:1: skipped this title line"),
+                "puzzle-no-terminator.in" => run.warns_once(":9:5: the input ends without `0 0`"),
+                _ => run.is_clean(),
+            };
+        }
+    }
+}
+
+#[test]
+fn silent_forms_are_silent() {
+    for (text, answers) in ["puzzle", "knight"].map(sample) {
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+            format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
+        };
+        let gzip = |bytes: &[u8]| {
+            let mut encoder =
+                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+            encoder.write_all(bytes).unwrap();
+            encoder.finish().unwrap()
+        };
+        let zstd = |bytes: &[u8]| zstd::encode_all(bytes, 1).unwrap();
+        let (head, tail) = text.as_bytes().split_at(20);
+        let skippable_frame = b"\x50\x2A\x4D\x18\x04\0\0\0\0\0\0\0".to_vec();
+        let forms: [Vec<u8>; 15] = [
+            text.replace('\n', "\r").into(),
+            text.replace('\n', " \n\n").into(),
+            text.replace(' ', " 00").into(),
+            text.replace(' ', ";").replace('\n', ";;\r\n").into(),
+            text.replace(' ', "\u{3000}").into(),
+            text.bytes().map(|byte| if byte == b' ' { 0xA0 } else { byte }).collect(),
+            text.replace('\n', " ").into(),
+            text.replace(' ', "\n").into(),
+            format!("{}\x1A", text.trim_end()).into(),
+            format!("\n\n{text}\x1A\r\n").into(),
+            utf16(u16::to_be_bytes),
+            gzip(&utf16(u16::to_le_bytes)),
+            [gzip(head), gzip(tail)].concat(),
+            [zstd(head), zstd(tail)].concat(),
+            [skippable_frame, zstd(text.as_bytes())].concat(),
+        ];
+        for (form, line) in forms.iter().flat_map(|form| WAYS_IN.map(|line| (form, line))) {
+            Folder::new().write("in", form).run(line).is_clean().prints(&answers);
+        }
+    }
+}
+
+#[test]
+fn odd_forms_get_one_warning() {
+    let ((puzzle, verdicts), (knight, moves)) = (sample("puzzle"), sample("knight"));
+    let swapped = puzzle.replace("3 3\n1 0 3\n4 2 5\n7 8 6", "2 3\n1 2\n3 4\n5 0");
+    let forms = [
+        (format!("Test 7\n\n# 2 cases\nĐề 1\n{puzzle}"), &verdicts, ":1:1: skipped 3 title lines"),
+        (format!("{puzzle}\n2 2\n1 2\n3 0\n"), &verdicts, ":12:1: ignored the text after"),
+        (format!("{knight}1 1\n3\n"), &moves, ":19:1: ignored the text after"),
+        (format!("{knight}\nThe end"), &moves, ":20:1: ignored the text after"),
+        (
+            swapped,
+            &verdicts,
+            ":2:1: case 1: this line has 2 numbers, but the header says 3 columns",
+        ),
+    ];
+    for (text, answers, warning) in forms {
+        for line in WAYS_IN {
+            Folder::new().write("in", &text).run(line).warns_once(warning).prints(answers);
+        }
+        Folder::new().write("in", &text).run("casemill solve in --quiet").is_clean();
+    }
+}
+
+#[test]
+fn every_bad_file_names_its_line_and_cause() {
+    let causes = [
+        (
+            "puzzle-repeated-tile",
+            "tile 4 stands twice and 5 is missing; the first 4 is at line 3, column 1",
+            "",
+        ),
+        ("puzzle-tile-too-large", "tile 6 is outside 0..5", ""),
+        ("puzzle-letter", "`I5` is not a number", ""),
+        ("puzzle-negative", "tile -1 is outside 0..5; the blank is written 0", ""),
+        ("puzzle-cut-short", "case 2: the input ends after 5 of 9 tiles", "YES\n"),
+        (
+            "puzzle-short-row",
+            "this row has 2 numbers, but the header says 3; reading on goes wrong at line 5",
+            "",
+        ),
+        (
+            "puzzle-huge-header",
+            "the header promises 900000000 tiles, but the input ends after 3",
+            "",
+        ),
+        ("puzzle-long-number", "tile 100000005 is outside 0..5", ""),
+        ("knight-no-knight", "the board has no knight (3)", ""),
+        ("knight-two-knights", "a second knight (3); the first is at line 3, column 1", ""),
+        ("knight-obstacle", "2 is not 0 (empty), 1 (an enemy) or 3 (the knight)", ""),
+        ("knight-cells-run-together", "cells need a space between them", ""),
+        ("knight-too-few-cases", "promises 2 cases, but the input ends after 1", "Case #1\n1\n"),
+    ];
+    let table = String::from_utf8(data("bad/expected.tsv")).unwrap();
+    assert_eq!(table.lines().count() - 1, causes.len());
+    for (row, (name, cause, answers)) in table.lines().skip(1).zip(causes) {
+        let [file, line, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        assert_eq!(file, format!("{name}.in"));
+        for way in WAYS_IN {
+            let run = Folder::new().write("in", data(&format!("bad/{file}"))).run(way);
+            run.exits(2)
+                .prints(answers)
+                .says(cause)
+                .says(&format!(":{line}:"))
+                .says(&format!("\n{line} | "));
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_read_says_why() {
+    let crowd = format!("1\n32 32\n3{}", " 1".repeat(1023));
+    let faults = [
+        ("", "the input is empty"),
+        ("\u{FEFF} \n", "the input is empty"),
+        ("Nothing here\n", "text but no numbers"),
+        ("2 2 1 3 0 2", "`-p puzzle` or `-p knight`"),
+        ("3\0 \x003\0\n\0", "UTF-16 without a BOM"),
+        ("2 2\n1 2\n3 0\n0 5\n", "0 × 5 has no cells"),
+        ("2 2\n1 2\n3 0\n7", "ends inside a header"),
+        ("2 2\n1 2\n3 0.0\n", "`0.0` is not a number"),
+        ("2 2\n1 2\n\x1A3 0\n", "is not a number"),
+        ("40000 40000\n", "past the limit of 1000000000 cells"),
+        ("4294967298 2\n1 2\n3 0\n", "past the limit"),
+        ("2 2\n1 2\n18446744073709551619 0\n", "is outside 0..3"),
+        (&crowd, "past the limit of 1000 on a board"),
+    ];
+    for (text, message) in faults {
+        for line in WAYS_IN {
+            Folder::new().write("in", text).run(line).exits(2).says(message);
+        }
+    }
+}
+
+#[test]
+fn no_cases_are_no_error() {
+    for text in ["0 0", "0\n"] {
+        Folder::new().write("in", text).run("cat in | casemill solve").is_clean().prints("");
+    }
+}
+
+#[test]
+fn users_text_cannot_steer_the_terminal() {
+    let run = Folder::new()
+        .write("a\x1B[2J", "2 2\n1 2\n3 \x1B]0;x\x07\u{9B}\n")
+        .run("CLICOLOR_FORCE=1 casemill solve a*");
+    run.exits(2).says("is not a number");
+    assert!(
+        !["\x1B[2J", "\x1B]", "\x07", "\u{9B}"].iter().any(|code| run.stderr.contains(code)),
+        "{run:?}"
+    );
+}

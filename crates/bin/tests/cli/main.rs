@@ -1,0 +1,5 @@
+//! The command as a user types it. One binary, so that it is linked once.
+
+mod input;
+mod solve;
+mod support;

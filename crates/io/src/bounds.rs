@@ -1,0 +1,99 @@
+//! The one table of bounds, which generation keeps to and validation enforces.
+
+use casemill_knight::Board;
+
+use crate::{Problem, Size};
+
+/// What a judge's data may hold. Solving goes far beyond it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// The fewest rows or columns.
+    pub min_side: u32,
+    /// The most rows or columns.
+    pub max_side: u32,
+    /// The most cases in a file.
+    pub max_cases: u64,
+    /// The most enemies on a knight's board.
+    pub max_enemies: usize,
+    /// Whether both sides may be even.
+    pub allow_even: bool,
+    /// Whether an enemy may be out of the knight's reach.
+    pub allow_unreachable: bool,
+}
+
+/// How a legal board is outside some [`Bounds`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Breach {
+    /// A stable name, as in [`Diagnostic::rule`](crate::Diagnostic::rule).
+    pub rule: &'static str,
+    /// What is wrong, and the flag that would allow it.
+    pub message: String,
+}
+
+impl Bounds {
+    /// The most enemies in the knight's real judge data, and about the most that a program which tries
+    /// every order can take.
+    pub const USUAL_ENEMIES: usize = 10;
+
+    /// The statement's bounds. The knight's gives none, so its are what its printed program has room for.
+    pub fn of(problem: Problem) -> Self {
+        let (min_side, max_side, max_enemies, allow_even) = match problem {
+            Problem::Puzzle => (2, 999, 0, false),
+            Problem::Knight => (1, 105, 104, true),
+        };
+        Self {
+            min_side,
+            max_side,
+            max_cases: u64::MAX,
+            max_enemies,
+            allow_even,
+            allow_unreachable: false,
+        }
+    }
+
+    /// Whether a board may have `size`.
+    #[inline]
+    pub fn admits(&self, size: Size) -> bool {
+        let (rows, cols) = (size.rows(), size.cols());
+        rows.min(cols) >= self.min_side
+            && rows.max(cols) <= self.max_side
+            && (self.allow_even || (rows | cols) % 2 == 1)
+    }
+
+    /// Why a board may not have `size`.
+    #[inline]
+    pub fn size_breach(&self, size: Size) -> Option<Breach> {
+        (!self.admits(size)).then(|| self.explain(size))
+    }
+
+    #[cold]
+    fn explain(&self, size: Size) -> Breach {
+        let (rule, why) = if size.rows().min(size.cols()) < self.min_side {
+            ("side-range", format!("a side must be at least {} (--min-side)", self.min_side))
+        } else if size.rows().max(size.cols()) > self.max_side {
+            ("side-range", format!("a side may be at most {} (--max-side)", self.max_side))
+        } else {
+            ("even-sides", "one side must be odd (--allow-even)".into())
+        };
+        Breach { rule, message: format!("the board is {size}, but {why}") }
+    }
+
+    /// Why a knight's board may not have the enemies of `board`.
+    #[inline]
+    pub fn enemy_breach(&self, board: &Board) -> Option<Breach> {
+        let (count, most) = (board.enemies().len(), self.max_enemies);
+        if count > most {
+            let message = format!(
+                "the board has {count} enemies, but may have at most {most} (--max-enemies)"
+            );
+            return Some(Breach { rule: "enemy-count", message });
+        }
+        let enemy = (!self.allow_unreachable).then(|| board.unreachable_enemy())??;
+        let (row, col) = (enemy.row + 1, enemy.col + 1);
+        let message =
+            format!("the enemy in row {row}, column {col} cannot be reached (--allow-unreachable)");
+        Some(Breach { rule: "unreachable", message })
+    }
+}
