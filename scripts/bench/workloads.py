@@ -1,0 +1,51 @@
+"""The inputs. They come from the peers' own generator, not from casemill."""
+
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from .harness import Bench
+
+
+class Workload(NamedTuple):
+    problem: str
+    cases: int
+    rows: int  # 0 stands for a size drawn anew for each case; see make_input.cpp
+    cols: int
+    enemies: int = 0
+
+    def file(self, bench: Bench) -> Path:
+        numbers = [self.cases, self.rows, self.cols, bench.seed] + [self.enemies] * (self.problem == "knight")
+        words = [self.problem, *map(str, numbers)]
+        command = [str(bench.peer("make_input")), *words]
+        return bench.file("-".join(words), lambda out: subprocess.run(command, stdout=out, check=True))
+
+    def rewritten(self, bench: Bench, name: str, rewrite: Callable[[list[bytes]], bytes]) -> Path:
+        """A tenth of the cases, ten times over, with each board's lines put through `rewrite`."""
+        tenth = self._replace(cases=self.cases // 10)
+
+        def fill(out: BinaryIO) -> None:
+            lines = iter(tenth.file(bench).read_bytes().splitlines()[self.problem == "knight" :])
+            boards = []
+            for _ in range(tenth.cases):
+                header = next(lines)
+                boards.append(rewrite([header] + [next(lines) for _ in range(int(header.split()[0]))]))
+            out.write(b"%d\n" % (10 * tenth.cases) if self.problem == "knight" else b"")
+            out.writelines([b"".join(boards)] * 10)
+            out.write(b"0 0\n" if self.problem == "puzzle" else b"")
+
+        return bench.file("-".join(map(str, [name, *self, bench.seed])), fill)
+
+
+HEADLINE = {
+    "puzzle-large": Workload("puzzle", 150, 999, 999),
+    "puzzle-mixed": Workload("puzzle", 400, 0, 0),
+    "puzzle-small": Workload("puzzle", 400_000, 15, 15),
+    "puzzle-tiny": Workload("puzzle", 10_000_000, 3, 3),
+    "knight-real": Workload("knight", 40_000, 0, 0),
+    "knight-small": Workload("knight", 500_000, 10, 10, 5),
+    "knight-16": Workload("knight", 500, 30, 30, 16),
+}
+
+ONE_HUGE_BOARD = Workload("puzzle", 1, 5001, 5001)
