@@ -69,7 +69,8 @@ def growth(bench: Bench) -> None:
 
 def start(bench: Bench) -> None:
     samples = [ROOT / "data" / f"{problem}-sample.in" for problem in ("puzzle", "knight")]
-    commands: list[Command] = [*([bench.casemill, "solve", sample] for sample in samples), ["true"]]
+    commands: list[Command] = [[bench.casemill, "solve", sample] for sample in samples]
+    commands.append(["true"])
     times = replace(bench, runs=40 * bench.runs).medians(commands)
     table(
         ["Start to exit", "Puzzle sample", "Knight sample", "`true`"],

@@ -32,7 +32,61 @@ impl Answer {
             }
         }
     }
+
+    /// [`Answer::write`] for the knight's consecutive `moves`, the first of them case `first_case`.
+    ///
+    /// This is the serial part of solving, so it copies pieces of fixed length: a hundred cases share
+    /// all of their first line but two digits, and short numbers come from a table.
+    pub fn write_moves(moves: &[Option<u64>], first_case: u64, out: &mut Vec<u8>) {
+        const ROOM: usize = 48;
+        let (mut case, mut rest) = (first_case, moves);
+        while !rest.is_empty() {
+            let hundred;
+            (hundred, rest) = rest.split_at(rest.len().min(100 - (case % 100) as usize));
+            if case < 100 || hundred.iter().any(|moves| moves.is_none_or(|moves| moves >= 1000)) {
+                hundred
+                    .iter()
+                    .zip(case..)
+                    .for_each(|(&moves, case)| Self::Moves(moves).write(case, out));
+            } else {
+                let (mut line, mut end) = ([0; 32], out.len());
+                Self::Moves(None).write(case, out);
+                let shared = (out.len() - end - "00\n-1\n".len()) % line.len();
+                line[..shared].copy_from_slice(&out[end..end + shared]);
+                out.resize(end + hundred.len() * (shared + 7) + ROOM, 0);
+                for (moves, number) in hundred.iter().zip(&LINES[100 + (case % 100) as usize..]) {
+                    let room: &mut [u8; ROOM] =
+                        out[end..].first_chunk_mut().expect("it was resized");
+                    let answer = &LINES[moves.unwrap_or(0) as usize];
+                    room[..line.len()].copy_from_slice(&line);
+                    room[shared..][..4].copy_from_slice(&number[1..]);
+                    room[shared + 3..][..4].copy_from_slice(&answer[..4]);
+                    end += shared + 3 + usize::from(answer[4]);
+                }
+                out.truncate(end);
+            }
+            case += hundred.len() as u64;
+        }
+    }
 }
+
+/// Each number below 1,000 with its line end, and in the last byte their length.
+static LINES: [[u8; 5]; 1000] = {
+    let mut lines = [[b'\n'; 5]; 1000];
+    let mut number = 0;
+    while number < lines.len() {
+        let (mut digits, mut rest) =
+            (1 + (number >= 10) as usize + (number >= 100) as usize, number);
+        lines[number][4] = digits as u8 + 1;
+        while digits > 0 {
+            digits -= 1;
+            lines[number][digits] = b'0' + (rest % 10) as u8;
+            rest /= 10;
+        }
+        number += 1;
+    }
+    lines
+};
 
 /// The value alone: `YES`, `NO` or the number.
 impl fmt::Display for Answer {

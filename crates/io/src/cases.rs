@@ -23,8 +23,6 @@ pub struct ReadOptions {
     pub kernel: Kernel,
     /// Reads all parts of a very large puzzle, on several threads, and joins them in order.
     pub share_large_board: Option<fn(&LargeBoard) -> Option<Run>>,
-    /// Leaves everything to the plain reader. The results are the same.
-    pub plain: bool,
 }
 
 /// A problem's reader of boards, with its scratch memory.
@@ -94,7 +92,16 @@ pub(crate) mod private {
 
 use private::{Cells, Scanned};
 
-impl Cells<'_> {
+impl<'a> Cells<'a> {
+    pub(crate) fn new(
+        problem: Problem,
+        size: Size,
+        header: Range<usize>,
+        words: Words<'a>,
+    ) -> Self {
+        Self { words, size, problem, read: 0, latest: header.clone(), header }
+    }
+
     /// The next cell's word, or `None` after the last.
     #[inline]
     pub(crate) fn next(&mut self) -> Result<Option<Word>, Halt> {
@@ -216,9 +223,7 @@ impl<'a, F: Format> Cases<'a, F> {
         let (mut count, mut start) = (0, skip_plain_gaps(text, 0));
         while count < self.most && start < text.len() {
             let scanned = match quick_header(text, start) {
-                Some((size, at)) if !self.options.plain => {
-                    self.format.scan(simd, size, text, at, self.options)
-                }
+                Some((size, at)) => self.format.scan(simd, size, text, at, self.options),
                 _ => Scanned::Unsure,
             };
             let (span, vouched) = match scanned {
@@ -253,15 +258,7 @@ impl<'a, F: Format> Cases<'a, F> {
         let halt = match read_header(F::PROBLEM, &mut words) {
             Ok(None) => return Err((words.at, Stop::Terminator)),
             Ok(Some(size)) => {
-                let header = start..words.at;
-                let mut cells = Cells {
-                    words,
-                    size,
-                    problem: F::PROBLEM,
-                    read: 0,
-                    latest: header.clone(),
-                    header,
-                };
+                let mut cells = Cells::new(F::PROBLEM, size, start..words.at, words);
                 let outcome = self.format.read(&mut cells);
                 words = cells.words;
                 match outcome {

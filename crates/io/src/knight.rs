@@ -1,6 +1,8 @@
 //! Reading a knight's board.
 
-use casemill_knight::{Board, MAX_ENEMIES, Square};
+use std::hint::select_unpredictable;
+
+use casemill_knight::{Board, MAX_ENEMIES};
 use casemill_simd::{BLOCK, LOOKBACK, Simd};
 
 use crate::{
@@ -14,20 +16,22 @@ use crate::{
 };
 
 /// The reader of the knight problem.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Knight {
     board: Board,
-    enemies: Vec<Square>,
+    /// The enemies' places, with room for one more block's after the limit.
+    enemies: [u32; MAX_ENEMIES + BLOCK + 1],
+}
+
+impl Default for Knight {
+    fn default() -> Self {
+        Self { board: Board::default(), enemies: [0; _] }
+    }
 }
 
 impl Format for Knight {
     const PROBLEM: Problem = Problem::Knight;
     type Board = Board;
-}
-
-#[inline(always)]
-fn square(size: Size, place: u32) -> Square {
-    Square::new(place / size.cols(), place % size.cols())
 }
 
 impl Read<Board> for Knight {
@@ -41,9 +45,9 @@ impl Read<Board> for Knight {
         mut at: usize,
         _: &ReadOptions,
     ) -> Scanned {
-        self.enemies.clear();
-        let (cells, mut knight, mut spare) = (size.cells() as u32, None, [0; LOOKBACK + BLOCK]);
+        let (cells, mut spare) = (size.cells() as u32, [0; LOOKBACK + BLOCK]);
         let (mut read, mut touching, mut carry) = (0, 0, 0);
+        let (mut enemies, mut others, mut other) = (0, 0, (0, 0));
         // A cell takes two bytes at least, so no gap in a board this short is over the limit.
         let horizon = text.len().min(at + MAX_STRETCH + cells as usize * 2 - 2 * BLOCK);
         let end = loop {
@@ -60,15 +64,20 @@ impl Read<Board> for Knight {
             }
             touching |= filled & (filled << 1 | carry);
             let mut pieces = filled & !simd.find(block, b'0');
-            while pieces != 0 {
-                let before = (filled & (pieces - 1) & !pieces).count_ones();
-                let square = square(size, read + before);
-                match block[pieces.trailing_zeros() as usize % BLOCK] {
-                    b'1' if self.enemies.len() < MAX_ENEMIES => self.enemies.push(square),
-                    b'3' if knight.is_none() => knight = Some(square),
-                    _ => return Scanned::Unsure,
+            if pieces != 0 {
+                while pieces != 0 {
+                    // Whether a piece is an enemy cannot be predicted, so both sorts do the same.
+                    let place = read + (filled & (pieces - 1) & !pieces).count_ones();
+                    let byte = block[pieces.trailing_zeros() as usize % BLOCK];
+                    self.enemies[enemies] = place;
+                    other = select_unpredictable(byte == b'1', other, (place, byte));
+                    enemies += usize::from(byte == b'1');
+                    others += usize::from(byte != b'1');
+                    pieces &= pieces - 1;
                 }
-                pieces &= pieces - 1;
+                if enemies > MAX_ENEMIES || others > 1 {
+                    return Scanned::Unsure;
+                }
             }
             if let Some(last) = last {
                 break at + last as usize + 1;
@@ -76,9 +85,12 @@ impl Read<Board> for Knight {
             (read, carry, at) = (read + filled.count_ones(), filled >> 63, at + BLOCK);
         };
         let ends_word = text.get(end).is_none_or(|&byte| is_plain_gap(byte));
-        let mut assign =
-            |knight| self.board.assign(size.rows(), size.cols(), knight, &self.enemies);
-        if touching == 0 && ends_word && knight.is_some_and(|knight| assign(knight).is_ok()) {
+        let ((knight, byte), enemies) = (other, &self.enemies[..enemies]);
+        if touching == 0
+            && ends_word
+            && byte == b'3'
+            && self.board.assign(size.rows(), size.cols(), knight, enemies).is_ok()
+        {
             Scanned::Legal(end)
         } else {
             Scanned::Unsure
@@ -86,20 +98,19 @@ impl Read<Board> for Knight {
     }
 
     fn read(&mut self, cells: &mut Cells) -> Result<(), Halt> {
-        self.enemies.clear();
-        let (size, mut knight, mut place) = (cells.size, None, 0);
+        let (size, mut knight, mut enemies, mut place) = (cells.size, None, 0, 0);
         while let Some(word) = cells.next()? {
             match (cells.words.number(&word)?, knight) {
                 (0, _) => {}
-                (1, _) if self.enemies.len() < MAX_ENEMIES => {
-                    self.enemies.push(square(size, place))
+                (1, _) if enemies < MAX_ENEMIES => {
+                    (self.enemies[enemies], enemies) = (place, enemies + 1)
                 }
                 (1, _) => {
                     let message =
                         format!("this enemy is past the limit of {MAX_ENEMIES} on a board");
                     return Err(Fault::new("too-many-enemies", word.span, message).into());
                 }
-                (3, None) => knight = Some((square(size, place), word.span.start)),
+                (3, None) => knight = Some((place, word.span.start)),
                 (3, Some((_, first))) => {
                     let fault = Fault::new("two-knights", word.span, "a second knight (3)");
                     return Err(fault.pointing_to("the first is at", first).into());
@@ -110,7 +121,9 @@ impl Read<Board> for Knight {
         }
         let none = || Fault::new("no-knight", cells.header.clone(), "the board has no knight (3)");
         let (knight, _) = knight.ok_or_else(none)?;
-        self.board.assign(size.rows(), size.cols(), knight, &self.enemies).expect("it was checked");
+        self.board
+            .assign(size.rows(), size.cols(), knight, &self.enemies[..enemies])
+            .expect("it was checked");
         Ok(())
     }
 

@@ -23,6 +23,8 @@ mod bounds;
 mod cases;
 mod diagnostic;
 mod document;
+#[cfg(test)]
+mod guarded_tests;
 mod knight;
 mod lines;
 mod output;

@@ -77,48 +77,48 @@ impl Default for Board {
 impl Board {
     /// A board of `rows` × `cols`. The enemies may come in any order.
     pub fn new(rows: u32, cols: u32, knight: Square, enemies: &[Square]) -> Result<Self, Error> {
-        let mut board = Self::default();
-        board.assign(rows, cols, knight, enemies)?;
-        Ok(board)
+        check_limits(rows, cols, enemies.len())?;
+        let mut pieces = [&[knight], enemies].concat();
+        if let Some(&outside) = pieces.iter().find(|piece| piece.row >= rows || piece.col >= cols) {
+            return Err(Error::OffBoard(outside));
+        }
+        pieces[1..].sort_unstable();
+        let twice = pieces[1..].array_windows().find(|[a, b]| a == b).map(|[a, _]| *a);
+        match twice.or(enemies.contains(&knight).then_some(knight)) {
+            Some(square) => Err(Error::SharedSquare(square)),
+            None => Ok(Self { rows, cols, pieces }),
+        }
     }
 
-    /// [`Board::new`] in this board's memory. An error leaves the default board.
-    #[inline]
+    /// [`Board::new`] in this board's memory, from places that count the squares in reading order. It is
+    /// quickest if the enemies come in that order. An error leaves the board as it was.
+    #[inline(always)]
     pub fn assign(
         &mut self,
         rows: u32,
         cols: u32,
-        knight: Square,
-        enemies: &[Square],
+        knight: u32,
+        enemies: &[u32],
     ) -> Result<(), Error> {
-        (self.rows, self.cols) = (rows, cols);
-        self.pieces.clear();
-        self.pieces.push(knight);
-        self.pieces.extend_from_slice(enemies);
-        self.sort_and_check().inspect_err(|_| *self = Self::default())
-    }
-
-    #[inline]
-    fn sort_and_check(&mut self) -> Result<(), Error> {
-        if self.cells() > MAX_CELLS {
-            return Err(Error::TooLarge);
+        check_limits(rows, cols, enemies.len())?;
+        let square = |&place: &u32| Square::new(place / cols.max(1), place % cols.max(1));
+        let (mut in_order, mut next) = (knight < rows * cols, 0);
+        for &place in enemies {
+            in_order &= (next <= place) & (place < rows * cols) & (place != knight);
+            next = place.wrapping_add(1);
         }
-        if self.enemies().len() > MAX_ENEMIES {
-            return Err(Error::TooManyEnemies);
-        }
-        let outside = |piece: &&Square| piece.row >= self.rows || piece.col >= self.cols;
-        if let Some(&piece) = self.pieces.iter().find(outside) {
-            return Err(Error::OffBoard(piece));
-        }
-        let rank = |square: &Square| u64::from(square.row) << 32 | u64::from(square.col);
-        if !self.enemies().is_sorted_by(|a, b| rank(a) < rank(b)) {
-            self.pieces[1..].sort_unstable();
-            if let Some(pair) = self.enemies().windows(2).find(|pair| pair[0] == pair[1]) {
-                return Err(Error::SharedSquare(pair[0]));
-            }
-        }
-        if self.enemies().iter().any(|enemy| rank(enemy) == rank(&self.knight())) {
-            return Err(Error::SharedSquare(self.knight()));
+        if in_order {
+            (self.rows, self.cols) = (rows, cols);
+            self.pieces.truncate(1);
+            self.pieces[0] = square(&knight);
+            self.pieces.extend(enemies.iter().map(square));
+        } else {
+            *self = Self::new(
+                rows,
+                cols,
+                square(&knight),
+                &Vec::from_iter(enemies.iter().map(square)),
+            )?;
         }
         Ok(())
     }
@@ -157,5 +157,16 @@ impl Board {
     #[inline]
     pub fn pieces(&self) -> &[Square] {
         &self.pieces
+    }
+}
+
+#[inline]
+fn check_limits(rows: u32, cols: u32, enemies: usize) -> Result<(), Error> {
+    if u64::from(rows) * u64::from(cols) > MAX_CELLS {
+        Err(Error::TooLarge)
+    } else if enemies > MAX_ENEMIES {
+        Err(Error::TooManyEnemies)
+    } else {
+        Ok(())
     }
 }

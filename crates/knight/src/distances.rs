@@ -29,22 +29,6 @@ impl Board {
         }
     }
 
-    /// Calls `visit(from, to, steps)` for all pieces `to < from`, with [`bfs::UNREACHABLE`] for none.
-    #[inline(always)]
-    pub(crate) fn each_distance(&self, mut visit: impl FnMut(usize, usize, u32)) {
-        let size = (self.rows(), self.cols());
-        let wide = size.0.min(size.1) >= formula::MIN_SIDE;
-        for (from, &a) in self.pieces().iter().enumerate() {
-            for (to, &b) in self.pieces()[..from].iter().enumerate() {
-                visit(
-                    from,
-                    to,
-                    if wide { formula::distance(size, a, b) } else { strip::distance(size, a, b) },
-                );
-            }
-        }
-    }
-
     /// The first enemy that the knight cannot reach.
     pub fn unreachable_enemy(&self) -> Option<Square> {
         self.enemies().iter().copied().find(|&enemy| self.distance(self.knight(), enemy).is_none())
@@ -87,13 +71,6 @@ impl Distances {
             }
         }
         (!steps.contains(&bfs::UNREACHABLE)).then_some(Self { pieces, steps })
-    }
-
-    /// The table with `step(from, to)` for all `to < from`.
-    pub(crate) fn from_fn(pieces: usize, step: impl Fn(usize, usize) -> u32) -> Self {
-        let pairs = (0..pieces * pieces).map(|entry| (entry / pieces, entry % pieces));
-        let steps = pairs.map(|(a, b)| if a == b { 0 } else { step(a.max(b), a.min(b)) }).collect();
-        Self { pieces, steps }
     }
 
     /// The number of pieces: the enemies and the knight.

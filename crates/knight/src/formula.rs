@@ -11,42 +11,16 @@ use crate::Square;
 /// The shortest side on which the formula holds.
 pub(crate) const MIN_SIDE: u32 = 5;
 
-const TABLE_SIDE: usize = 128;
-
-static TABLE: [[u8; TABLE_SIDE]; TABLE_SIDE] = {
-    let mut table = [[0; TABLE_SIDE]; TABLE_SIDE];
-    let mut entry = 0;
-    while entry < TABLE_SIDE * TABLE_SIDE {
-        let (down, right) = (entry / TABLE_SIDE, entry % TABLE_SIDE);
-        table[down][right] = endless(down as u32, right as u32) as u8;
-        entry += 1;
-    }
-    table
-};
-
-const fn endless(down: u32, right: u32) -> u32 {
-    let (long, short) = if down > right { (down, right) } else { (right, down) };
-    match (long, short) {
-        (1, 0) => 3,
-        (2, 2) => 4,
-        _ => {
-            let (along, across) = (long.div_ceil(2), (long + short).div_ceil(3));
-            let least = if along > across { along } else { across };
-            least + (least + long + short) % 2
-        }
-    }
-}
-
-/// The distance between `a` and `b` on a board of `rows` × `cols`.
-#[inline]
+/// The distance between `a` and `b` on a board of `rows` × `cols`. It has no branch, so that a loop
+/// over boards becomes vector code.
+#[inline(always)]
 pub(crate) fn distance((rows, cols): (u32, u32), a: Square, b: Square) -> u32 {
     let (down, right) = (a.row.abs_diff(b.row), a.col.abs_diff(b.col));
-    let corner = |s: Square| (s.row == 0 || s.row == rows - 1) && (s.col == 0 || s.col == cols - 1);
-    if (down, right) == (1, 1) && (corner(a) || corner(b)) {
-        4
-    } else if ((down | right) as usize) < TABLE_SIDE {
-        TABLE[down as usize][right as usize].into()
-    } else {
-        endless(down, right)
-    }
+    let (long, both) = (down.max(right), down + right);
+    let least = long.div_ceil(2).max(both.div_ceil(3));
+    let corner =
+        |s: Square| ((s.row == 0) | (s.row + 1 == rows)) & ((s.col == 0) | (s.col + 1 == cols));
+    let cornered = (long == 1) & (both == 2) & (corner(a) | corner(b));
+    let detour = (both == 1) | (long == 2) & (both == 4) | cornered;
+    least + (least + both) % 2 + 2 * u32::from(detour)
 }

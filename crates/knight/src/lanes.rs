@@ -10,17 +10,17 @@ use casemill_simd::{Lanes, Simd};
 
 pub(crate) const LANES: usize = 32;
 pub(crate) const MAX_ENEMIES: usize = 12;
-/// A sum that reached this has saturated.
+/// A distance or a sum that reached this has saturated. A tour below it is exact.
 pub(crate) const TOO_FAR: u8 = u8::MAX;
 /// A power of two above `MAX_ENEMIES`, so that a mask stands in for a bounds check.
-pub(crate) const SIDE: usize = 16;
+const SIDE: usize = 16;
 
 /// One byte for each board.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(crate) struct Across(pub(crate) [u8; LANES]);
 
-/// Distances from the higher-numbered piece of each pair to the lower.
+/// The distance between every two pieces.
 pub(crate) type Steps = [[Across; SIDE]; SIDE];
 
 /// The sets of one size k, in order. Set number s keeps the values of its members, lowest first, at
@@ -55,23 +55,28 @@ fn plan(enemies: usize) -> &'static [Layer] {
     })
 }
 
-/// The two layers of values that are alive at a time.
+/// The distances, and the two layers of values that are alive at a time.
 #[derive(Debug, Default)]
-pub(crate) struct Tables([Vec<Across>; 2]);
+pub(crate) struct Tables {
+    steps: Box<Steps>,
+    layers: [Vec<Across>; 2],
+}
 
 impl Tables {
+    pub(crate) fn steps(&mut self) -> &mut Steps {
+        &mut self.steps
+    }
+
     /// The length of each board's shortest tour, or [`TOO_FAR`].
     #[inline(always)]
-    pub(crate) fn solve<S: Simd>(&mut self, simd: S, steps: &mut Steps, enemies: usize) -> Across {
+    pub(crate) fn solve<S: Simd>(&mut self, simd: S, enemies: usize) -> Across {
+        let steps = &*self.steps;
         let plan = plan(enemies);
         let widest = plan[enemies.div_ceil(2)].members.len();
-        let [mut values, mut next] = self.0.each_mut().map(|table| {
+        let [mut values, mut next] = self.layers.each_mut().map(|table| {
             table.resize(widest.max(table.len()), Across::default());
             table.as_mut_slice()
         });
-        for (from, to) in (2..=enemies).flat_map(|from| (1..from).map(move |to| (from, to))) {
-            steps[to][from] = steps[from][to];
-        }
         for &(piece, place) in &plan[0].extensions {
             values[usize::from(place)] = steps[usize::from(piece)][0];
         }

@@ -15,6 +15,7 @@ mod bfs;
 mod board;
 mod distances;
 mod formula;
+mod group;
 mod lanes;
 mod search;
 mod solver;

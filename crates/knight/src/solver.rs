@@ -5,7 +5,8 @@ use casemill_simd::{Kernel, dispatch};
 
 use crate::{
     Board, DistanceMethod, Distances, Search, Tour,
-    lanes::{self, LANES, Steps, TOO_FAR, Tables},
+    group::Group,
+    lanes::{self, TOO_FAR, Tables},
 };
 
 impl Distances {
@@ -30,14 +31,6 @@ impl Board {
     }
 }
 
-/// Boards with equally many enemies that wait for a vector to fill.
-#[derive(Debug, Default)]
-struct Group {
-    steps: Box<Steps>,
-    /// For each lane in use, the number of its answer.
-    numbers: Vec<usize>,
-}
-
 /// Solves many boards, those with few enemies 32 at a time. Keeps its memory from use to use.
 ///
 /// ```
@@ -52,7 +45,7 @@ struct Group {
 #[derive(Debug, Default)]
 pub struct Solver {
     kernel: Kernel,
-    groups: [Option<Group>; lanes::MAX_ENEMIES + 1],
+    groups: [Option<Box<Group>>; lanes::MAX_ENEMIES + 1],
     tables: Tables,
     arena: Bump,
     answers: Vec<Option<u64>>,
@@ -68,24 +61,14 @@ impl Solver {
     #[inline]
     pub fn push(&mut self, board: &Board) {
         let enemies = board.enemies().len();
-        if let Some(group) = self.groups.get_mut(enemies) {
-            let group = group.get_or_insert_default();
-            let lane = group.numbers.len() % LANES;
-            let mut farthest = 0;
-            board.each_distance(|from, to, steps| {
-                farthest = farthest.max(steps);
-                group.steps[from % lanes::SIDE][to % lanes::SIDE].0[lane] = steps as u8;
-            });
-            if farthest < TOO_FAR.into() {
-                group.numbers.push(self.answers.len());
-                self.answers.push(None);
-                if group.numbers.len() == LANES {
-                    self.solve_group(enemies);
-                }
-                return;
-            }
+        let Some(group) = self.groups.get_mut(enemies) else {
+            return self.push_distances(Distances::new(board, DistanceMethod::Auto));
+        };
+        let is_full = group.get_or_insert_default().push(board, self.answers.len());
+        self.answers.push(None);
+        if is_full {
+            self.solve_group(enemies);
         }
-        self.push_distances(Distances::new(board, DistanceMethod::Auto));
     }
 
     /// Adds a board by its distances; `None` stands for one with an enemy out of reach.
@@ -103,20 +86,25 @@ impl Solver {
     }
 
     fn solve_group(&mut self, enemies: usize) {
-        let Some(Group { steps, numbers }) = &mut self.groups[enemies] else { return };
-        if numbers.is_empty() {
+        let Some(group) = self.groups[enemies].as_mut().filter(|group| !group.numbers().is_empty())
+        else {
             return;
-        }
-        let moves = dispatch!(self.kernel, |simd| self.tables.solve(simd, steps, enemies));
-        for (lane, number) in numbers.drain(..).enumerate() {
-            self.answers[number] = Some(match moves.0[lane] {
+        };
+        let moves = dispatch!(self.kernel, |simd| {
+            group.measure(enemies, self.tables.steps());
+            self.tables.solve(simd, enemies)
+        });
+        for (lane, (&number, moves)) in group.numbers().iter().zip(moves.0).enumerate() {
+            self.answers[number] = match moves {
                 TOO_FAR => {
                     self.arena.reset();
-                    let step = |from: usize, to: usize| steps[from][to].0[lane].into();
-                    Distances::from_fn(enemies + 1, step).tour(&self.arena).moves
+                    let distances =
+                        Distances::new(&group.board(lane, enemies), DistanceMethod::Auto);
+                    distances.map(|distances| distances.tour(&self.arena).moves)
                 }
-                moves => moves.into(),
-            });
+                moves => Some(moves.into()),
+            };
         }
+        group.clear();
     }
 }

@@ -39,9 +39,7 @@ impl Answers {
             List::Verdicts(text) => text,
             List::Moves(moves) => {
                 buffer.clear();
-                for (&moves, case) in moves.iter().zip(self.first_case..) {
-                    Answer::Moves(moves).write(case, buffer);
-                }
+                Answer::write_moves(moves, self.first_case, buffer);
                 buffer
             }
         }

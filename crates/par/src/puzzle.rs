@@ -10,16 +10,17 @@ use crate::{Answers, Error, Mill, Solve, answers::List};
 const LEAST_CHUNK: usize = 1 << 16;
 
 impl Solve for Puzzle {
-    type Scratch = ();
+    /// The length of the last draft, which the next will be near.
+    type Scratch = usize;
     type Draft = Vec<u8>;
 
     fn draft(
         _: &Mill,
         cases: &mut Cases<Self>,
-        (): &mut (),
+        length: &mut usize,
         mut inspect: impl FnMut(Case<Summary>),
     ) -> Vec<u8> {
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(*length + *length / 8);
         cases.for_each(
             #[inline(always)]
             |case| {
@@ -27,6 +28,7 @@ impl Solve for Puzzle {
                 inspect(case);
             },
         );
+        *length = text.len();
         text
     }
 

@@ -117,6 +117,7 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline(never)]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
         }

@@ -51,6 +51,7 @@ impl Simd for Avx512 {
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2")]
+        #[inline(never)]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
         }

@@ -62,7 +62,8 @@ pub trait Simd: Copy + private::Sealed {
     /// Whether [`Lanes::shuffle`] and [`Lanes::mask`] are single instructions.
     const SHUFFLES: bool;
 
-    /// Runs `work`, which must be `#[inline(always)]`, with this instruction set switched on.
+    /// Runs `work`, which must be `#[inline(always)]`, with this instruction set switched on, as a
+    /// function of its own: a hot loop gets all the registers.
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T;
 
     /// A vector of `bytes`.

@@ -34,7 +34,7 @@ impl Simd for Scalar {
 
     const SHUFFLES: bool = false;
 
-    #[inline]
+    #[inline(never)]
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }

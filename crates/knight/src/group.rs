@@ -1,0 +1,102 @@
+//! Boards with equally many enemies, stored across lanes while they wait for a vector to fill.
+
+use crate::{
+    Board, Square, formula,
+    lanes::{LANES, MAX_ENEMIES, Steps, TOO_FAR},
+    strip,
+};
+
+/// One pair of numbers for each board.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pairs {
+    rows: [u32; LANES],
+    cols: [u32; LANES],
+}
+
+impl Pairs {
+    #[inline(always)]
+    fn set(&mut self, lane: usize, pair: (u32, u32)) {
+        (self.rows[lane], self.cols[lane]) = pair;
+    }
+
+    #[inline(always)]
+    fn size(&self, lane: usize) -> (u32, u32) {
+        (self.rows[lane], self.cols[lane])
+    }
+
+    #[inline(always)]
+    fn square(&self, lane: usize) -> Square {
+        Square::new(self.rows[lane], self.cols[lane])
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Group {
+    sizes: Pairs,
+    pieces: [Pairs; MAX_ENEMIES + 1],
+    numbers: [usize; LANES],
+    filled: usize,
+}
+
+impl Group {
+    /// Adds `board`, whose answer has `number`. Returns whether the group is now full.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, board: &Board, number: usize) -> bool {
+        let lane = self.filled % LANES;
+        self.sizes.set(lane, (board.rows(), board.cols()));
+        for (pairs, piece) in self.pieces.iter_mut().zip(board.pieces()) {
+            pairs.set(lane, (piece.row, piece.col));
+        }
+        (self.numbers[lane], self.filled) = (number, lane + 1);
+        self.filled == LANES
+    }
+
+    /// The number that each lane in use came with.
+    pub(crate) fn numbers(&self) -> &[usize] {
+        &self.numbers[..self.filled]
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.filled = 0;
+    }
+
+    pub(crate) fn board(&self, lane: usize, enemies: usize) -> Board {
+        let pieces: Vec<_> =
+            self.pieces[..=enemies].iter().map(|pairs| pairs.square(lane)).collect();
+        let (rows, cols) = self.sizes.size(lane);
+        Board::new(rows, cols, pieces[0], &pieces[1..]).expect("it was a board")
+    }
+
+    /// Fills in `steps`: the formula on all lanes at once, and then the narrow boards one by one.
+    #[inline(always)]
+    pub(crate) fn measure(&self, enemies: usize, steps: &mut Steps) {
+        let clamp = |steps: u32| steps.min(TOO_FAR.into()) as u8;
+        let is_narrow =
+            |lane: usize| self.sizes.rows[lane].min(self.sizes.cols[lane]) < formula::MIN_SIDE;
+        let narrow =
+            (0..self.filled).fold(0_u32, |lanes, lane| lanes | u32::from(is_narrow(lane)) << lane);
+        for (from, a) in self.pieces[..=enemies].iter().enumerate() {
+            for (to, b) in self.pieces[..from].iter().enumerate() {
+                let mut across = [0; LANES];
+                for (lane, steps) in across.iter_mut().enumerate() {
+                    *steps = clamp(formula::distance(
+                        self.sizes.size(lane),
+                        a.square(lane),
+                        b.square(lane),
+                    ));
+                }
+                let mut lanes = narrow;
+                while lanes != 0 {
+                    let lane = lanes.trailing_zeros() as usize;
+                    across[lane] = clamp(strip::distance(
+                        self.sizes.size(lane),
+                        a.square(lane),
+                        b.square(lane),
+                    ));
+                    lanes &= lanes - 1;
+                }
+                (steps[from][to].0, steps[to][from].0) = (across, across);
+            }
+        }
+    }
+}
