@@ -177,7 +177,7 @@ impl Reading {
 pub struct Cases<'a, F> {
     format: &'a mut F,
     batch: &'a Batch,
-    options: &'a ReadOptions,
+    pub(crate) options: &'a ReadOptions,
     most: u64,
     reading: Option<Reading>,
 }

@@ -22,7 +22,9 @@ const MAX_UNREAD: usize = 2 * REACH;
 pub struct Accepted {
     name: Arc<str>,
     kernel: Kernel,
-    batch: Batch,
+    pub(crate) batch: Batch,
+    /// Where the batch starts in the input.
+    pub(crate) offset: u64,
     length: usize,
     cases_before: u64,
     cases: u64,
@@ -112,7 +114,7 @@ pub struct Document<'r> {
     frontier: Accepted,
     accepted_bytes: u64,
     /// The latest text that holds a number.
-    latest: Accepted,
+    pub(crate) latest: Accepted,
     warnings: Vec<Diagnostic>,
 }
 
@@ -137,6 +139,7 @@ impl<'r> Document<'r> {
             name,
             kernel,
             batch,
+            offset: 0,
             length,
             cases_before: 0,
             cases: 0,
@@ -257,6 +260,7 @@ impl<'r> Document<'r> {
 
     fn advance(&mut self, accepted: &Accepted, extent: Option<Extent>) {
         self.accepted_bytes += accepted.length as u64;
+        self.frontier.offset = self.accepted_bytes;
         self.frontier.batch = accepted.batch.after(accepted.length);
         self.frontier.cases_before += accepted.cases;
         if let Some(extent) = extent {

@@ -23,6 +23,7 @@ mod bounds;
 mod cases;
 mod diagnostic;
 mod document;
+mod form;
 #[cfg(test)]
 mod guarded_tests;
 mod knight;
@@ -42,8 +43,9 @@ pub use bounds::{Bounds, Breach};
 pub use cases::{Case, Cases, Format, ReadOptions, Reading};
 pub use diagnostic::{Diagnostic, Error, Excerpt, Fault};
 pub use document::{Accepted, Document, Next};
+pub use form::{Blemish, Form, Proofreader, Proofs};
 pub use knight::Knight;
 pub use output::Output;
 pub use problem::{MAX_CELLS, Problem, Size};
 pub use puzzle::{LargeBoard, Puzzle, Run};
-pub use source::{Batch, Input};
+pub use source::{Batch, Input, Packing};

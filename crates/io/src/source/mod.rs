@@ -25,6 +25,16 @@ pub struct Input<'r> {
     taken: u64,
 }
 
+/// What had to be undone to get at an input's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Packing {
+    /// It is gzip or zstd.
+    pub compressed: bool,
+    /// It is UTF-16.
+    pub utf16: bool,
+}
+
 enum Source<'r> {
     Whole(Arc<Whole>),
     Stream(Stream<'r>),
@@ -75,6 +85,11 @@ impl<'r> Input<'r> {
         Ok(Self::new(name, Source::Stream(stream)))
     }
 
+    /// The text that [`Input::from_reader`] would see, for files that hold no cases.
+    pub fn decode(reader: impl Read + 'r) -> io::Result<Box<dyn Read + 'r>> {
+        Stream::new(reader)?.into_reader()
+    }
+
     fn new(name: &str, source: Source<'r>) -> Self {
         Self { name: name.into(), source, taken: 0 }
     }
@@ -87,6 +102,14 @@ impl<'r> Input<'r> {
     /// The length of the text, if it is known in advance.
     pub fn length(&self) -> Option<u64> {
         self.whole().map(|whole| whole.text().len() as u64)
+    }
+
+    /// How its text was packed.
+    pub fn packing(&self) -> Packing {
+        match &self.source {
+            Source::Whole(_) => Packing::default(),
+            Source::Stream(stream) => stream.packing,
+        }
     }
 
     pub(crate) fn shared_name(&self) -> Arc<str> {

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use infer::archive::{is_gz, is_zst};
 
-use super::Batch;
+use super::{Batch, Packing};
 
 /// Enough to know a format by, also after the skippable frame that pzstd writes first.
 const HEAD: usize = 32;
@@ -24,7 +24,7 @@ type Reader<'r> = Box<dyn Read + 'r>;
 pub(super) fn is_plain(file: &File) -> io::Result<bool> {
     let mut head = [0; HEAD];
     file.read_at(&mut head, 0)?;
-    Ok(!is_gz(&head) && !is_zst(&head) && Encoding::for_bom(&head).is_none_or(|bom| bom.0 == UTF_8))
+    Ok(!is_gz(&head) && !is_zst(&head) && !is_utf16(&head))
 }
 
 /// A pipe holds 64 KiB by default, which makes its two ends wait for each other all the time.
@@ -35,21 +35,31 @@ pub(super) fn widen_pipe(file: &File) {
     let _ = file;
 }
 
-fn decompress<'r>(mut reader: impl Read + 'r) -> io::Result<Reader<'r>> {
+/// The first bytes of `reader`, and a reader of all of it.
+fn look_ahead<'r>(mut reader: impl Read + 'r) -> io::Result<(Vec<u8>, Reader<'r>)> {
     let mut head = Vec::new();
     reader.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
     // A terminal that has signalled its end would wait again if it were asked again.
     let rest = reader.take(if head.len() < HEAD { 0 } else { u64::MAX });
-    let whole = Cursor::new(head.clone()).chain(rest);
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
+}
+
+/// Whether `reader` is compressed, and what it holds.
+fn decompress<'r>(reader: impl Read + 'r) -> io::Result<(bool, Reader<'r>)> {
+    let (head, whole) = look_ahead(reader)?;
     Ok(if is_gz(&head) {
-        Box::new(flate2::read::MultiGzDecoder::new(whole))
+        (true, Box::new(flate2::read::MultiGzDecoder::new(whole)))
     } else if is_zst(&head) {
         let mut decoder = zstd::Decoder::new(whole)?;
         decoder.window_log_max(ZSTD_WINDOW_LOG)?;
-        Box::new(decoder)
+        (true, Box::new(decoder))
     } else {
-        Box::new(whole)
+        (false, whole)
     })
+}
+
+fn is_utf16(head: &[u8]) -> bool {
+    Encoding::for_bom(head).is_some_and(|bom| bom.0 != UTF_8)
 }
 
 enum State {
@@ -63,12 +73,24 @@ pub(super) struct Stream<'r> {
     reader: Reader<'r>,
     buffer: Vec<u8>,
     state: State,
+    pub(super) packing: Packing,
 }
 
 impl<'r> Stream<'r> {
     pub(super) fn new(reader: impl Read + 'r) -> io::Result<Self> {
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(decompress(reader)?);
-        Ok(Self { reader: Box::new(text), buffer: Vec::new(), state: State::Open })
+        let (compressed, bytes) = decompress(reader)?;
+        let ((head, bytes), state) = match look_ahead(bytes) {
+            Ok(start) => (start, State::Open),
+            Err(error) => (look_ahead(io::empty())?, State::Failed(Some(error))),
+        };
+        let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes));
+        let packing = Packing { compressed, utf16: is_utf16(&head) };
+        Ok(Self { reader, buffer: Vec::new(), state, packing })
+    }
+
+    /// The text of a stream that was not peeked at.
+    pub(super) fn into_reader(mut self) -> io::Result<Reader<'r>> {
+        self.check().map(|()| self.reader)
     }
 
     pub(super) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {

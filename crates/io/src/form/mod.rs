@@ -1,0 +1,236 @@
+//! The judge's form: one space between numbers, a line for each header and row, and nothing else.
+//!
+//! The reader has proven a case legal by the time its form is looked at, so this is no second parser.
+//! Vector code vouches for a tidy case; the flaws of any other are found a word at a time.
+
+mod flaw;
+mod seam;
+mod tidy;
+
+use std::ops::Range;
+
+use casemill_simd::{Kernel, dispatch};
+
+use self::{
+    flaw::{Due, Flaw, Page},
+    seam::{Seam, Sequel},
+    tidy::Tidiness,
+};
+use crate::{
+    Accepted, Case, Cases, Diagnostic, Document, Fault, Format, Problem, Size, words::Words,
+};
+
+/// The length of the first line. Of the text between two cases, that much belongs to the earlier.
+fn first_line(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
+/// One way in which an input departs from the judge's form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Blemish {
+    /// The first place where it does.
+    pub first: Diagnostic,
+    /// The number of such places.
+    pub count: u64,
+    /// Whether [`Case::write_tidy`] mends it without a guess at what the writer meant.
+    pub is_harmless: bool,
+}
+
+/// The first place of a flaw in a batch, its case there from 0, and the number of its places.
+#[derive(Clone, Debug)]
+struct Mark {
+    flaw: Flaw,
+    span: Range<usize>,
+    case: u64,
+    count: u64,
+}
+
+/// What a [`Proofreader`] found in a batch.
+#[derive(Clone, Debug, Default)]
+pub struct Proofs {
+    /// From the start of the first case to the end of the last.
+    covered: Range<usize>,
+    marks: Vec<Mark>,
+}
+
+impl Proofs {
+    fn mark(&mut self, flaw: Flaw, span: Range<usize>, case: u64) {
+        match self.marks.iter_mut().find(|mark| mark.flaw == flaw) {
+            Some(mark) => mark.count += 1,
+            None => self.marks.push(Mark { flaw, span, case, count: 1 }),
+        }
+    }
+}
+
+/// A worker's share of a [`Form`]: the cases of one batch and the gaps between them.
+#[derive(Debug)]
+pub struct Proofreader<'a> {
+    page: Page<'a>,
+    problem: Problem,
+    kernel: Kernel,
+    tidiness: Tidiness,
+    cases: u64,
+    proofs: Proofs,
+}
+
+impl<'a> Proofreader<'a> {
+    /// A proofreader for `cases`. `crlf` lets a line end with CRLF as well as LF.
+    pub fn new<F: Format>(cases: &Cases<'a, F>, crlf: bool) -> Self {
+        Self {
+            page: Page { text: cases.text(), crlf },
+            problem: F::PROBLEM,
+            kernel: cases.options.kernel,
+            tidiness: Tidiness::default(),
+            cases: 0,
+            proofs: Proofs::default(),
+        }
+    }
+
+    /// Looks at the next case, whose header says `size`.
+    #[inline(always)]
+    pub fn read<Board>(&mut self, case: &Case<Board>, size: Size) {
+        let (Page { text, crlf }, span) = (self.page, case.offset..case.offset + case.text.len());
+        let gap = self.proofs.covered.end..span.start;
+        let follows = gap.start + 1 == gap.end && text[gap.start] == b'\n';
+        if self.cases == 0 {
+            self.proofs.covered.start = span.start;
+        } else if !(follows || crlf && text[gap.clone()] == *b"\r\n") {
+            self.mark_gap(gap);
+        }
+        self.proofs.covered.end = span.end;
+        let (tidiness, problem) = (&mut self.tidiness, self.problem);
+        if !dispatch!(self.kernel, |simd| tidiness.holds(
+            simd,
+            problem,
+            text,
+            span.clone(),
+            size,
+            crlf
+        )) {
+            self.mark_case(span, size);
+        }
+        self.cases += 1;
+    }
+
+    #[cold]
+    fn mark_gap(&mut self, gap: Range<usize>) {
+        let line_end = gap.start + first_line(&self.page.text[gap.clone()]);
+        self.page.gap(gap, Due::LineEnd(Some(Flaw::MissingBreak)), &mut |flaw, span| {
+            let case = self.cases - u64::from(span.start <= line_end);
+            self.proofs.mark(flaw, span, case);
+        });
+    }
+
+    #[cold]
+    fn mark_case(&mut self, span: Range<usize>, size: Size) {
+        self.page.case(span, size, &mut |flaw, span| self.proofs.mark(flaw, span, self.cases));
+    }
+
+    /// What it found.
+    pub fn finish(self) -> Proofs {
+        self.proofs
+    }
+}
+
+/// The check of a whole document's form, on the thread that accepts its batches.
+#[derive(Debug)]
+pub struct Form {
+    problem: Problem,
+    crlf: bool,
+    cases: u64,
+    seam: Seam,
+    blemishes: Blemishes,
+}
+
+#[derive(Debug, Default)]
+struct Blemishes(Vec<(Flaw, Blemish)>);
+
+impl Blemishes {
+    /// Only the first place of each flaw is located, because that can mean counting all lines before it.
+    fn add(&mut self, flaw: Flaw, count: u64, place: (&Accepted, Range<usize>), case: Option<u64>) {
+        if let Some((_, known)) = self.0.iter_mut().find(|(known, _)| *known == flaw) {
+            known.count += count;
+        } else {
+            let ((rule, message), (accepted, span)) = (flaw.wording(), place);
+            let first = accepted.locate(Fault::new(rule, span, message), case);
+            self.0.push((flaw, Blemish { first, count, is_harmless: flaw.is_harmless() }));
+        }
+    }
+}
+
+impl Form {
+    /// Starts on a `document` that was just opened. `crlf` must be that of the proofreaders.
+    pub fn new(document: &Document, crlf: bool) -> Self {
+        let mut seam = Seam::at(0);
+        seam.extend(&document.latest);
+        Self { problem: document.problem(), crlf, cases: 0, seam, blemishes: Blemishes::default() }
+    }
+
+    /// Takes the proofs of the next accepted text.
+    pub fn accept(&mut self, accepted: &Accepted, Proofs { covered, marks }: Proofs) {
+        self.seam.extend(accepted);
+        if accepted.cases() > 0 {
+            self.close_seam(Sequel::Case(accepted.offset + covered.start as u64));
+            for Mark { flaw, span, case, count } in marks {
+                self.blemishes.add(flaw, count, (accepted, span), Some(self.cases + case + 1));
+            }
+            self.cases += accepted.cases();
+            self.seam = Seam::at(accepted.offset + covered.end as u64);
+            self.seam.extend(accepted);
+        }
+    }
+
+    /// All blemishes. `is_whole` says that the document was read to its end without a fault.
+    pub fn finish(mut self, is_whole: bool) -> Vec<Blemish> {
+        self.close_seam(if is_whole { Sequel::End } else { Sequel::Fault });
+        self.blemishes.0.into_iter().map(|(_, blemish)| blemish).collect()
+    }
+
+    fn close_seam(&mut self, sequel: Sequel) {
+        self.seam.proofread(self.problem, self.crlf, sequel, &mut |flaw, span| {
+            let case = match span.start > first_line(&self.seam.text) {
+                true => (sequel != Sequel::End).then_some(self.cases + 1),
+                false => (self.cases > 0).then_some(self.cases),
+            };
+            self.blemishes.add(flaw, 1, self.seam.place(span), case);
+        });
+    }
+}
+
+impl<Board> Case<'_, Board> {
+    /// The span of its header in the batch.
+    pub fn header(&self) -> Range<usize> {
+        let mut words = Words::new(self.text, 0, true);
+        words.size().expect("a legal case has a header");
+        self.offset..self.offset + words.at
+    }
+
+    /// Appends it in the judge's form, with `line_end` after each line.
+    pub fn write_tidy(&self, line_end: &[u8], out: &mut Vec<u8>) {
+        let words = Words::new(self.text, 0, true);
+        let cols = words.clone().size().expect("a legal case has a header").cols();
+        let mut left = 2;
+        for word in words.iter() {
+            let digits = &self.text[word.span];
+            let zeros = digits.iter().take_while(|&&digit| digit == b'0').count();
+            out.extend_from_slice(&digits[zeros.min(digits.len() - 1)..]);
+            out.extend_from_slice(if left == 1 { line_end } else { b" " });
+            left = if left == 1 { cols } else { left - 1 };
+        }
+    }
+}
+
+impl Accepted {
+    /// The span of the header of case number `case`, if that is one of its cases. O(text).
+    pub fn header_of(&self, case: u64) -> Option<Range<usize>> {
+        let before = case.checked_sub(self.first_case()).filter(|&before| before < self.cases())?;
+        let mut words = Words::new(self.text(), 0, true);
+        for _ in 0..before {
+            (0..words.size()?.cells()).for_each(|_| drop(words.next()));
+        }
+        words.skip_gap();
+        let start = words.at;
+        words.size().map(|_| start..words.at)
+    }
+}
