@@ -1,4 +1,4 @@
-//! What a judge does with its data: check a program's output against the right answers.
+//! What a judge does with its data: find the tests, validate them, and check a program's output.
 //!
 //! ```
 //! use casemill_io::Answer;
@@ -13,7 +13,52 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod archive;
+mod check;
 mod compare;
+mod entry;
+mod naming;
+mod rules;
+mod test_set;
 mod tokens;
+mod validate;
 
+use std::io;
+
+pub use archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES};
+pub use check::Checker;
 pub use compare::{Comparison, Mismatch, MismatchKind, Strictness, Verdict};
+pub use entry::Entry;
+pub use rules::Rules;
+pub use test_set::{Test, TestSet};
+pub use validate::{Finding, Report, Severity, Validator};
+
+/// Why a job could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be read or written, or an input is not legal.
+    #[error(transparent)]
+    Io(#[from] casemill_io::Error),
+    /// An input could not be solved.
+    #[error(transparent)]
+    Solve(casemill_par::Error),
+    /// The answer file of this name is not right.
+    #[error("the jury's answer is wrong: {}:{}:{}: {}", .0, .1.line, .1.column, .1)]
+    Jury(String, Box<Mismatch>),
+}
+
+impl From<casemill_par::Error> for Error {
+    fn from(error: casemill_par::Error) -> Self {
+        match error {
+            casemill_par::Error::Io(error) => Self::Io(error),
+            other => Self::Solve(other),
+        }
+    }
+}
+
+impl Error {
+    fn reading(name: &str) -> impl FnOnce(io::Error) -> Self {
+        move |source| casemill_io::Error::Read { name: name.into(), source }.into()
+    }
+}

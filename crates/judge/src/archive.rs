@@ -1,0 +1,110 @@
+//! Zips, which are streamed and never unpacked to disk.
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, SeekFrom},
+    os::unix::fs::FileExt,
+    path::Path,
+    sync::Arc,
+};
+
+use zip::ZipArchive;
+
+use crate::{Entry, Error};
+
+/// The most files and folders in a zip.
+pub const MAX_ZIP_ENTRIES: usize = 100_000;
+
+/// The most bytes that a zip may unpack to.
+pub const MAX_ZIP_BYTES: u64 = 16 << 30;
+
+/// A clone shares the directory and has its own place in the file.
+#[derive(Clone, Debug)]
+pub(crate) struct Archive(ZipArchive<Cursor>);
+
+/// Whether the regular file at `path` is a zip, by its content.
+pub(crate) fn is_zip(path: &Path) -> bool {
+    let mut head = [0; 8];
+    let read = File::open(path).and_then(|file| file.read_exact_at(&mut head, 0));
+    read.is_ok() && infer::archive::is_zip(&head)
+}
+
+/// The files in the zip at `path`.
+pub(crate) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
+    let list = || {
+        let zip = ZipArchive::new(Cursor { file: Arc::new(File::open(path)?), at: 0 })?;
+        let refuse = |why: String| Err(io::Error::other(why));
+        if zip.len() > MAX_ZIP_ENTRIES {
+            return refuse(format!(
+                "{} entries are past the limit of {MAX_ZIP_ENTRIES}",
+                zip.len()
+            ));
+        } else if zip.has_duplicate_names() {
+            return refuse("two of its entries have the same name".into());
+        }
+        let (mut entries, mut bytes) = (Vec::new(), 0_u64);
+        for index in 0..zip.len() {
+            let entry = zip.by_index_data(index)?;
+            bytes = bytes.saturating_add(entry.size());
+            if entry.is_file() {
+                // The name is only ever shown, so `..` in it can do no harm.
+                let name = entry.name()?.replace('\\', "/");
+                let name = path.join(name.trim_start_matches('/'));
+                entries.push(Entry::zipped(name, Archive(zip.clone()), index));
+            }
+        }
+        if bytes > MAX_ZIP_BYTES {
+            let most = MAX_ZIP_BYTES >> 30;
+            return refuse(format!("it unpacks to {bytes} bytes, past the limit of {most} GiB"));
+        }
+        Ok(entries)
+    };
+    list().map_err(Error::reading(&path.display().to_string()))
+}
+
+impl Archive {
+    pub(crate) fn read(&mut self, index: usize) -> io::Result<impl Read + '_> {
+        let file = self.0.by_index(index)?;
+        Ok(Declared { left: file.size(), file })
+    }
+}
+
+/// Holds an entry to the size that it declares, on which the limit rests.
+struct Declared<R> {
+    file: R,
+    left: u64,
+}
+
+impl<R: Read> Read for Declared<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.file.read(buffer)?;
+        let longer = || io::Error::other("it is longer than the zip's directory says");
+        self.left = self.left.checked_sub(read as u64).ok_or_else(longer)?;
+        Ok(read)
+    }
+}
+
+/// A place in a shared file.
+#[derive(Clone, Debug)]
+struct Cursor {
+    file: Arc<File>,
+    at: u64,
+}
+
+impl Read for Cursor {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read_at(buffer, self.at).inspect(|&read| self.at += read as u64)
+    }
+}
+
+impl Seek for Cursor {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let at = match to {
+            SeekFrom::Start(at) => Some(at),
+            SeekFrom::Current(step) => self.at.checked_add_signed(step),
+            SeekFrom::End(step) => self.file.metadata()?.len().checked_add_signed(step),
+        };
+        self.at = at.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.at)
+    }
+}

@@ -1,0 +1,134 @@
+//! What validation has to say.
+
+use std::fmt;
+
+use casemill_io::{Diagnostic, Excerpt, Problem};
+
+use crate::{Error, Mismatch};
+
+/// How much a finding weighs, the lightest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The data is valid, but perhaps not as it was meant.
+    Warning,
+    /// The data was invalid, and has been mended.
+    Fixed,
+    /// The data is invalid.
+    Error,
+    /// The data could not be judged.
+    Failure,
+}
+
+/// Something that is wrong with a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How much it weighs.
+    pub severity: Severity,
+    /// The file's name.
+    pub file: String,
+    /// The line and the column, from 1, unless it concerns the file as a whole.
+    pub place: Option<(u64, u64)>,
+    /// The case, from 1, if it concerns one.
+    pub case: Option<u64>,
+    /// A stable name for what is wrong, such as `trailing-space`.
+    pub rule: &'static str,
+    /// What is wrong, in words.
+    pub message: String,
+    /// A short piece of the line, or nothing.
+    pub excerpt: Excerpt,
+    /// The places that it stands for: this one, and later ones that are not listed.
+    pub count: u64,
+}
+
+impl Finding {
+    pub(super) fn new(
+        severity: Severity,
+        file: String,
+        rule: &'static str,
+        message: String,
+    ) -> Self {
+        let excerpt = Excerpt::default();
+        Self { severity, file, place: None, case: None, rule, message, excerpt, count: 1 }
+    }
+
+    pub(super) fn located(diagnostic: Diagnostic, count: u64) -> Self {
+        let Diagnostic { file, line, column, case, rule, message, excerpt, .. } = diagnostic;
+        let place = Some((line, column));
+        Self { severity: Severity::Error, file, place, case, rule, message, excerpt, count }
+    }
+
+    pub(super) fn mismatch(file: &str, rule: &'static str, mismatch: Mismatch, count: u64) -> Self {
+        let (place, case) = (Some((mismatch.line, mismatch.column)), mismatch.case);
+        Self {
+            place,
+            case,
+            count,
+            ..Self::new(Severity::Error, file.into(), rule, mismatch.message())
+        }
+    }
+
+    /// What stopped the work on `file`.
+    pub(super) fn stopped(file: String, error: &Error) -> Self {
+        let failure = |rule| Self::new(Severity::Failure, file, rule, error.to_string());
+        match error {
+            Error::Io(casemill_io::Error::Invalid(fault)) => Self::located(*fault.clone(), 1),
+            Error::Io(casemill_io::Error::Read { .. }) => failure("unreadable"),
+            Error::Io(_) => failure("unwritable"),
+            _ => failure("unfinished"),
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some((line, column)) => write!(f, "{}:{line}:{column}: ", self.file)?,
+            None if self.message.contains(&format!(" {}: ", self.file)) => {}
+            None => write!(f, "{}: ", self.file)?,
+        }
+        if let Some(case) = self.case {
+            write!(f, "case {case}: ")?;
+        }
+        f.write_str(&self.message)?;
+        if self.count > 1 {
+            write!(f, " (and {} more like it)", self.count - 1)?;
+        }
+        write!(f, " [{}]", self.rule)
+    }
+}
+
+/// All about one test, or about a file that belongs to none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The name of the input, or of that file.
+    pub file: String,
+    /// The names of the answers.
+    pub answers: Vec<String>,
+    /// The input's problem, if it could be told.
+    pub problem: Option<Problem>,
+    /// The legal cases that were read.
+    pub cases: u64,
+    /// The text that was read, in bytes.
+    pub bytes: u64,
+    /// Those of the input in order of place, then those of the answers.
+    pub findings: Vec<Finding>,
+}
+
+impl Report {
+    pub(super) fn only(finding: Finding) -> Self {
+        Self { file: finding.file.clone(), findings: vec![finding], ..Self::default() }
+    }
+
+    /// The weight of the worst finding.
+    pub fn severity(&self) -> Option<Severity> {
+        self.findings.iter().map(|finding| finding.severity).max()
+    }
+
+    /// Whether a judge can use the test as it now is.
+    pub fn is_valid(&self) -> bool {
+        self.severity() < Some(Severity::Error)
+    }
+}
