@@ -1,8 +1,8 @@
 //! A lower bound in integer arithmetic: the only thing that ever rules out a tour.
 //!
-//! Take any number for each vertex and any number that is not negative for each cut. Subtract them
+//! Take any number for each vertex and for each cut. Subtract them
 //! from the edges' lengths, by their coefficients, to get *reduced* lengths. A tour is then at least
-//! as long as the right sides by their numbers, plus its reduced length; and that is least with the
+//! as long as the rows' bounds by their numbers, plus its reduced length; and that is least with the
 //! node's taken edges and all its negative free ones. The simplex method only suggests the numbers:
 //! if it errs, the bound is weak but true.
 
@@ -18,7 +18,7 @@ const MAX_MAGNITUDE: f64 = (1_u64 << 40) as f64;
 pub(super) struct Certificate {
     /// For each vertex, its multiplier and what the cuts take from an edge to an unmarked vertex.
     potentials: Vec<i64>,
-    /// The cuts with a multiplier, by their row.
+    /// The cuts with a multiplier, by their row. Negative ones come first.
     cuts: Vec<(usize, i64)>,
     /// For each vertex, `words` words with a bit for each of `cuts` that marks it.
     marked: Vec<u64>,
@@ -44,15 +44,20 @@ impl Certificate {
         let mut multipliers =
             duals.iter().map(|dual| (dual * UNIT as f64 + 0.5_f64.copysign(*dual)) as i64);
         let mut potentials: Vec<_> = multipliers.by_ref().take(vertices).collect();
-        let cuts: Vec<_> =
-            multipliers.enumerate().filter(|&(_, multiplier)| multiplier > 0).collect();
+        // A negative multiplier counts against a row's upper bound, and is of use only if that is low.
+        let is_useful = |&(row, multiplier): &(usize, i64)| {
+            multiplier > 0 || (multiplier < 0 && rows[row].range.1 < vertices as u32)
+        };
+        let mut cuts: Vec<_> = multipliers.enumerate().filter(is_useful).collect();
+        cuts.sort_unstable_by_key(|&(_, multiplier)| (multiplier > 0, -multiplier));
 
         let mut total = potentials.iter().map(|&potential| 2 * i128::from(potential)).sum();
         let words = cuts.len().div_ceil(64);
         let mut marked = vec![0; vertices * words];
         for (index, &(row, multiplier)) in cuts.iter().enumerate() {
-            let cut = &rows[row].cut;
-            total += i128::from(multiplier) * i128::from(cut.least());
+            let Row { cut, range: (least, most), .. } = &rows[row];
+            total +=
+                i128::from(multiplier) * i128::from(*if multiplier > 0 { least } else { most });
             for &(vertex, mark) in cut.members() {
                 potentials[usize::from(vertex)] += multiplier * i64::from(cut.coefficient(mark, 0));
                 marked[usize::from(vertex) * words + index / 64] |= 1 << (index % 64);
@@ -89,7 +94,7 @@ impl Certificate {
         true
     }
 
-    /// The potentials take too much only for cuts that mark both ends, so the sum can only rise.
+    /// Corrects the potentials for each cut that marks both ends. Positive ones only raise the sum.
     #[inline]
     fn reduce(&self, graph: &Graph, rows: &[Row], edge: Edge, effort: &mut u64) -> i64 {
         let (a, b) = edge.ends();
@@ -98,10 +103,10 @@ impl Certificate {
         for word in 0..self.words {
             let mut both = self.marked[a * self.words + word] & self.marked[b * self.words + word];
             while both != 0 {
-                if reduced > self.horizon {
+                let (row, multiplier) = self.cuts[word * 64 + both.trailing_zeros() as usize];
+                if multiplier > 0 && reduced > self.horizon {
                     return reduced;
                 }
-                let (row, multiplier) = self.cuts[word * 64 + both.trailing_zeros() as usize];
                 let Row { cut, marks, .. } = &rows[row];
                 let apart = cut.coefficient(marks[a], 0) + cut.coefficient(0, marks[b]);
                 reduced += multiplier * i64::from(apart - cut.coefficient(marks[a], marks[b]));

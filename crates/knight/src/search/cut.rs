@@ -11,13 +11,14 @@ const HANDLE: u64 = 1 << 63;
 pub(super) type Set = Vec<u16>;
 
 /// The sum of [`Cut::coefficient`] over a cycle's edges is at least [`Cut::least`].
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Cut {
+    /// A hash, which comes first to make comparing quick.
+    fingerprint: u64,
     members: Vec<(u16, u64)>,
     /// What an odd edge counts: 2 in a parity cut, 0 in a subtour cut.
     odd_weight: u32,
     least: u32,
-    fingerprint: u64,
 }
 
 impl Cut {
@@ -56,7 +57,7 @@ impl Cut {
         let hashes =
             members.iter().map(|&(vertex, mark)| scramble(scramble(mark) ^ u64::from(vertex)));
         let fingerprint = hashes.fold(0, u64::wrapping_add);
-        Self { members, odd_weight, least, fingerprint }
+        Self { fingerprint, members, odd_weight, least }
     }
 
     /// The coefficient of an edge between vertices with these marks. It is at most
@@ -92,8 +93,12 @@ impl Cut {
         self.odd_weight == 0
     }
 
-    /// A number that equal cuts share.
-    pub(super) fn fingerprint(&self) -> u64 {
-        self.fingerprint
+    /// The handle of a parity cut. A subtour cut has none.
+    pub(super) fn handle(&self) -> Set {
+        self.members
+            .iter()
+            .filter(|(_, mark)| mark & HANDLE != 0)
+            .map(|&(vertex, _)| vertex)
+            .collect()
     }
 }

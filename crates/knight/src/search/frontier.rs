@@ -10,11 +10,21 @@ use super::graph::{Edge, Graph, KNIGHT};
 /// The bytes of open nodes beyond which the search goes depth first.
 const MEMORY: usize = 128 << 20;
 
-/// The tours that use every `taken` edge, and otherwise only `free` ones.
+/// What divides the tours of a node in two.
+pub(super) enum Question {
+    /// Whether they use a free edge.
+    Edge(Edge),
+    /// Whether they cross the border of a subtour cut more than an even number of times.
+    Border(Arc<Cut>, u32),
+}
+
+/// The tours that use every `taken` edge, otherwise only `free` ones, and keep within `crossings`.
 #[derive(Clone)]
 pub(super) struct Node {
     pub(super) taken: Vec<Edge>,
     pub(super) free: Vec<Edge>,
+    /// Subtour cuts, with the least and the most that their borders are crossed.
+    pub(super) crossings: Vec<(Arc<Cut>, (u32, u32))>,
     /// The parity of all these tours, once the colour of their last capture is chosen.
     pub(super) parity: Option<u64>,
     /// None of these tours is shorter.
@@ -34,7 +44,15 @@ impl Node {
             free.extend((a + 1..end).map(|b| Edge::new(a, b)));
         }
         let taken = vec![graph.start()];
-        Self { taken, free, parity: None, bound, likely: Vec::new(), cuts: Vec::new() }
+        Self {
+            taken,
+            free,
+            crossings: Vec::new(),
+            parity: None,
+            bound,
+            likely: Vec::new(),
+            cuts: Vec::new(),
+        }
     }
 
     /// Notes that no tour is shorter than `bound`.
@@ -49,25 +67,44 @@ impl Node {
 
     /// The tours that end on a square of one colour.
     pub(super) fn with_parity(mut self, graph: &Graph, parity: u64) -> Option<Self> {
-        let fits = |edge: &Edge| {
-            let (piece, other) = edge.ends();
-            other != graph.exit() || piece == KNIGHT || graph.parity(piece) == parity
-        };
+        let fits =
+            |&edge: &Edge| graph.last_capture(edge).is_none_or(|last| graph.parity(last) == parity);
         self.free.retain(fits);
         self.likely.retain(fits);
         self.parity = Some(parity);
         self.raise(self.bound);
-        let can_end = |edge: &Edge| edge.ends().1 == graph.exit() && *edge != graph.start();
+        let can_end = |&edge: &Edge| graph.last_capture(edge).is_some();
         (self.taken.iter().all(fits) && self.free.iter().chain(&self.taken).any(can_end))
             .then_some(self)
     }
 
-    /// The tours without a free edge, and those with it.
-    pub(super) fn split(mut self, edge: Edge) -> [Self; 2] {
-        self.free.retain(|&other| other != edge);
-        let without = self.clone();
-        self.taken.push(edge);
-        [without, self]
+    /// The tours for which the answer is no, and those for which it is yes.
+    pub(super) fn split(mut self, question: Question) -> [Self; 2] {
+        match question {
+            Question::Edge(edge) => {
+                self.free.retain(|&other| other != edge);
+                let without = self.clone();
+                self.taken.push(edge);
+                [without, self]
+            }
+            // A cycle crosses any border an even number of times.
+            Question::Border(cut, most) => [(2, most), (most + 2, u32::MAX)].map(|range| {
+                let mut half = self.clone();
+                half.crossings.push((Arc::clone(&cut), range));
+                half
+            }),
+        }
+    }
+
+    /// The tours that end nearer to one piece, and those that end nearer to the other.
+    pub(super) fn split_ends(self, graph: &Graph, (one, other): (usize, usize)) -> [Self; 2] {
+        let is_nearer = |piece| graph.distance(piece, one) < graph.distance(piece, other);
+        [(self.clone(), true), (self, false)].map(|(mut half, side)| {
+            half.free.retain(|&edge| {
+                graph.last_capture(edge).is_none_or(|last| is_nearer(last) == side)
+            });
+            half
+        })
     }
 
     /// Counts the cuts in full, although nodes share them.

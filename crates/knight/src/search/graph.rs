@@ -73,6 +73,12 @@ impl Graph {
         Edge::new(KNIGHT, self.exit())
     }
 
+    /// The enemy on which a tour with `edge` ends, if the edge tells.
+    pub(super) fn last_capture(&self, edge: Edge) -> Option<usize> {
+        let (piece, other) = edge.ends();
+        (other == self.exit() && piece != KNIGHT).then_some(piece)
+    }
+
     pub(super) fn distance(&self, a: usize, b: usize) -> i64 {
         self.lengths[a * self.vertices + b].into()
     }

@@ -3,6 +3,7 @@
 //! Branch and cut raises a lower bound and local search lowers an upper one until they meet.
 //! `docs/knight-search.md` describes the method.
 
+mod branching;
 mod certificate;
 mod cut;
 mod frontier;

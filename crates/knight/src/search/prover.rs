@@ -1,9 +1,10 @@
 //! Branch and cut on one node, in steps short enough to stop between.
 
+use super::branching::{self, Trials};
 use super::certificate::Certificate;
 use super::cut::{Cut, Set};
-use super::frontier::Node;
-use super::graph::{Edge, Graph, Support, TOLERANCE};
+use super::frontier::{Node, Question};
+use super::graph::{Edge, Graph, Support};
 use super::relaxation::Relaxation;
 use super::simplex::Status;
 use super::{STEP, parity, subtours};
@@ -12,14 +13,13 @@ use super::{STEP, parity, subtours};
 const MARGIN: f64 = 0.01;
 /// The most rounds of cuts between two certificates.
 const CERTIFY_PERIOD: u32 = 12;
-/// The most cuts in one round.
+/// A solution that takes more steps than this for each vertex is going in circles.
+const MAX_STEPS: usize = 50;
+/// The most subtour cuts in one round.
 const MAX_CUTS: usize = 100;
 /// Parity cuts go on while this many rounds close `MIN_PROGRESS` of the gap.
 const PATIENCE: usize = 3;
-const MIN_PROGRESS: f64 = 0.05;
-/// The most edges that are tried before branching, and the pivots that each side of one gets.
-const MAX_PROBES: usize = 16;
-const PROBE_PIVOTS: u32 = 20;
+const MIN_PROGRESS: f64 = 0.15;
 
 /// What a step has led to.
 pub(super) enum Outcome<'a> {
@@ -32,25 +32,12 @@ pub(super) enum Outcome<'a> {
 
 enum Phase {
     Load,
-    Solve,
+    /// With the steps that it has taken.
+    Solve(usize),
     Subtours,
     Certify(Status, Option<Certificate>),
     ParityCuts,
-    /// The edges yet to try, and the best so far.
-    Probe(Vec<Edge>, Option<Choice>),
-}
-
-#[derive(Clone, Copy)]
-struct Choice {
-    edge: Edge,
-    /// The rise of the relaxation without the edge, and with it.
-    gains: [f64; 2],
-}
-
-impl Choice {
-    fn score(&self) -> f64 {
-        self.gains.iter().map(|gain| gain.max(0.0) + 1e-3).product()
-    }
+    Branch(Trials),
 }
 
 /// The work on one node.
@@ -97,10 +84,17 @@ impl Prover {
         }
         let target = self.node.target(upper);
         let cutoff = target as f64 + if self.failures == 0 { MARGIN } else { 0.5 };
-        match std::mem::replace(&mut self.phase, Phase::Solve) {
-            Phase::Load => relaxation.load(graph, &self.node),
-            Phase::Solve => match relaxation.simplex.solve(cutoff, STEP) {
-                Status::Paused => {}
+        match std::mem::replace(&mut self.phase, Phase::Solve(0)) {
+            Phase::Load => {
+                if !relaxation.load(graph, &self.node) {
+                    self.phase = Phase::Load;
+                }
+            }
+            Phase::Solve(steps) => match relaxation.simplex.solve(cutoff, STEP) {
+                Status::Paused if steps > MAX_STEPS * graph.vertices() => {
+                    return self.recover(relaxation);
+                }
+                Status::Paused => self.phase = Phase::Solve(steps + 1),
                 Status::CutOff => self.phase = Phase::Certify(Status::CutOff, None),
                 Status::Optimal => self.phase = Phase::Subtours,
             },
@@ -119,7 +113,12 @@ impl Prover {
                 self.phase = Phase::Certify(status, Some(certificate));
             }
             Phase::ParityCuts => return self.cut_parity(graph, relaxation, cutoff),
-            Phase::Probe(edges, best) => return self.probe(relaxation, edges, best, cutoff),
+            Phase::Branch(mut trials) => match trials.advance(relaxation, cutoff) {
+                Some(best) => {
+                    return Outcome::Replaced(best.split(self.bequeath(relaxation)).into());
+                }
+                None => self.phase = Phase::Branch(trials),
+            },
         }
         Outcome::Unfinished
     }
@@ -193,7 +192,9 @@ impl Prover {
         match (self.failures, self.node.free.first()) {
             (1, _) => relaxation.simplex.refresh(),
             (2, _) => relaxation.simplex.restart(),
-            (_, Some(&edge)) => return Outcome::Replaced(self.node.clone().split(edge).into()),
+            (_, Some(&edge)) => {
+                return Outcome::Replaced(self.node.clone().split(Question::Edge(edge)).into());
+            }
             // At most one tour is left, which rounding returns.
             (3, None) => {
                 self.support = self.node.taken.iter().map(|&edge| (edge, 1.0)).collect();
@@ -219,69 +220,97 @@ impl Prover {
             self.history.push(optimum);
             let mut tight = self.tight.take().unwrap_or_default();
             tight.extend(relaxation.tight_sets());
-            let cuts = parity::separate(
-                vertices,
-                &self.support,
-                tight,
-                (10 + vertices / 10).min(MAX_CUTS),
-            );
+            let cuts = parity::separate(vertices, &self.support, tight, 10 + vertices / 20);
             relaxation.simplex.effort += 200 * vertices as u64;
             if relaxation.add_cuts(cuts.into_iter()) {
                 return Outcome::Unfinished;
             }
         }
-        let is_free = |edge| {
-            relaxation.variable(edge).is_some_and(|at| relaxation.simplex.bounds(at) == (0.0, 1.0))
-        };
-        let mut edges: Vec<_> = self
-            .support
-            .iter()
-            .filter(|&&(edge, share)| share < 1.0 - TOLERANCE && share > TOLERANCE && is_free(edge))
-            .collect();
-        if edges.is_empty() {
-            return self.recover(relaxation);
+        if let Some(ends) = branching::rival_ends(graph, &self.support) {
+            return Outcome::Replaced(self.bequeath(relaxation).split_ends(graph, ends).into());
         }
-        let promise = |&(edge, share): &(Edge, f64)| {
-            share.min(1.0 - share) * (graph.length(edge) as f64 + 1.0).sqrt()
-        };
-        edges.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
-        let edges =
-            edges.iter().take((vertices / 10).clamp(1, MAX_PROBES)).rev().map(|&&(edge, _)| edge);
-        self.phase = Phase::Probe(edges.collect(), None);
+        match Trials::new(graph, relaxation, &self.support) {
+            Some(trials) => self.phase = Phase::Branch(trials),
+            None => return self.recover(relaxation),
+        }
         Outcome::Unfinished
-    }
-
-    /// Tries a few pivots on both sides of the next edge. After the last, branches on the best.
-    fn probe(
-        &mut self,
-        relaxation: &mut Relaxation,
-        mut edges: Vec<Edge>,
-        best: Option<Choice>,
-        cutoff: f64,
-    ) -> Outcome<'_> {
-        let edge = edges.pop().expect("an edge is left to try");
-        let variable = relaxation.variable(edge).expect("the edge is in the support");
-        let optimum = relaxation.simplex.objective();
-        let gains = [0.0, 1.0].map(|share| {
-            relaxation.simplex.probe(variable, (share, share), cutoff, PROBE_PIVOTS, STEP) - optimum
-        });
-        let choice = Choice { edge, gains };
-        let best = best.filter(|best| best.score() >= choice.score()).unwrap_or(choice);
-        if !edges.is_empty() {
-            self.phase = Phase::Probe(edges, Some(best));
-            return Outcome::Unfinished;
-        }
-        let mut children = self.bequeath(relaxation).split(best.edge);
-        if best.gains[0] < best.gains[1] {
-            children.reverse();
-        }
-        Outcome::Replaced(children.into())
     }
 
     /// The node, with what another relaxation needs to take it up.
     fn bequeath(&self, relaxation: &Relaxation) -> Node {
         let likely = self.support.iter().map(|&(edge, _)| edge).collect();
         let (taken, free) = (self.node.taken.clone(), self.node.free.clone());
-        Node { taken, free, likely, cuts: relaxation.binding_cuts(), ..self.node }
+        Node {
+            taken,
+            free,
+            crossings: self.node.crossings.clone(),
+            likely,
+            cuts: relaxation.binding_cuts(),
+            ..self.node
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{graph, local};
+    use super::*;
+    use crate::{Board, DistanceMethod, Distances, Square};
+
+    fn holds(graph: &Graph, node: &Node, cycle: &[u16]) -> bool {
+        let edges: Vec<_> = graph::edges(cycle).collect();
+        let sum = |cut: &Cut| -> u32 {
+            let marks = cut.marks(graph.vertices());
+            edges
+                .iter()
+                .map(|edge| cut.coefficient(marks[edge.ends().0], marks[edge.ends().1]))
+                .sum()
+        };
+        assert!(node.cuts.iter().all(|cut| sum(cut) >= cut.least()));
+        node.taken.iter().all(|edge| edges.contains(edge))
+            && edges.iter().all(|edge| node.taken.contains(edge) || node.free.contains(edge))
+            && node
+                .crossings
+                .iter()
+                .all(|(cut, (least, most))| (*least..=*most).contains(&sum(cut)))
+    }
+
+    /// Local search would hide a wrong proof by finding the best tour first. So follow one tour down
+    /// the tree, on lattices of three rows, which need the most branching.
+    #[test]
+    fn never_loses_a_tour_below_the_upper_bound() {
+        let (mut borders, mut decided) = (0, 0);
+        for seed in 0..40 {
+            let (count, pitch) = (14 + seed % 7, 9 + seed % 5);
+            let enemies: Vec<_> =
+                (0..3 * count).map(|at| Square::new(at % 3 * pitch, at / 3 * 3)).collect();
+            let board =
+                Board::new(3 * pitch, 3 * count, Square::new(pitch + 1, seed), &enemies).unwrap();
+            let graph = Graph::new(&Distances::new(&board, DistanceMethod::Auto).unwrap());
+            let mut search =
+                local::LocalSearch::new(&graph, local::round(&graph, &[]), seed.into());
+            search.wander(&graph, 0, STEP);
+            search.descend(&graph, 0, u64::MAX);
+            let (cycle, moves) = (search.cycle(), search.length());
+            assert_eq!(graph.measure(cycle), moves);
+
+            let mut relaxation = Relaxation::new(&graph, std::iter::empty());
+            let mut prover = Prover::new(Node::root(&graph, 0));
+            loop {
+                assert!(prover.bound() <= moves && holds(&graph, &prover.node, cycle));
+                match prover.step(&graph, &mut relaxation, (0, moves + 1)) {
+                    Outcome::Solution(support) if support.len() == graph.vertices() => break,
+                    Outcome::Replaced(mut nodes) => {
+                        nodes.retain(|node| holds(&graph, node, cycle));
+                        assert_eq!(nodes.len(), 1);
+                        prover = Prover::new(nodes.remove(0));
+                    }
+                    _ => assert_eq!(prover.failures, 0),
+                }
+            }
+            borders += prover.node.crossings.len();
+            decided += prover.node.taken.len() - 1;
+        }
+        assert!(borders > 10 && decided > 10, "{borders} borders, {decided} edges");
     }
 }

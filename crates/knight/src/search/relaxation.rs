@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::cut::Cut;
-use super::frontier::Node;
+use super::STEP;
+use super::cut::{Cut, Set};
+use super::frontier::{Node, Question};
 use super::graph::{Edge, Graph, TOLERANCE};
 use super::simplex::{Simplex, retain_marked};
 
@@ -18,10 +19,17 @@ const ABSENT: u32 = u32::MAX;
 pub(super) struct Row {
     pub(super) cut: Arc<Cut>,
     pub(super) marks: Vec<u64>,
+    /// The least and the most that the row adds up to on a tour of the node.
+    pub(super) range: (u32, u32),
     idle: u32,
 }
 
 impl Row {
+    /// The range of all tours. None has an edge whose coefficient is above the cut's least sum.
+    fn full_range(&self) -> (u32, u32) {
+        (self.cut.least(), self.cut.least() * self.marks.len() as u32)
+    }
+
     pub(super) fn coefficient(&self, edge: Edge) -> u32 {
         self.cut.coefficient(self.marks[edge.ends().0], self.marks[edge.ends().1])
     }
@@ -71,21 +79,60 @@ impl Relaxation {
         (variable != ABSENT).then_some(variable as usize)
     }
 
+    /// Whether `edge` is in the program and not decided.
+    pub(super) fn is_free(&self, edge: Edge) -> bool {
+        self.variable(edge).is_some_and(|variable| self.simplex.bounds(variable) == (0.0, 1.0))
+    }
+
     fn slot(&self, edge: Edge) -> usize {
         edge.ends().0 * self.vertices + edge.ends().1
     }
 
-    /// Turns this into the program of `node`.
-    pub(super) fn load(&mut self, graph: &Graph, node: &Node) {
+    /// Turns this into the program of `node`. False if that takes another call.
+    pub(super) fn load(&mut self, graph: &Graph, node: &Node) -> bool {
+        let deadline = self.simplex.effort + STEP;
         node.taken.iter().chain(&node.likely).for_each(|&edge| self.add_edge(graph, edge));
         self.restrict(node);
-        let mut present: Vec<_> = self.rows.iter().map(|row| row.cut.fingerprint()).collect();
-        present.sort_unstable();
         for cut in &node.cuts {
-            if present.binary_search(&cut.fingerprint()).is_err() {
-                self.add_row(Arc::clone(cut));
+            self.row_of(cut);
+            if self.simplex.effort > deadline {
+                return false;
             }
         }
+        self.rows.iter_mut().for_each(|row| row.range = row.full_range());
+        for (cut, (least, most)) in &node.crossings {
+            let row = self.row_of(cut);
+            let range = &mut self.rows[row].range;
+            *range = (range.0.max(*least), range.1.min(*most));
+        }
+        for (at, row) in (self.vertices..).zip(&self.rows) {
+            self.simplex
+                .set_bounds(self.simplex.logical(at), (row.range.0.into(), row.range.1.into()));
+        }
+        true
+    }
+
+    /// The variable that `question` is about, and its bounds under each answer.
+    pub(super) fn pose(&mut self, question: &Question) -> (usize, [(f64, f64); 2]) {
+        match question {
+            Question::Edge(edge) => {
+                (self.variable(*edge).expect("the edge is in use"), [(0.0, 0.0), (1.0, 1.0)])
+            }
+            Question::Border(cut, most) => {
+                let row = self.row_of(cut);
+                let variable = self.simplex.logical(self.vertices + row);
+                let ((lower, upper), most) = (self.simplex.bounds(variable), f64::from(*most));
+                (variable, [(lower, most), (most + 2.0, upper)])
+            }
+        }
+    }
+
+    /// The row of `cut`, which is added if need be.
+    fn row_of(&mut self, cut: &Arc<Cut>) -> usize {
+        self.rows.iter().position(|row| row.cut == *cut).unwrap_or_else(|| {
+            self.add_row(Arc::clone(cut));
+            self.rows.len() - 1
+        })
     }
 
     /// Sets the bounds of the edges to those of `node`.
@@ -123,21 +170,18 @@ impl Relaxation {
         self.drop_idle();
         let before = self.rows.len();
         for cut in cuts {
-            if self.rows.iter().all(|row| row.cut.fingerprint() != cut.fingerprint()) {
-                self.add_row(Arc::new(cut));
-            }
+            self.row_of(&Arc::new(cut));
         }
         self.rows.len() > before
     }
 
     fn add_row(&mut self, cut: Arc<Cut>) {
-        let row = Row { marks: cut.marks(self.vertices), cut, idle: 0 };
+        let mut row = Row { marks: cut.marks(self.vertices), cut, range: (0, 0), idle: 0 };
+        row.range = row.full_range();
         let coefficients = self.edges.iter().enumerate().filter_map(|(variable, edge)| {
             Some((variable, row.coefficient((*edge)?) as f32)).filter(|&(_, entry)| entry != 0.0)
         });
-        // No tour reaches the upper bound: it is there because the simplex method wants one.
-        let least = f64::from(row.cut.least());
-        self.simplex.add_row((least, least * self.vertices as f64), coefficients);
+        self.simplex.add_row((row.range.0.into(), row.range.1.into()), coefficients);
         self.simplex.effort += 2 * self.edges.len() as u64;
         self.edges.push(None);
         self.rows.push(row);
@@ -147,8 +191,11 @@ impl Relaxation {
     fn drop_idle(&mut self) {
         let simplex = &self.simplex;
         let logical = |row: usize| simplex.logical(self.vertices + row);
-        let is_idle =
-            |row: usize| self.rows[row].idle >= MAX_IDLE && simplex.is_basic(logical(row));
+        let is_idle = |row: usize| {
+            self.rows[row].idle >= MAX_IDLE
+                && self.rows[row].range == self.rows[row].full_range()
+                && simplex.is_basic(logical(row))
+        };
         let idle = (0..self.rows.len()).filter(|&row| is_idle(row));
         if idle.clone().count() < 8 + self.rows.len() / 8 {
             return;
@@ -188,8 +235,14 @@ impl Relaxation {
         self.rows.iter().filter(|row| row.idle == 0).map(|row| Arc::clone(&row.cut)).collect()
     }
 
+    /// The handles of the parity cuts that the solution needs, with their multipliers.
+    pub(super) fn handles(&self) -> impl Iterator<Item = (f64, Set)> {
+        let rows = self.simplex.duals().into_iter().skip(self.vertices).zip(&self.rows);
+        rows.filter(|(_, row)| row.idle == 0).map(|(dual, row)| (dual, row.cut.handle()))
+    }
+
     /// The sets of the subtour cuts that the solution just meets.
-    pub(super) fn tight_sets(&self) -> impl Iterator<Item = Vec<u16>> {
+    pub(super) fn tight_sets(&self) -> impl Iterator<Item = Set> {
         let is_tight = |at: usize| self.simplex.value(self.simplex.logical(at)) < 2.0 + TOLERANCE;
         let rows = (self.vertices..)
             .zip(&self.rows)

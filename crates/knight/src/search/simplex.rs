@@ -16,6 +16,8 @@ const MIN_PIVOT: f64 = 1e-6;
 const NOISE: f64 = 1e-11;
 /// The pivots between two corrections of the rounding errors.
 const REFRESH_PERIOD: u32 = 400;
+/// Lines are padded to a multiple of this, for the compiler's vectoriser.
+const LANES: usize = 4;
 const NONE: u32 = u32::MAX;
 
 /// Why [`Simplex::solve`] returned.
@@ -45,9 +47,20 @@ struct Entry {
     coefficient: f32,
 }
 
+/// A variable that may enter the basis.
+#[derive(Clone, Copy)]
+struct Candidate {
+    variable: u32,
+    /// The size of its entry in the pivot row.
+    size: f64,
+    /// The dual step that takes its reduced cost to 0, and the step that takes it too far.
+    ratio: f64,
+    limit: f64,
+}
+
 /// All that solving changes.
 #[derive(Clone, Default)]
-pub(super) struct Basis {
+struct Basis {
     variables: Vec<Variable>,
     reduced: Vec<f64>,
     /// The way each variable can move: 1 up, -1 down, 0 if it is basic or fixed.
@@ -65,6 +78,17 @@ pub(super) struct Basis {
     pivots: u32,
 }
 
+impl Basis {
+    /// A clone that keeps the memory of the inverse.
+    fn copy_from(&mut self, other: &mut Self) {
+        let (mut inverse, original) =
+            (std::mem::take(&mut self.inverse), std::mem::take(&mut other.inverse));
+        inverse.clone_from(&original);
+        *self = Self { inverse, ..other.clone() };
+        other.inverse = original;
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Simplex {
     /// Variables with their coefficients. The logical variable comes first.
@@ -72,13 +96,17 @@ pub(super) struct Simplex {
     columns: Vec<u32>,
     entries: Vec<Entry>,
     basis: Basis,
+    /// The basis to return to after a probe.
+    saved: Basis,
     /// The step along `line` that takes the duals of an infeasible program past the cutoff.
     ray: f64,
     /// The non-zero part of the leaving variable's line of the inverse.
     line: Vec<(u32, f64)>,
+    dense_line: Vec<f64>,
     pivot_row: Vec<f64>,
     pivot_column: Vec<f64>,
-    candidates: Vec<u32>,
+    eligible: Vec<u32>,
+    candidates: Vec<Candidate>,
     flips: Vec<u32>,
     /// Arithmetic operations so far, roughly.
     pub(super) effort: u64,
@@ -86,6 +114,7 @@ pub(super) struct Simplex {
 
 impl Simplex {
     pub(super) fn with_capacity(rows: usize, variables: usize) -> Self {
+        let rows = rows.next_multiple_of(LANES);
         let basis = Basis {
             variables: Vec::with_capacity(variables),
             reduced: Vec::with_capacity(variables),
@@ -166,7 +195,7 @@ impl Simplex {
 
         let basis = &mut self.basis;
         if row == basis.stride {
-            let stride = row + row / 8 + 8;
+            let stride = (row + row / 8 + 8).next_multiple_of(LANES);
             let mut wider = Vec::with_capacity(stride * stride);
             for line in basis.inverse.chunks(row.max(1)) {
                 wider.extend_from_slice(line);
@@ -263,7 +292,7 @@ impl Simplex {
         pivots: u32,
         budget: u64,
     ) -> f64 {
-        let saved = self.basis.clone();
+        self.saved.copy_from(&mut self.basis);
         let deadline = self.effort + budget;
         self.set_bounds(variable, bounds);
         self.basis.pivots = 0;
@@ -271,9 +300,9 @@ impl Simplex {
         while status == Status::Paused && self.basis.pivots < pivots && self.effort < deadline {
             status = self.iterate(cutoff);
         }
-        self.effort += saved.inverse.len() as u64 / 4;
-        let reached = std::mem::replace(&mut self.basis, saved).objective;
-        if status == Status::CutOff { cutoff } else { reached }
+        self.effort += self.saved.inverse.len() as u64 / 4;
+        std::mem::swap(&mut self.basis, &mut self.saved);
+        if status == Status::CutOff { cutoff } else { self.saved.objective.min(cutoff) }
     }
 
     /// Pivots until the optimum is known or above `cutoff`, or `budget` effort is spent.
@@ -465,37 +494,44 @@ impl Simplex {
     fn choose_entering(&mut self, excess: f64) -> Result<usize, (f64, f64)> {
         let Basis { variables, reduced, freedom, .. } = &self.basis;
         let sign = excess.signum();
-        self.candidates.resize(self.pivot_row.len(), 0);
-        let mut count = 0;
+        self.eligible.resize(self.pivot_row.len(), 0);
+        let (eligible, mut count) = (&mut self.eligible[..], 0);
         for (variable, (entry, freedom)) in self.pivot_row.iter().zip(freedom).enumerate() {
-            self.candidates[count] = variable as u32;
+            eligible[count] = variable as u32;
             count += usize::from(sign * entry * freedom > MIN_PIVOT);
         }
+        self.candidates.clear();
+        self.candidates.extend(eligible[..count].iter().map(|&variable| {
+            let at = variable as usize;
+            let (size, room) = (self.pivot_row[at].abs(), reduced[at] * freedom[at]);
+            let scale = size.recip();
+            Candidate {
+                variable,
+                size,
+                ratio: room * scale,
+                limit: (room + DUAL_TOLERANCE) * scale,
+            }
+        }));
         self.flips.clear();
         let (mut slope, mut ratio) = (excess.abs(), 0.0);
-        while count > 0 {
-            let candidates = self.candidates[..count].iter().map(|&variable| {
-                let variable = variable as usize;
-                (reduced[variable] * freedom[variable], self.pivot_row[variable].abs())
-            });
-            let limits = candidates.clone().map(|(room, entry)| (room + DUAL_TOLERANCE) / entry);
+        while !self.candidates.is_empty() {
+            let limits = self.candidates.iter().map(|candidate| candidate.limit);
             let limit = limits.fold(f64::INFINITY, |a, b| if b < a { b } else { a });
             let (mut best, mut largest) = (0, 0.0);
-            for (index, (room, entry)) in candidates.enumerate() {
-                if room / entry <= limit && entry > largest {
-                    (best, largest) = (index, entry);
+            for (index, candidate) in self.candidates.iter().enumerate() {
+                if candidate.ratio <= limit && candidate.size > largest {
+                    (best, largest) = (index, candidate.size);
                 }
             }
-            self.effort += 2 * count as u64;
-            let variable = self.candidates[best] as usize;
-            slope -= largest * (variables[variable].upper - variables[variable].lower);
+            self.effort += 2 * self.candidates.len() as u64;
+            let Candidate { variable, size, .. } = self.candidates.swap_remove(best);
+            let Variable { lower, upper, .. } = variables[variable as usize];
+            slope -= size * (upper - lower);
             if slope <= PRIMAL_TOLERANCE {
-                return Ok(variable);
+                return Ok(variable as usize);
             }
             ratio = limit;
-            self.flips.push(variable as u32);
-            count -= 1;
-            self.candidates[best] = self.candidates[count];
+            self.flips.push(variable);
         }
         Err((ratio, slope))
     }
@@ -538,24 +574,24 @@ impl Simplex {
         let step = excess / pivot;
         self.line.iter_mut().for_each(|(_, entry)| *entry /= pivot);
         self.pivot_column[position] = 0.0;
+        let size = basis.basic.len();
+        self.dense_line.clear();
+        self.dense_line.resize(size.next_multiple_of(LANES), 0.0);
+        self.line.iter().for_each(|&(row, entry)| self.dense_line[row as usize] = entry);
         for (other, &factor) in self.pivot_column.iter().enumerate() {
             if factor.abs() > NOISE {
                 basis.variables[basis.basic[other] as usize].value -= step * factor;
                 let line = &mut basis.inverse[other * basis.stride..][..basis.stride];
-                let mut growth = 0.0;
-                for &(row, entry) in &self.line {
-                    let old = line[row as usize];
-                    let new = old - factor * entry;
-                    line[row as usize] = new;
-                    growth += (new - old) * (new + old);
-                }
-                basis.weights[other] = (basis.weights[other] + growth).max(MIN_PIVOT);
-                self.effort += self.line.len() as u64;
+                let weight = if LANES * self.line.len() > size {
+                    subtract_dense(line, factor, &self.dense_line)
+                } else {
+                    basis.weights[other] + subtract_sparse(line, factor, &self.line)
+                };
+                basis.weights[other] = weight.max(MIN_PIVOT);
+                self.effort += self.line.len().min(size / LANES) as u64;
             }
         }
-        let line = &mut basis.inverse[position * basis.stride..][..basis.stride];
-        line.fill(0.0);
-        self.line.iter().for_each(|&(row, entry)| line[row as usize] = entry);
+        basis.inverse[position * basis.stride..][..size].copy_from_slice(&self.dense_line[..size]);
         basis.weights[position] = self.line.iter().map(|(_, entry)| entry * entry).sum();
 
         basis.basic[position] = entering as u32;
@@ -574,6 +610,29 @@ impl Simplex {
 fn column(entries: &[Entry], first: u32) -> impl Iterator<Item = (usize, f64)> {
     std::iter::successors(entries.get(first as usize), |entry| entries.get(entry.next as usize))
         .map(|entry| (entry.row as usize, entry.coefficient.into()))
+}
+
+/// Takes `factor` times `other` from `line`, and returns its squared norm.
+fn subtract_dense(line: &mut [f64], factor: f64, other: &[f64]) -> f64 {
+    let mut squares = [0.0; LANES];
+    for (line, other) in
+        line.as_chunks_mut::<LANES>().0.iter_mut().zip(other.as_chunks::<LANES>().0)
+    {
+        *line = std::array::from_fn(|lane| line[lane] - factor * other[lane]);
+        squares = std::array::from_fn(|lane| squares[lane] + line[lane] * line[lane]);
+    }
+    squares.iter().sum()
+}
+
+/// Takes `factor` times `other` from `line`, and returns the growth of its squared norm.
+fn subtract_sparse(line: &mut [f64], factor: f64, other: &[(u32, f64)]) -> f64 {
+    let growths = other.iter().map(|&(at, entry)| {
+        let old = line[at as usize];
+        let new = old - factor * entry;
+        line[at as usize] = new;
+        (new - old) * (new + old)
+    });
+    growths.sum()
 }
 
 /// Lists the numbers of `dense` that are larger than `noise`, without a branch for each.
