@@ -326,7 +326,8 @@ fn skip_plain_gaps(text: &[u8], mut at: usize) -> usize {
 /// An everyday header at `text[at]`, and the offset of the gap after it.
 #[inline(always)]
 fn quick_header(text: &[u8], at: usize) -> Option<(Size, usize)> {
-    let number = |start: usize| {
+    #[inline(always)]
+    fn number(text: &[u8], start: usize) -> Option<(u64, usize)> {
         let mut value = 0;
         for at in start..start + 10 {
             match *text.get(at)? {
@@ -335,9 +336,9 @@ fn quick_header(text: &[u8], at: usize) -> Option<(Size, usize)> {
             }
         }
         None
-    };
-    let (rows, gap) = number(at)?;
+    }
+    let (rows, gap) = number(text, at)?;
     let second = skip_plain_gaps(text, gap + 1);
-    let (cols, end) = number(second).filter(|_| second - gap < 64)?;
+    let (cols, end) = number(text, second).filter(|_| second - gap < 64)?;
     Some((Size::new(rows, cols)?, end))
 }

@@ -1,9 +1,12 @@
 //! Reading a knight's board.
 
-use std::hint::select_unpredictable;
+use std::{
+    hint::{cold_path, select_unpredictable},
+    ops::ControlFlow,
+};
 
 use casemill_knight::{Board, MAX_ENEMIES};
-use casemill_simd::{BLOCK, LOOKBACK, Simd};
+use casemill_simd::{BLOCK, Simd};
 
 use crate::{
     Fault, Format, Problem, ReadOptions, Size,
@@ -11,7 +14,7 @@ use crate::{
         is_plain_gap,
         private::{Cells, Read, Scanned},
     },
-    window::{PREFETCH, block, through, window},
+    window::{PREFETCH, through},
     words::{Halt, MAX_STRETCH, Word},
 };
 
@@ -19,9 +22,11 @@ use crate::{
 #[derive(Debug)]
 pub struct Knight {
     board: Board,
-    /// The enemies' places, with room for one more block's after the limit.
-    enemies: [u32; MAX_ENEMIES + BLOCK + 1],
+    enemies: Places,
 }
+
+/// The enemies' places, with room for one more block's after the limit.
+type Places = [u32; MAX_ENEMIES + BLOCK + 1];
 
 impl Default for Knight {
     fn default() -> Self {
@@ -34,67 +39,121 @@ impl Format for Knight {
     type Board = Board;
 }
 
-impl Read<Board> for Knight {
+/// What the blocks of a board have shown so far.
+struct Census<'a> {
+    cells: u32,
+    left: u32,
+    /// Not 0 once two bytes that are no gaps were neighbours.
+    touching: u64,
+    /// 1 if the last block ended with such a byte.
+    carry: u64,
+    places: &'a mut Places,
+    enemies: usize,
+    /// The cells that are neither 0 nor 1, and the place and byte of the last.
+    others: usize,
+    other: (u32, u8),
+}
+
+impl Census<'_> {
+    /// Takes the next block. Breaks with the board's length in it, or `None` if it cannot be legal.
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, block: &[u8; BLOCK]) -> ControlFlow<Option<usize>> {
+        let (filled, zeros) = (!simd.classify(block).gaps, simd.find(block, b'0'));
+        if filled.count_ones() >= self.left {
+            cold_path();
+            let last = simd.select(filled, self.left - 1);
+            self.note(block, filled & through(last), zeros & through(last))?;
+            return ControlFlow::Break(Some(last as usize + 1));
+        }
+        self.note(block, filled, zeros)
+    }
+
     /// Nearly every byte is a gap or a lone `0`, and blocks of those are only counted.
+    #[inline(always)]
+    fn note(&mut self, block: &[u8; BLOCK], filled: u64, zeros: u64) -> ControlFlow<Option<usize>> {
+        let mut pieces = filled ^ zeros;
+        if pieces != 0 {
+            cold_path();
+            while pieces != 0 {
+                // Whether a piece is an enemy cannot be predicted, so both sorts do the same.
+                let place = self.cells - self.left + (filled & (pieces - 1) & !pieces).count_ones();
+                let byte = block[pieces.trailing_zeros() as usize % BLOCK];
+                self.places[self.enemies] = place;
+                self.other = select_unpredictable(byte == b'1', self.other, (place, byte));
+                self.enemies += usize::from(byte == b'1');
+                self.others += usize::from(byte != b'1');
+                pieces &= pieces - 1;
+            }
+            if self.enemies > MAX_ENEMIES || self.others > 1 {
+                return ControlFlow::Break(None);
+            }
+        }
+        self.touching |= filled & (filled << 1).wrapping_add(self.carry);
+        (self.left, self.carry) = (self.left - filled.count_ones(), filled >> 63);
+        ControlFlow::Continue(())
+    }
+}
+
+impl Knight {
+    #[inline(always)]
+    fn scan_blocks<S: Simd>(&mut self, simd: S, size: Size, text: &[u8], at: usize) -> Scanned {
+        let (cells, places) = (size.cells() as u32, &mut self.enemies);
+        let mut census = Census {
+            cells,
+            left: cells,
+            touching: 0,
+            carry: 0,
+            places,
+            enemies: 0,
+            others: 0,
+            other: (0, 0),
+        };
+        // A cell takes two bytes at least, so no gap in a board this short is over the limit.
+        let horizon = text.len().min(at + MAX_STRETCH + cells as usize * 2 - 2 * BLOCK);
+        let mut rest = &text[at..horizon];
+        let length = loop {
+            let Some((block, after)) = rest.split_first_chunk() else {
+                let mut padded = [b' '; BLOCK];
+                padded[..rest.len()].copy_from_slice(rest);
+                match census.take(simd, &padded) {
+                    ControlFlow::Break(length) => break length,
+                    _ if horizon == text.len() => return Scanned::RanOut,
+                    _ => return Scanned::Unsure,
+                }
+            };
+            simd.prefetch(rest, PREFETCH);
+            if let ControlFlow::Break(length) = census.take(simd, block) {
+                break length;
+            }
+            rest = after;
+        };
+        let (Some(length), 0, (knight, b'3')) = (length, census.touching, census.other) else {
+            return Scanned::Unsure;
+        };
+        let (end, enemies) = (horizon - rest.len() + length, &census.places[..census.enemies]);
+        let ends_word = text.get(end).is_none_or(|&byte| is_plain_gap(byte));
+        if ends_word && self.board.assign(size.rows(), size.cols(), knight, enemies).is_ok() {
+            Scanned::Legal(end)
+        } else {
+            Scanned::Unsure
+        }
+    }
+}
+
+impl Read<Board> for Knight {
     #[inline(always)]
     fn scan<S: Simd>(
         &mut self,
         simd: S,
         size: Size,
         text: &[u8],
-        mut at: usize,
+        at: usize,
         _: &ReadOptions,
     ) -> Scanned {
-        let (cells, mut spare) = (size.cells() as u32, [0; LOOKBACK + BLOCK]);
-        let (mut read, mut touching, mut carry) = (0, 0, 0);
-        let (mut enemies, mut others, mut other) = (0, 0, (0, 0));
-        // A cell takes two bytes at least, so no gap in a board this short is over the limit.
-        let horizon = text.len().min(at + MAX_STRETCH + cells as usize * 2 - 2 * BLOCK);
-        let end = loop {
-            if at >= horizon {
-                return if horizon == text.len() { Scanned::RanOut } else { Scanned::Unsure };
-            }
-            simd.prefetch(text, at + PREFETCH);
-            let block = block(window(text, at, &mut spare));
-            let mut filled = !simd.classify(block).gaps;
-            let last = (filled.count_ones() >= cells - read)
-                .then(|| simd.select(filled, cells - read - 1));
-            if let Some(last) = last {
-                filled &= through(last);
-            }
-            touching |= filled & (filled << 1 | carry);
-            let mut pieces = filled & !simd.find(block, b'0');
-            if pieces != 0 {
-                while pieces != 0 {
-                    // Whether a piece is an enemy cannot be predicted, so both sorts do the same.
-                    let place = read + (filled & (pieces - 1) & !pieces).count_ones();
-                    let byte = block[pieces.trailing_zeros() as usize % BLOCK];
-                    self.enemies[enemies] = place;
-                    other = select_unpredictable(byte == b'1', other, (place, byte));
-                    enemies += usize::from(byte == b'1');
-                    others += usize::from(byte != b'1');
-                    pieces &= pieces - 1;
-                }
-                if enemies > MAX_ENEMIES || others > 1 {
-                    return Scanned::Unsure;
-                }
-            }
-            if let Some(last) = last {
-                break at + last as usize + 1;
-            }
-            (read, carry, at) = (read + filled.count_ones(), filled >> 63, at + BLOCK);
-        };
-        let ends_word = text.get(end).is_none_or(|&byte| is_plain_gap(byte));
-        let ((knight, byte), enemies) = (other, &self.enemies[..enemies]);
-        if touching == 0
-            && ends_word
-            && byte == b'3'
-            && self.board.assign(size.rows(), size.cols(), knight, enemies).is_ok()
-        {
-            Scanned::Legal(end)
-        } else {
-            Scanned::Unsure
-        }
+        simd.vectorize(
+            #[inline(always)]
+            || self.scan_blocks(simd, size, text, at),
+        )
     }
 
     fn read(&mut self, cells: &mut Cells) -> Result<(), Halt> {

@@ -12,9 +12,12 @@ pub(crate) const PREFETCH: usize = 2048;
 /// with spaces.
 #[inline(always)]
 pub(crate) fn window<'a>(text: &'a [u8], at: usize, spare: &'a mut Window) -> &'a Window {
-    match text.get(at.wrapping_sub(LOOKBACK)..).and_then(<[u8]>::first_chunk) {
-        Some(window) => window,
-        None => padded(text, at, spare),
+    // One comparison for both ends: an offset before the start wraps around.
+    let start = at.wrapping_sub(LOOKBACK);
+    if start < text.len().saturating_sub(size_of::<Window>() - 1) {
+        text[start..].first_chunk().expect("it was compared")
+    } else {
+        padded(text, at, spare)
     }
 }
 

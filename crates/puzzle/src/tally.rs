@@ -133,29 +133,15 @@ impl Tally {
     fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[u32]) {
         let mut levels = self.levels.each_mut().map(Vec::as_mut_slice);
         let (mut root, mut root_larger, mut larger) = (simd.load(&self.root), simd.splat(0), 0);
-        let (fours, rest) = tiles.as_chunks::<4>();
-        macro_rules! visit {
-            ($tile:expr) => {
-                let mut node = $tile as usize;
-                for level in &mut levels[..DEPTH] {
-                    let word = &mut level[node / 64];
-                    larger ^= *word >> (node % 64);
-                    *word ^= 1 << (node % 64);
-                    node /= 64;
-                }
-                let [own, above] = &ROOT_MASKS.0[node % ROOT_BITS];
-                root_larger = root_larger ^ (root & simd.load(above));
-                root = root ^ simd.load(own);
-            };
-        }
-        for four in fours {
-            visit!(four[0]);
-            visit!(four[1]);
-            visit!(four[2]);
-            visit!(four[3]);
-        }
-        for &tile in rest {
-            visit!(tile);
+        for &tile in tiles {
+            let mut node = tile as usize;
+            for level in &mut levels[..DEPTH] {
+                larger ^= simd.toggle(level, node);
+                node /= 64;
+            }
+            let [own, above] = &ROOT_MASKS.0[node % ROOT_BITS];
+            root_larger = root_larger ^ (root & simd.load(above));
+            root = root ^ simd.load(own);
         }
         self.root = root.bytes();
         // Bit 0 of `larger` folds each tile's own node, which holds no larger value.

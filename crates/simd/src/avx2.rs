@@ -1,7 +1,7 @@
 //! The AVX2 kernel. Values of these types exist only once [`Avx2::detect`] has succeeded.
 
 use std::{
-    arch::x86_64::*,
+    arch::{asm, x86_64::*},
     mem::transmute,
     ops::{BitAnd, BitOr, BitXor},
 };
@@ -200,6 +200,29 @@ impl Simd for Avx2 {
     fn select(self, mask: u64, rank: u32) -> u32 {
         // SAFETY: `self` proves BMI2.
         unsafe { _pdep_u64(1 << rank, mask) }.trailing_zeros()
+    }
+
+    /// Three instructions where the compiler takes seven, in the puzzle's innermost loop.
+    #[inline(always)]
+    fn toggle(self, words: &mut [u64], bit: usize) -> u64 {
+        assert!(bit / 64 < words.len());
+        let shifted;
+        // SAFETY: `self` proves BMI2, and the one word that is touched is inside `words`.
+        unsafe {
+            asm!(
+                "shrx {shifted}, [{words} + 8 * {word}], {bit}",
+                "shlx {mask}, {one}, {bit}",
+                "xor [{words} + 8 * {word}], {mask}",
+                words = in(reg) words.as_mut_ptr(),
+                word = in(reg) bit / 64,
+                bit = in(reg) bit,
+                one = in(reg) 1_u64,
+                mask = out(reg) _,
+                shifted = out(reg) shifted,
+                options(nostack),
+            );
+        }
+        shifted
     }
 
     #[inline(always)]

@@ -134,6 +134,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn toggle(self, words: &mut [u64], bit: usize) -> u64 {
+        self.0.toggle(words, bit)
+    }
+
+    #[inline(always)]
     fn prefetch(self, bytes: &[u8], at: usize) {
         self.0.prefetch(bytes, at);
     }

@@ -94,6 +94,12 @@ pub trait Simd: Copy + private::Sealed {
     /// The place of the set bit of `mask` that has `rank` set bits below it. There must be one.
     fn select(self, mask: u64, rank: u32) -> u32;
 
+    /// Flips bit number `bit` of `words`. Returns its word as it was, shifted down to that bit.
+    ///
+    /// # Panics
+    /// If there is no such bit.
+    fn toggle(self, words: &mut [u64], bit: usize) -> u64;
+
     /// Asks for the cache line at `bytes[at]`, which need not exist.
     fn prefetch(self, bytes: &[u8], at: usize);
 }

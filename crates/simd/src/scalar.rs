@@ -104,6 +104,13 @@ impl Simd for Scalar {
     }
 
     #[inline(always)]
+    fn toggle(self, words: &mut [u64], bit: usize) -> u64 {
+        let word = words[bit / 64];
+        words[bit / 64] = word ^ 1 << (bit % 64);
+        word >> (bit % 64)
+    }
+
+    #[inline(always)]
     fn prefetch(self, _bytes: &[u8], _at: usize) {}
 }
 

@@ -117,3 +117,16 @@ fn lanes_compute_what_they_say() {
         }
     }
 }
+
+#[test]
+fn a_bit_is_toggled_and_its_word_returned() {
+    let before: [u64; 3] = Random::seed_from_u64(3).random();
+    for (kernel, bit) in
+        Kernel::available().flat_map(|kernel| (0..192).map(move |bit| (kernel, bit)))
+    {
+        let (mut words, mut expected) = (before, before);
+        expected[bit / 64] ^= 1 << (bit % 64);
+        let shifted = dispatch!(kernel, |simd| simd.toggle(&mut words, bit));
+        assert_eq!((shifted, words), (before[bit / 64] >> (bit % 64), expected), "{kernel}");
+    }
+}

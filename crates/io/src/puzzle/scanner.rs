@@ -48,7 +48,10 @@ impl Scanner {
         loop {
             let count = match size.cells() {
                 ..=10_000 => self.chunk::<S, 4>(simd, text, &mut cursor),
-                10_001..=100_000_000 => self.chunk::<S, 8>(simd, text, &mut cursor),
+                10_001..=100_000_000 => simd.vectorize(
+                    #[inline(always)]
+                    || self.chunk::<S, 8>(simd, text, &mut cursor),
+                ),
                 _ => return Scanned::Unsure,
             };
             *digits = cursor.digits;
@@ -73,8 +76,9 @@ impl Scanner {
         &mut self,
         simd: S,
         text: &[u8],
-        cursor: &mut Cursor,
+        resume: &mut Cursor,
     ) -> usize {
+        let mut cursor = *resume;
         let (mut count, mut spare) = (0, [0; LOOKBACK + BLOCK]);
         let stop = (text.len() + 1).min(cursor.at + CHUNK_BLOCKS * BLOCK);
         while cursor.at < stop {
@@ -99,6 +103,7 @@ impl Scanner {
             count += ends.count_ones() as usize;
         }
         cursor.wanted -= count;
+        *resume = cursor;
         for (eight, numbers) in self.numbers[..count.div_ceil(8)].iter_mut().enumerate() {
             *numbers =
                 simd.decode::<WIDTH>(self.words[8 * eight * WIDTH..].first_chunk().expect("room"));
@@ -107,6 +112,7 @@ impl Scanner {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Cursor {
     at: usize,
     wanted: usize,

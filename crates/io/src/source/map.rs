@@ -24,7 +24,7 @@ use memmap2::{Mmap, UncheckedAdvice};
 
 /// Pages are given back in steps of this size: each step interrupts every other thread. It is a
 /// multiple of any page size.
-const RELEASE_STEP: usize = 16 << 20;
+const RELEASE_STEP: usize = 8 << 20;
 
 pub(crate) struct Whole {
     store: Store,
