@@ -133,15 +133,20 @@ impl Tally {
     fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[u32]) {
         let mut levels = self.levels.each_mut().map(Vec::as_mut_slice);
         let (mut root, mut root_larger, mut larger) = (simd.load(&self.root), simd.splat(0), 0);
-        for &tile in tiles {
+        // Where the root is all there is, the loop's own upkeep would be a quarter of the work.
+        let (eights, rest) = if DEPTH == 0 { tiles.as_chunks::<8>() } else { (&[][..], tiles) };
+        for eight in eights {
+            for &tile in eight {
+                visit_root(simd, &mut root, &mut root_larger, tile as usize);
+            }
+        }
+        for &tile in rest {
             let mut node = tile as usize;
             for level in &mut levels[..DEPTH] {
                 larger ^= simd.toggle(level, node);
                 node /= 64;
             }
-            let [own, above] = &ROOT_MASKS.0[node % ROOT_BITS];
-            root_larger = root_larger ^ (root & simd.load(above));
-            root = root ^ simd.load(own);
+            visit_root(simd, &mut root, &mut root_larger, node);
         }
         self.root = root.bytes();
         // Bit 0 of `larger` folds each tile's own node, which holds no larger value.
@@ -187,14 +192,30 @@ impl Tally {
     /// The board, if exactly the tiles of a legal one were fed.
     #[inline(always)]
     pub fn finish(&self) -> Option<Summary> {
-        let ones = |words: &[u64]| words.iter().map(|word| word.count_ones()).sum::<u32>();
         let distinct =
             if self.depth == 0 { ones(&words(&self.root)) } else { ones(&self.levels[0]) };
         let complete = self.fed == distinct as usize && distinct == self.cells() && distinct > 0;
-        (complete && !self.out_of_range).then(|| {
-            Summary::new(self.rows, self.cols, self.blank as u32, self.odd, !self.displaced)
-        })
+        if !complete || self.out_of_range {
+            return None;
+        }
+        Some(Summary::new(self.rows, self.cols, self.blank as u32, self.odd, !self.displaced))
     }
+}
+
+#[inline(always)]
+fn visit_root<S: Simd>(simd: S, root: &mut S::Lanes, larger: &mut S::Lanes, node: usize) {
+    let [own, above] = &ROOT_MASKS.0[node % ROOT_BITS];
+    *larger = *larger ^ (*root & simd.load(above));
+    *root = *root ^ simd.load(own);
+}
+
+#[inline(always)]
+fn ones(words: &[u64]) -> u32 {
+    let mut count = 0;
+    for word in words {
+        count += word.count_ones();
+    }
+    count
 }
 
 #[inline(always)]

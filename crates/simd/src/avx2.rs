@@ -161,19 +161,27 @@ impl Simd for Avx2 {
     ) {
         const { assert!(WIDTH == 4 || WIDTH == 8) };
         let mut out = words.as_mut_ptr();
-        for (eighth, pattern) in ends.to_le_bytes().into_iter().enumerate() {
-            // SAFETY: `self` proves AVX2. The load ends at `8 * 7 + 16`, the window's length. At
-            // most 56 words of 8 bytes precede a store of 32, which is within `GATHER_ROOM`.
+        let picks = if WIDTH == 4 { &SHORT_PICKS } else { &LONG_PICKS }.0.as_flattened();
+        for eighth in 0..8 {
+            // The pattern of these eight bytes, already scaled to its place in the table.
+            let pattern = ends.rotate_right((8 * eighth + 64 - 5) as u32 % 64) as usize & 0xFF << 5;
+            // SAFETY: `self` proves AVX2. The load ends at `8 * 7 + 16`, the window's length, and a
+            // pattern picks one of the table's 256 entries. At most 56 words of 8 bytes precede a store
+            // of 32, which is within `GATHER_ROOM`.
             unsafe {
                 let bytes = _mm_loadu_si128(window.as_ptr().add(8 * eighth).cast());
+                let picks = picks.as_ptr().add(pattern);
                 if WIDTH == 4 {
-                    let picks =
-                        _mm_loadu_si128(SHORT_PICKS.0[usize::from(pattern)].as_ptr().cast());
-                    _mm_storeu_si128(out.cast(), _mm_shuffle_epi8(bytes, picks));
+                    _mm_storeu_si128(
+                        out.cast(),
+                        _mm_shuffle_epi8(bytes, _mm_loadu_si128(picks.cast())),
+                    );
                 } else {
-                    let picks = self.load(&LONG_PICKS.0[usize::from(pattern)]);
-                    let gathered = Ymm(_mm256_broadcastsi128_si256(bytes)).shuffle(picks);
-                    _mm256_storeu_si256(out.cast(), gathered.0);
+                    let both = _mm256_broadcastsi128_si256(bytes);
+                    _mm256_storeu_si256(
+                        out.cast(),
+                        _mm256_shuffle_epi8(both, _mm256_loadu_si256(picks.cast())),
+                    );
                 }
                 out = out.add(WIDTH * pattern.count_ones() as usize);
             }

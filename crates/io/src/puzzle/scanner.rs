@@ -47,7 +47,10 @@ impl Scanner {
         let mut cursor = Cursor { at, wanted, digits: *digits, carry: 0, strays: 0 };
         loop {
             let count = match size.cells() {
-                ..=10_000 => self.chunk::<S, 4>(simd, text, &mut cursor),
+                ..=10_000 => simd.vectorize(
+                    #[inline(always)]
+                    || self.chunk::<S, 4>(simd, text, &mut cursor),
+                ),
                 10_001..=100_000_000 => simd.vectorize(
                     #[inline(always)]
                     || self.chunk::<S, 8>(simd, text, &mut cursor),
@@ -104,9 +107,12 @@ impl Scanner {
         }
         cursor.wanted -= count;
         *resume = cursor;
-        for (eight, numbers) in self.numbers[..count.div_ceil(8)].iter_mut().enumerate() {
-            *numbers =
-                simd.decode::<WIDTH>(self.words[8 * eight * WIDTH..].first_chunk().expect("room"));
+        let mut words = &self.words[..];
+        for numbers in &mut self.numbers.as_chunks_mut::<2>().0[..count.div_ceil(16)] {
+            for eight in numbers {
+                *eight = simd.decode::<WIDTH>(words.first_chunk().expect("room"));
+                words = &words[8 * WIDTH..];
+            }
         }
         count
     }
