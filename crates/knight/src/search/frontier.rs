@@ -175,3 +175,25 @@ impl Frontier {
             .min()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Board, DistanceMethod, Distances};
+
+    #[test]
+    fn goes_depth_first_only_while_memory_is_short() {
+        let graph = Graph::new(&Distances::new(&Board::default(), DistanceMethod::Auto).unwrap());
+        let mut frontier = Frontier::default();
+        for bound in [2, 1, 3, 4, 9, 5] {
+            let free = Vec::with_capacity(MEMORY / 3 / size_of::<Edge>());
+            frontier.push(Node { free, ..Node::root(&graph, bound) });
+        }
+        for (bound, least) in [(5, 1), (4, 1), (1, 1), (2, 2), (3, 3)] {
+            assert_eq!(frontier.pop(9).map(|node| node.bound), Some(bound));
+            assert_eq!(frontier.bound(), Some(least));
+            frontier.release(bound);
+        }
+        assert_eq!((frontier.bound(), frontier.bytes), (None, 0));
+    }
+}
