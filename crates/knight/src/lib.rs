@@ -17,6 +17,7 @@ mod distances;
 mod formula;
 mod group;
 mod lanes;
+mod route;
 mod search;
 mod solver;
 mod strip;

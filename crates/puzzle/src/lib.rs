@@ -1,4 +1,4 @@
-//! Whether an M × N sliding puzzle can be solved. No I/O and no threads.
+//! Whether an M × N sliding puzzle can be solved, and how. No I/O and no threads.
 //!
 //! ```
 //! use casemill_puzzle::Board;
@@ -13,12 +13,14 @@
 
 mod board;
 mod inversions;
+mod moves;
 mod summary;
 mod tally;
 mod tiny;
 
 pub use board::{Board, Error, MAX_CELLS};
 pub use inversions::Inversions;
+pub use moves::Move;
 pub use summary::Summary;
 pub use tally::Tally;
 pub use tiny::Tiny;
