@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import scaling, solve
+from bench import explain, scaling, solve
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "pipes": scaling.pipes,
     "growth": scaling.growth,
     "start": scaling.start,
+    "explain": explain.moves_and_reach,
 }
 
 

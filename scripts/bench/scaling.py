@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .harness import ROOT, Bench, Command, shell, table
-from .workloads import HEADLINE, ONE_HUGE_BOARD, Workload
+from .workloads import GIGABYTES, HEADLINE, ONE_HUGE_BOARD, Workload
 
 
 def serial_share(command: Command) -> float:
@@ -58,13 +58,8 @@ def growth(bench: Bench) -> None:
         peaks = [f"{bench.peak_megabytes(line, bench.casemill, path):.0f}" for line, path in runs]
         return [name, f"{short:.3f}", f"{long:.3f}", *peaks]
 
-    gigabytes = {
-        "999 × 999": HEADLINE["puzzle-large"],
-        "3 × 3": Workload("puzzle", 46_000_000, 3, 3),
-        "Knight": Workload("knight", 182_000, 0, 0),
-    }
     header = ["Boards", "100 MB, s", "1 GB", "Peak MB, 100 MB", "1 GB", "Piped", "Slow reader"]
-    table(header, (row(*entry) for entry in gigabytes.items()))
+    table(header, (row(*entry) for entry in GIGABYTES.items()))
 
 
 def start(bench: Bench) -> None:

@@ -48,4 +48,10 @@ HEADLINE = {
     "knight-16": Workload("knight", 500, 30, 30, 16),
 }
 
+GIGABYTES = {
+    "999 × 999": HEADLINE["puzzle-large"],
+    "3 × 3": Workload("puzzle", 46_000_000, 3, 3),
+    "Knight": Workload("knight", 182_000, 0, 0),
+}
+
 ONE_HUGE_BOARD = Workload("puzzle", 1, 5001, 5001)

@@ -38,6 +38,11 @@ impl Accepted {
         &self.batch.text()[..self.length]
     }
 
+    /// The batch that starts with the text, to read its cases again.
+    pub fn batch(&self) -> &Batch {
+        &self.batch
+    }
+
     /// The number of the first case in it, from 1.
     pub fn first_case(&self) -> u64 {
         self.cases_before + 1

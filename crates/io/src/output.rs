@@ -64,6 +64,13 @@ impl Output {
             .map_err(|source| Error::Write { name: self.name.clone(), source })
     }
 
+    /// Appends formatted text as it is made, for [`write!`].
+    pub fn write_fmt(&mut self, text: fmt::Arguments) -> Result<(), Error> {
+        self.writer
+            .write_fmt(text)
+            .map_err(|source| Error::Write { name: self.name.clone(), source })
+    }
+
     /// Passes on what was written, for whoever is waiting at a terminal or a pipe.
     pub fn flush(&mut self) -> Result<(), Error> {
         self.writer.flush().map_err(|source| Error::Write { name: self.name.clone(), source })

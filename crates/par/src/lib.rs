@@ -23,6 +23,7 @@ mod answers;
 mod in_order;
 mod knight;
 mod mill;
+mod pick;
 mod pipeline;
 mod progress;
 mod proof;
@@ -52,4 +53,12 @@ pub enum Error {
         .0.case, humantime::format_duration(*.1), .0.lower, .0.upper
     )]
     TimeLimit(Proving, Duration),
+    /// The input ends before a case that was asked for by its number.
+    #[error("there is no case {case}: the input has {cases} case{}", if *.cases == 1 { "" } else { "s" })]
+    NoSuchCase {
+        /// The number asked for.
+        case: u64,
+        /// The number of cases in the input.
+        cases: u64,
+    },
 }

@@ -1,5 +1,6 @@
 //! The subcommands, each a thin layer over the libraries.
 
+mod explain;
 mod solve;
 
 use anyhow::Result;
@@ -10,12 +11,14 @@ use crate::Outcome;
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     Solve(solve::Args),
+    Explain(explain::Args),
 }
 
 impl Command {
     pub(crate) fn run(self) -> Result<Outcome> {
         match self {
             Self::Solve(args) => args.run(),
+            Self::Explain(args) => args.run(),
         }
     }
 }

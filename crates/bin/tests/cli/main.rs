@@ -1,5 +1,6 @@
 //! The command as a user types it. One binary, so that it is linked once.
 
+mod explain;
 mod input;
 mod solve;
 mod support;

@@ -1,0 +1,119 @@
+//! The puzzle's picture: misplaced tiles shaded, the blank and a mending swap marked.
+
+use std::fmt::{self, Formatter};
+
+use super::Puzzle;
+use crate::{
+    canvas::{Canvas, GREEN, RED, circle, fitted, label, short},
+    counted,
+};
+
+const AMBER: &str = "#f7c873";
+
+/// Past this many rows or columns, tiles are shaded in blocks.
+const MAX_BLOCKS: u32 = 128;
+
+/// The most tiles that show their number: all of them, or else the misplaced ones.
+const MAX_LABELS: usize = 2500;
+
+/// The least side of a cell that gets a border and may get a number, and of one that needs no ring.
+const SMALL_CELL: f64 = 9.0;
+const LARGE_CELL: f64 = 24.0;
+
+pub(super) fn draw(puzzle: &Puzzle, out: &mut Formatter, title: &str) -> fmt::Result {
+    let (board, swap) = (&puzzle.board, puzzle.board.mending_swap());
+    let (canvas, misplaced) = (Canvas::new(board.rows(), board.cols()), board.misplaced().count());
+    let block = [board.rows(), board.cols()].map(|lines| lines.div_ceil(MAX_BLOCKS));
+    let mut caption = format!("{}. Amber: ", counted(puzzle.inversions, "inversion"));
+    if block != [1, 1] {
+        caption += &format!("blocks of {} × {} that hold the ", block[0], block[1]);
+    }
+    caption += &format!("{}. Green: the blank.", counted(misplaced as u64, "misplaced tile"));
+    if let Some([a, b]) = swap {
+        caption += &format!(" Red: swapping {a} and {b} would make it solvable.");
+    }
+    canvas.picture(out, (title, &caption), |out| {
+        shade(puzzle, canvas, block, out)?;
+        let (width, height) = canvas.cell;
+        if canvas.room() >= SMALL_CELL {
+            let border = format!(r#"d="M0 0h{width}v{height}H0z" fill="none" stroke="white""#);
+            canvas.pattern(
+                out,
+                1,
+                &format!(r#"{border} stroke-width="{}""#, short(width / 16.0)),
+            )?;
+        }
+        let cells = board.tiles().iter().zip(0..);
+        let cells =
+            cells.map(|(&tile, place)| (tile, place, place / board.cols(), place % board.cols()));
+        for (tile, place, row, col) in cells {
+            if tile == 0 {
+                mark(canvas, (row, col), GREEN, GREEN, out)?;
+                continue;
+            } else if swap.is_some_and(|swap| swap.contains(&tile)) {
+                mark(
+                    canvas,
+                    (row, col),
+                    RED,
+                    if canvas.room() < SMALL_CELL { RED } else { "none" },
+                    out,
+                )?;
+            }
+            let among = if tile == place + 1 { board.tiles().len() } else { misplaced };
+            if among <= MAX_LABELS && canvas.room() >= SMALL_CELL {
+                let number = tile.to_string();
+                let font = fitted(&number, 0.84 * width, 0.4 * height);
+                label(out, canvas.centre(row, col), font, number)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// One path, with a rectangle for each run of blocks that hold a misplaced tile.
+fn shade(puzzle: &Puzzle, canvas: Canvas, block: [u32; 2], out: &mut Formatter) -> fmt::Result {
+    let (rows, cols) = (puzzle.board.rows(), puzzle.board.cols());
+    let mut shaded = [[false; MAX_BLOCKS as usize]; MAX_BLOCKS as usize];
+    for (place, _) in puzzle.board.misplaced() {
+        shaded[(place / cols / block[0]) as usize][(place % cols / block[1]) as usize] = true;
+    }
+    let corner = |row: u32, col: u32| {
+        let (x, y) = canvas.corner(rows.min(row * block[0]), cols.min(col * block[1]));
+        (short(x), short(y))
+    };
+    write!(out, r#"<path fill="{AMBER}" d=""#)?;
+    for (row, blocks) in (0..).zip(&shaded) {
+        let mut col = 0;
+        for run in blocks.chunk_by(bool::eq) {
+            let (left, top) = corner(row, col);
+            col += run.len() as u32;
+            if run[0] {
+                let (right, bottom) = corner(row + 1, col);
+                write!(out, "M{left} {top}H{right}V{bottom}H{left}z")?;
+            }
+        }
+    }
+    writeln!(out, r#""/>"#)
+}
+
+/// Outlines a cell, and rings one that is too small to catch the eye.
+fn mark(
+    canvas: Canvas,
+    (row, col): (u32, u32),
+    colour: &str,
+    fill: &str,
+    out: &mut Formatter,
+) -> fmt::Result {
+    let (centre, line) = (canvas.centre(row, col), (canvas.room() / 16.0).max(1.0));
+    let [width, height] = [canvas.cell.0, canvas.cell.1].map(|side| (side - 2.0 * line).max(2.0));
+    let [x, y, width, height, line] =
+        [centre.0 - width / 2.0, centre.1 - height / 2.0, width, height, line].map(short);
+    writeln!(
+        out,
+        r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}" stroke="{colour}" stroke-width="{line}"/>"#
+    )?;
+    if canvas.room() < LARGE_CELL {
+        circle(out, centre, 18.0, &format!(r#"fill="none" stroke="{colour}" stroke-width="4""#))?;
+    }
+    Ok(())
+}
