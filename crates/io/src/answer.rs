@@ -14,13 +14,11 @@ pub enum Answer {
 
 impl Answer {
     /// Appends the judge's lines for this as the answer of case number `case`, from 1.
-    #[inline(always)]
+    #[inline]
     pub fn write(self, case: u64, out: &mut Vec<u8>) {
         match self {
             Self::Solvable(solvable) => {
-                // Four bytes either way, so that the answer costs no branch.
-                out.extend_from_slice(if solvable { b"YES\n" } else { b"NO\n\n" });
-                out.truncate(out.len() - usize::from(!solvable));
+                out.extend_from_slice(if solvable { b"YES\n" } else { b"NO\n" })
             }
             Self::Moves(moves) => {
                 let mut digits = itoa::Buffer::new();
@@ -33,13 +31,28 @@ impl Answer {
         }
     }
 
+    /// [`Answer::write`] for the puzzle's consecutive `verdicts`, eight at a time from a table.
+    pub fn write_verdicts(verdicts: &[bool], out: &mut Vec<u8>) {
+        let (eights, rest) = verdicts.as_chunks::<8>();
+        out.reserve(4 * verdicts.len());
+        for eight in eights {
+            // The product gathers the low bit of each byte in the top one.
+            let pattern =
+                u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            out.extend_from_slice(&EIGHT_VERDICTS[pattern as usize]);
+            out.truncate(out.len() - (pattern as u8).count_zeros() as usize);
+        }
+        rest.iter().for_each(|&solvable| Self::Solvable(solvable).write(0, out));
+    }
+
     /// [`Answer::write`] for the knight's consecutive `moves`, the first of them case `first_case`.
     ///
-    /// This is the serial part of solving, so it copies pieces of fixed length: a hundred cases share
+    /// It copies pieces of fixed length: a hundred cases share
     /// all of their first line but two digits, and short numbers come from a table.
     pub fn write_moves(moves: &[Option<u64>], first_case: u64, out: &mut Vec<u8>) {
         const ROOM: usize = 48;
         let (mut case, mut rest) = (first_case, moves);
+        out.reserve(moves.len() * "Case #1234567\n12\n".len() + ROOM);
         while !rest.is_empty() {
             let hundred;
             (hundred, rest) = rest.split_at(rest.len().min(100 - (case % 100) as usize));
@@ -69,6 +82,20 @@ impl Answer {
         }
     }
 }
+
+/// The lines of eight verdicts, by the bits that are YES.
+static EIGHT_VERDICTS: [[u8; 32]; 256] = {
+    let mut table = [[0; 32]; 256];
+    let mut entry = 0;
+    while entry < 8 * table.len() {
+        let (pattern, verdict) = (entry / 8, entry % 8);
+        let line: &[u8] = if pattern >> verdict & 1 == 1 { b"YES\n" } else { b"NO\n" };
+        let start = 3 * verdict + (pattern % (1 << verdict)).count_ones() as usize;
+        table[pattern].split_at_mut(start).1.split_at_mut(line.len()).0.copy_from_slice(line);
+        entry += 1;
+    }
+    table
+};
 
 /// Each number below 1,000 with its line end, and in the last byte their length.
 static LINES: [[u8; 5]; 1000] = {

@@ -23,12 +23,10 @@ impl Guarded {
         let mut map = MmapMut::map_anon(3 * SPAN).unwrap();
         for guard in [0, 2 * SPAN] {
             // SAFETY: the range is whole pages of this map, and is never read through it.
-            assert_eq!(
-                unsafe {
-                    libc::mprotect(map.as_mut_ptr().add(guard).cast(), SPAN, libc::PROT_NONE)
-                },
-                0
-            );
+            let failed = unsafe {
+                libc::mprotect(map.as_mut_ptr().add(guard).cast(), SPAN, libc::PROT_NONE)
+            };
+            assert_eq!(failed, 0);
         }
         Self(map)
     }

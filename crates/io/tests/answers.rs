@@ -17,3 +17,12 @@ fn runs_of_moves_are_written_as_the_judge_prints_them() {
         assert_eq!(String::from_utf8(text).unwrap(), format!("before\n{expected}"));
     }
 }
+
+#[test]
+fn runs_of_verdicts_are_written_as_the_judge_prints_them() {
+    let verdicts: Vec<_> = (0..8 * 256 + 5).map(|bit| (bit / 8) >> (bit % 8) & 1 == 1).collect();
+    let mut text = Vec::new();
+    Answer::write_verdicts(&verdicts, &mut text);
+    let expected: String = verdicts.iter().map(|&yes| if yes { "YES\n" } else { "NO\n" }).collect();
+    assert_eq!(String::from_utf8(text).unwrap(), expected);
+}

@@ -11,8 +11,7 @@ pub struct Answers {
 
 #[derive(Clone, Debug)]
 pub(crate) enum List {
-    /// Lines that need no case number are written by the workers, which keeps the serial part small.
-    Verdicts(Vec<u8>),
+    Verdicts(Vec<bool>),
     Moves(Vec<Option<u64>>),
 }
 
@@ -22,26 +21,34 @@ impl Answers {
         self.first_case
     }
 
-    /// The answers, in order.
-    pub fn iter(&self) -> impl Iterator<Item = Answer> {
-        let (verdicts, moves) = match &self.list {
-            List::Verdicts(text) => (text.as_slice(), [].as_slice()),
-            List::Moves(moves) => ([].as_slice(), moves.as_slice()),
-        };
-        let verdicts = verdicts.iter().filter(|byte| b"YN".contains(byte));
-        let verdicts = verdicts.map(|&initial| Answer::Solvable(initial == b'Y'));
-        verdicts.chain(moves.iter().copied().map(Answer::Moves))
+    fn lists(&self) -> (&[bool], &[Option<u64>]) {
+        match &self.list {
+            List::Verdicts(verdicts) => (verdicts, &[]),
+            List::Moves(moves) => (&[], moves),
+        }
     }
 
-    /// The judge's output for these cases. `buffer` is scratch memory.
-    pub fn text<'a>(&'a self, buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    pub(crate) fn len(&self) -> usize {
+        self.lists().0.len() + self.lists().1.len()
+    }
+
+    /// The answers, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Answer> {
+        let (verdicts, moves) = self.lists();
+        verdicts
+            .iter()
+            .copied()
+            .map(Answer::Solvable)
+            .chain(moves.iter().copied().map(Answer::Moves))
+    }
+
+    /// The judge's output for these cases, written over `buffer`.
+    pub fn text<'a>(&self, buffer: &'a mut Vec<u8>) -> &'a [u8] {
+        buffer.clear();
         match &self.list {
-            List::Verdicts(text) => text,
-            List::Moves(moves) => {
-                buffer.clear();
-                Answer::write_moves(moves, self.first_case, buffer);
-                buffer
-            }
+            List::Verdicts(verdicts) => Answer::write_verdicts(verdicts, buffer),
+            List::Moves(moves) => Answer::write_moves(moves, self.first_case, buffer),
         }
+        buffer
     }
 }

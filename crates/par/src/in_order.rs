@@ -17,7 +17,7 @@ use rayon::ScopeFifo;
 use crate::{Mill, progress::lock};
 
 /// The most bytes in flight, but for a single job that is larger.
-const WINDOW_BYTES: usize = 128 << 20;
+pub(crate) const WINDOW_BYTES: usize = 128 << 20;
 
 /// A bounded window of jobs. Each has a tag, which stays with the calling thread, and gets a scratch
 /// value that earlier jobs have used.

@@ -6,12 +6,12 @@ use casemill_io::{Accepted, Batch, Cases, Document, Format, Next};
 
 use crate::{
     Error, Mill,
-    in_order::{InOrder, Shared},
+    in_order::{InOrder, Shared, WINDOW_BYTES},
 };
 
 const LEAST_BATCH: u64 = 16 << 10;
 /// Large enough that the calling thread's work on a batch is a small part of a worker's.
-const MAPPED_BATCH: u64 = 4 << 20;
+const MAPPED_BATCH: u64 = 8 << 20;
 /// Small enough that a worker finds the text still in cache.
 const STREAMED_BATCH: u64 = 1 << 20;
 
@@ -103,7 +103,9 @@ impl Supply<'_> {
             Some(length) => (length - document.given_out(), MAPPED_BATCH),
             None => (document.given_out(), STREAMED_BATCH),
         };
-        let share = (basis / (4 * self.mill.threads() as u64)).clamp(LEAST_BATCH, most);
+        let threads = self.mill.threads() as u64;
+        let most = most.min(WINDOW_BYTES as u64 / (2 * threads));
+        let share = (basis / (4 * threads)).min(most).max(LEAST_BATCH);
         let batch = document.next_batch(self.mill.config.batch_bytes.unwrap_or(share as usize));
         batch.unwrap_or_else(|error| {
             self.failure = Some(error);

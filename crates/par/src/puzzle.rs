@@ -1,6 +1,6 @@
 //! The puzzle on many threads: batches of boards, and chunks of one large board.
 
-use casemill_io::{Answer, Case, Cases, LargeBoard, Puzzle, Run};
+use casemill_io::{Case, Cases, LargeBoard, Puzzle, Run};
 use casemill_puzzle::{Board, Inversions, Summary};
 use rayon::prelude::*;
 
@@ -12,33 +12,33 @@ const LEAST_CHUNK: usize = 1 << 16;
 impl Solve for Puzzle {
     /// The length of the last draft, which the next will be near.
     type Scratch = usize;
-    type Draft = Vec<u8>;
+    type Draft = Vec<bool>;
 
     fn draft(
         _: &Mill,
         cases: &mut Cases<Self>,
         length: &mut usize,
         mut inspect: impl FnMut(Case<Summary>),
-    ) -> Vec<u8> {
-        let mut text = Vec::with_capacity(*length + *length / 8);
+    ) -> Vec<bool> {
+        let mut verdicts = Vec::with_capacity(*length + *length / 8);
         cases.for_each(
             #[inline(always)]
             |case| {
-                Answer::Solvable(case.board.is_solvable()).write(0, &mut text);
+                verdicts.push(case.board.is_solvable());
                 inspect(case);
             },
         );
-        *length = text.len();
-        text
+        *length = verdicts.len();
+        verdicts
     }
 
     fn settle<E: From<Error>>(
         _: &Mill,
-        text: Vec<u8>,
+        verdicts: Vec<bool>,
         first_case: u64,
         mut emit: impl FnMut(Answers) -> Result<(), E>,
     ) -> Result<(), E> {
-        emit(Answers { first_case, list: List::Verdicts(text) })
+        emit(Answers { first_case, list: List::Verdicts(verdicts) })
     }
 }
 

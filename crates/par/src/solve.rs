@@ -4,7 +4,13 @@ use std::ops::ControlFlow;
 
 use casemill_io::{Case, Cases, Document, Format, with_format};
 
-use crate::{Answers, Error, Mill};
+use crate::{
+    Answers, Error, Mill,
+    in_order::{InOrder, Shared},
+};
+
+/// The fewest answers whose text is worth a job.
+const LEAST_SHARED_ANSWERS: usize = 256;
 
 /// How a problem is solved, in the two steps of [`Mill::read`].
 pub trait Solve: Format {
@@ -43,6 +49,45 @@ impl Mill {
             |accepted, draft| F::settle(self, draft, accepted.first_case(), &mut emit)
                 .map(ControlFlow::Continue),
         ))
+    }
+
+    /// [`Mill::solve`], giving `write` the judge's output. Case numbers are known only once a batch is
+    /// accepted, so long runs of answers go back to the pool to become text.
+    pub fn solve_to_text<E: From<Error>>(
+        &self,
+        document: &mut Document,
+        mut write: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let shared = Shared::<()>::default();
+        self.pool.in_place_scope_fifo(|scope| {
+            let mut texts = InOrder::<_, _, Vec<u8>>::new(self, scope, &shared);
+            let mut can_write = true;
+            let solved = self.solve(document, |answers| {
+                let short = answers.len() < LEAST_SHARED_ANSWERS;
+                can_write = false;
+                while (short || !texts.wants_more())
+                    && let Some(((), text)) = texts.pop()
+                {
+                    write(&text.wait())?;
+                }
+                if short {
+                    write(answers.text(&mut Vec::new()))?;
+                } else {
+                    texts.push((), 0, move |()| {
+                        let mut text = Vec::new();
+                        answers.text(&mut text);
+                        text
+                    });
+                }
+                can_write = true;
+                Ok(())
+            });
+            // The cases before a fault are answered too.
+            while can_write && let Some(((), text)) = texts.pop() {
+                write(&text.wait())?;
+            }
+            solved
+        })
     }
 }
 

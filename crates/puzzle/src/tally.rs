@@ -16,6 +16,11 @@ const ROOT_BITS: usize = 256;
 /// 256 × 64⁴ values cover `MAX_CELLS`.
 const MAX_LEVELS: usize = 4;
 
+/// Levels have room for a board of this depth, which covers the statement's. Their lengths are then
+/// constants, and one mask on a tile stands in for all bounds checks.
+const CHECK_FREE_DEPTH: usize = 2;
+const CHECK_FREE_WORDS: usize = ROOT_BITS << (6 * (CHECK_FREE_DEPTH - 1));
+
 type Root = [u8; ROOT_BITS / 8];
 
 /// For each digit of the root, its own bit and the bits above it.
@@ -74,8 +79,9 @@ impl Tally {
         (self.odd, self.out_of_range, self.displaced) = (false, false, false);
         while nodes > ROOT_BITS {
             nodes = nodes.div_ceil(64);
-            self.levels[self.depth].clear();
-            self.levels[self.depth].resize(nodes, 0);
+            let level = &mut self.levels[self.depth];
+            level.resize(level.len().max(nodes).max(CHECK_FREE_WORDS >> (6 * self.depth)), 0);
+            level[..nodes].fill(0);
             self.depth += 1;
         }
         Ok(())
@@ -95,6 +101,12 @@ impl Tally {
     #[inline]
     fn is_line(&self) -> bool {
         self.rows == 1 || self.cols == 1
+    }
+
+    /// One bit a value, on a board that is deeper than the root.
+    #[inline]
+    fn leaves(&self) -> &[u64] {
+        &self.levels[0][..self.cells().div_ceil(64) as usize]
     }
 
     /// Takes the next tiles. Returns false once one is out of range.
@@ -133,21 +145,32 @@ impl Tally {
     fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[u32]) {
         let mut levels = self.levels.each_mut().map(Vec::as_mut_slice);
         let (mut root, mut root_larger, mut larger) = (simd.load(&self.root), simd.splat(0), 0);
-        // Where the root is all there is, the loop's own upkeep would be a quarter of the work.
-        let (eights, rest) = if DEPTH == 0 { tiles.as_chunks::<8>() } else { (&[][..], tiles) };
-        for eight in eights {
-            for &tile in eight {
-                visit_root(simd, &mut root, &mut root_larger, tile as usize);
+        if DEPTH <= CHECK_FREE_DEPTH {
+            for (height, level) in levels[..DEPTH].iter_mut().enumerate() {
+                *level = &mut std::mem::take(level)[..CHECK_FREE_WORDS >> (6 * height)];
             }
         }
-        for &tile in rest {
-            let mut node = tile as usize;
-            for level in &mut levels[..DEPTH] {
-                larger ^= simd.toggle(level, node);
-                node /= 64;
-            }
-            visit_root(simd, &mut root, &mut root_larger, node);
+        let values = ROOT_BITS << (6 * DEPTH);
+        macro_rules! visit {
+            ($tiles:expr) => {
+                for &tile in $tiles {
+                    let mut node = tile as usize % values;
+                    for level in &mut levels[..DEPTH] {
+                        larger ^= simd.toggle(level, node);
+                        node /= 64;
+                    }
+                    let [own, above] = &ROOT_MASKS.0[node];
+                    root_larger = root_larger ^ (root & simd.load(above));
+                    root = root ^ simd.load(own);
+                }
+            };
         }
+        // Unrolled, since the loop's own upkeep would be up to a quarter of the work.
+        let (fours, rest) = tiles.as_chunks::<4>();
+        for four in fours {
+            visit!(four);
+        }
+        visit!(rest);
         self.root = root.bytes();
         // Bit 0 of `larger` folds each tile's own node, which holds no larger value.
         let folded =
@@ -173,7 +196,7 @@ impl Tally {
         self.odd ^= next.odd
             ^ match self.depth {
                 0 => odd_pairs(&root, &next_root),
-                _ => odd_pairs(&self.levels[0], &next.levels[0]),
+                _ => odd_pairs(self.leaves(), next.leaves()),
             };
         let next_has_blank =
             if self.depth == 0 { next_root[0] } else { next.levels[0][0] } & 1 == 1;
@@ -192,21 +215,13 @@ impl Tally {
     /// The board, if exactly the tiles of a legal one were fed.
     #[inline(always)]
     pub fn finish(&self) -> Option<Summary> {
-        let distinct =
-            if self.depth == 0 { ones(&words(&self.root)) } else { ones(&self.levels[0]) };
+        let distinct = if self.depth == 0 { ones(&words(&self.root)) } else { ones(self.leaves()) };
         let complete = self.fed == distinct as usize && distinct == self.cells() && distinct > 0;
         if !complete || self.out_of_range {
             return None;
         }
         Some(Summary::new(self.rows, self.cols, self.blank as u32, self.odd, !self.displaced))
     }
-}
-
-#[inline(always)]
-fn visit_root<S: Simd>(simd: S, root: &mut S::Lanes, larger: &mut S::Lanes, node: usize) {
-    let [own, above] = &ROOT_MASKS.0[node % ROOT_BITS];
-    *larger = *larger ^ (*root & simd.load(above));
-    *root = *root ^ simd.load(own);
 }
 
 #[inline(always)]

@@ -44,10 +44,9 @@ impl Args {
         let mut output = self.output.open(Some(&self.input))?;
         let mut document = self.input.open(&mill)?;
 
-        let (bar, mut buffer) = (Bar::start(mill.progress(), document.length()), Vec::new());
-        let solved = mill.solve(&mut document, |answers| {
-            let text = answers.text(&mut buffer);
-            Ok::<_, casemill_par::Error>(bar.write(&mut output, text)?)
+        let bar = Bar::start(mill.progress(), document.length());
+        let solved = mill.solve_to_text(&mut document, |text| {
+            bar.write(&mut output, text).map_err(casemill_par::Error::Io)
         });
         drop(bar);
         document.take_warnings().iter().for_each(report::warning);

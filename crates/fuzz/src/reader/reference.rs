@@ -62,7 +62,7 @@ fn puzzle(rows: usize, cols: usize, cells: &[u64]) -> Option<Answer> {
     sorted.into_iter().eq(0..cells.len() as u64).then_some(())?;
     let mut tiles: Vec<u64> = cells.iter().copied().filter(|&tile| tile != 0).collect();
     // Sorting by swaps takes as many as there are inversions, modulo 2.
-    let mut swaps = 0;
+    let mut swaps = 0_usize;
     for place in 0..tiles.len() {
         while let home = tiles[place] as usize - 1
             && home != place
@@ -74,8 +74,8 @@ fn puzzle(rows: usize, cols: usize, cells: &[u64]) -> Option<Answer> {
     let rows_below = rows - 1 - cells.iter().position(|&tile| tile == 0)? / cols;
     Some(Answer::Solvable(match (rows.min(cols), cols % 2) {
         (1, _) => swaps == 0,
-        (_, 1) => swaps % 2 == 0,
-        _ => (swaps + rows_below) % 2 == 0,
+        (_, 1) => swaps.is_multiple_of(2),
+        _ => (swaps + rows_below).is_multiple_of(2),
     }))
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::Whole;
+use super::{Whole, buffer::Buffer};
 
 /// Consecutive text of an input, guessed to hold whole cases. Cloning it copies no text.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct Batch {
 #[derive(Clone)]
 enum Store {
     Whole(Arc<Whole>),
-    Buffer(Arc<Vec<u8>>),
+    Buffer(Arc<Buffer>),
 }
 
 impl Batch {
@@ -23,8 +23,8 @@ impl Batch {
         Self { last: range.end == whole.text().len(), store: Store::Whole(whole), range }
     }
 
-    pub(super) fn streamed(buffer: Vec<u8>, last: bool) -> Self {
-        Self { range: 0..buffer.len(), store: Store::Buffer(Arc::new(buffer)), last }
+    pub(super) fn streamed(buffer: Buffer, length: usize, last: bool) -> Self {
+        Self { range: 0..length, store: Store::Buffer(Arc::new(buffer)), last }
     }
 
     /// The text.
@@ -32,7 +32,7 @@ impl Batch {
     pub fn text(&self) -> &[u8] {
         match &self.store {
             Store::Whole(whole) => &whole.text()[self.range.clone()],
-            Store::Buffer(buffer) => &buffer[self.range.clone()],
+            Store::Buffer(buffer) => &buffer.bytes[self.range.clone()],
         }
     }
 
@@ -44,11 +44,14 @@ impl Batch {
     /// Continues it with `next`, the batch that follows it in the input.
     pub fn append(&mut self, next: &Self) {
         if let Store::Buffer(buffer) = &mut self.store {
-            if self.range.start > 0 {
-                *buffer = Arc::new(buffer[self.range.clone()].to_vec());
-                self.range = 0..buffer.len();
+            if Arc::get_mut(buffer).is_none() {
+                let mut own = buffer.another();
+                buffer.bytes[self.range.clone()].clone_into(&mut own.bytes);
+                (self.range, *buffer) = (0..self.range.len(), Arc::new(own));
             }
-            Arc::make_mut(buffer).extend_from_slice(next.text());
+            let bytes = &mut Arc::get_mut(buffer).expect("it is not shared").bytes;
+            bytes.truncate(self.range.end);
+            bytes.extend_from_slice(next.text());
         }
         self.range.end += next.range.len();
         self.last = next.last;

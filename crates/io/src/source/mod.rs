@@ -1,6 +1,7 @@
 //! Where text comes from: a map or a stream, behind one interface.
 
 mod batch;
+mod buffer;
 mod map;
 mod stream;
 

@@ -10,13 +10,16 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use infer::archive::{is_gz, is_zst};
 
-use super::{Batch, Packing};
+use super::{Batch, Packing, buffer::Buffer};
 
 /// Enough to know a format by, also after the skippable frame that pzstd writes first.
 const HEAD: usize = 32;
 
 /// The window of `zstd --long=31`. Memory is taken only if a file asks for it.
 const ZSTD_WINDOW_LOG: u32 = 31;
+
+/// A pipe is locked while it is read, so its writer waits for a long read.
+const READ_STEP: usize = 256 << 10;
 
 type Reader<'r> = Box<dyn Read + 'r>;
 
@@ -71,7 +74,9 @@ enum State {
 
 pub(super) struct Stream<'r> {
     reader: Reader<'r>,
-    buffer: Vec<u8>,
+    buffer: Buffer,
+    /// The bytes of `buffer` that hold text.
+    filled: usize,
     state: State,
     pub(super) packing: Packing,
 }
@@ -85,7 +90,7 @@ impl<'r> Stream<'r> {
         };
         let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes));
         let packing = Packing { compressed, utf16: is_utf16(&head) };
-        Ok(Self { reader, buffer: Vec::new(), state, packing })
+        Ok(Self { reader, buffer: Buffer::default(), filled: 0, state, packing })
     }
 
     /// The text of a stream that was not peeked at.
@@ -94,26 +99,25 @@ impl<'r> Stream<'r> {
     }
 
     pub(super) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {
-        if let (State::Open, missing @ 1..) =
-            (&self.state, wanted.saturating_sub(self.buffer.len()))
-        {
-            if self.buffer.capacity() < wanted {
-                // The splitter often asks for a little more, which should not move the buffer.
-                self.buffer.reserve_exact(missing + wanted / 4);
-            }
-            match self.reader.by_ref().take(missing as u64).read_to_end(&mut self.buffer) {
-                Ok(read) if read < missing => self.state = State::Ended,
-                Ok(_) => {}
+        while self.filled < wanted && matches!(self.state, State::Open) {
+            // A step at a time: memory is taken for text that came, not for what a header promised.
+            let end = wanted.min(self.filled + READ_STEP);
+            match self.reader.read(&mut self.buffer.grown_to(end)[self.filled..end]) {
+                Ok(0) => self.state = State::Ended,
+                Ok(read) => self.filled += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => self.state = State::Failed(Some(error)),
             }
         }
-        (&self.buffer, matches!(self.state, State::Ended))
+        (&self.buffer.bytes[..self.filled], matches!(self.state, State::Ended))
     }
 
     pub(super) fn take(&mut self, length: usize) -> Batch {
-        let rest = self.buffer.split_off(length);
-        let last = rest.is_empty() && matches!(self.state, State::Ended);
-        Batch::streamed(std::mem::replace(&mut self.buffer, rest), last)
+        let (mut next, rest) = (self.buffer.another(), &self.buffer.bytes[length..self.filled]);
+        next.grown_to(rest.len())[..rest.len()].copy_from_slice(rest);
+        self.filled = rest.len();
+        let last = self.filled == 0 && matches!(self.state, State::Ended);
+        Batch::streamed(std::mem::replace(&mut self.buffer, next), length, last)
     }
 
     pub(super) fn check(&mut self) -> io::Result<()> {
