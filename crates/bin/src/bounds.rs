@@ -1,5 +1,4 @@
 //! The flags that change the statement's bounds, the same in every command.
-#![allow(dead_code)]
 
 use anyhow::{Result, ensure};
 use casemill_io::Bounds;

@@ -5,6 +5,7 @@ mod commands;
 mod interrupt;
 mod options;
 mod progress;
+mod recipe;
 mod report;
 
 use std::{io, process::ExitCode};

@@ -37,6 +37,7 @@ mod source;
 mod split;
 mod window;
 mod words;
+mod write;
 
 pub use answer::Answer;
 pub use bounds::{Bounds, Breach};
@@ -49,3 +50,4 @@ pub use output::Output;
 pub use problem::{MAX_CELLS, Problem, Size};
 pub use puzzle::{LargeBoard, Puzzle, Run};
 pub use source::{Batch, Input, Packing};
+pub use write::{write_knight, write_puzzle};

@@ -1,6 +1,7 @@
 //! The subcommands, each a thin layer over the libraries.
 
 mod explain;
+mod generate;
 mod solve;
 
 use anyhow::Result;
@@ -12,6 +13,7 @@ use crate::Outcome;
 pub(crate) enum Command {
     Solve(solve::Args),
     Explain(explain::Args),
+    Gen(generate::Args),
 }
 
 impl Command {
@@ -19,6 +21,7 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(),
             Self::Explain(args) => args.run(),
+            Self::Gen(args) => args.run(),
         }
     }
 }

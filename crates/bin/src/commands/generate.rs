@@ -1,0 +1,162 @@
+//! `casemill gen`.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use casemill_gen::{Amount, Blank, Generator, Only, Recipe, Shape, Stream};
+use casemill_io::{Bounds, Output, Problem};
+use casemill_knight::MAX_ENEMIES;
+use casemill_par::Mill;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use indicatif::DecimalBytes;
+
+use crate::{
+    Outcome,
+    bounds::BoundsArgs,
+    options::{OutputArgs, ThreadArgs, is_dash, open_output, problem_parser},
+    progress::Bar,
+    recipe::{SeriesArgs, SizeArgs},
+};
+
+const USUAL_AMOUNT: Amount = Amount::Cases(10);
+
+const EXAMPLES: &str = "\
+Examples:
+  casemill gen puzzle                                       ten small boards
+  casemill gen knight --cases 50 --rows 5..99 --cols 5..99 -o 1.in --answers 1.ans
+  casemill gen puzzle --shape overflow --cols 300 --blank odd-row
+  casemill gen puzzle --bytes 10GB --rows 999 --cols 999 --shard 3/8 -o 3.in.zst";
+
+/// Write judge-ready cases, the same for the same arguments
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The problem
+    #[arg(value_parser = problem_parser())]
+    problem: Problem,
+
+    #[command(flatten)]
+    series: SeriesArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    /// Write the answers to this file
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    /// How tiles or pieces are laid out
+    #[arg(long, default_value = "random", value_parser = described(Shape::all(), describe_shape))]
+    shape: Shape,
+
+    /// Where a puzzle's blank stands [default: any for random and overflow, else last]
+    #[arg(
+        long,
+        value_name = "PLACE",
+        value_parser = described(Blank::ALL.iter().copied(), |blank| {
+            PossibleValue::new(blank.name()).help(blank.about())
+        }),
+    )]
+    blank: Option<Blank>,
+
+    /// Only puzzles with this answer, or only knight's boards with an enemy out of reach
+    #[arg(
+        long,
+        value_name = "ANSWER",
+        value_parser = described(Only::ALL.iter().copied(), |only| only.name().into()),
+    )]
+    only: Option<Only>,
+
+    #[command(flatten)]
+    sizes: SizeArgs,
+
+    #[command(flatten)]
+    bounds: BoundsArgs,
+
+    /// Allow any sides and up to 1,000 enemies
+    #[arg(long, help_heading = "Bounds")]
+    beyond_bounds: bool,
+}
+
+/// A parser that takes one of `choices`, each with its line in the help.
+fn described<T: Copy + Send + Sync + 'static>(
+    choices: impl Iterator<Item = T>,
+    describe: fn(T) -> PossibleValue,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<_> = choices.collect();
+    PossibleValuesParser::new(choices.iter().copied().map(describe)).map(move |name| {
+        let is_named = |&&choice: &&T| describe(choice).get_name() == name;
+        *choices.iter().find(is_named).expect("clap has checked the name")
+    })
+}
+
+fn describe_shape(shape: Shape) -> PossibleValue {
+    let problem = shape.problem().map_or("both", Problem::name);
+    PossibleValue::new(shape.name()).help(format!("({problem}) {}", shape.about()))
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let generator = Generator::new(&self.recipe()?, self.series.seed())?;
+        let amount = self.series.amount().unwrap_or(USUAL_AMOUNT);
+        let stream = Stream::new(generator, amount, self.series.shard())?;
+        let mill = Mill::new(self.threads.config()?)?;
+        let mut output = self.output.open(None)?;
+        let mut answers = self.open_answers()?;
+
+        let progress = mill.progress().clone();
+        let template = "{bar:24} {human_pos} of {human_len} cases, {msg}, {eta} left";
+        let bar = Bar::painted_by(Some(stream.cases()), template, move |bar| {
+            bar.set_position(progress.cases());
+            bar.set_message(DecimalBytes(progress.bytes()).to_string());
+        });
+        stream.write(&mill, answers.is_some(), |text, answer_text| {
+            bar.write(&mut output, text)?;
+            answers.as_mut().map_or(Ok(()), |answers| bar.write(answers, answer_text))
+        })?;
+        drop(bar);
+        output.finish()?;
+        answers.map(Output::finish).transpose()?;
+        Ok(Outcome::Success)
+    }
+
+    fn recipe(&self) -> Result<Recipe> {
+        let mut bounds = Bounds::of(self.problem);
+        if self.beyond_bounds {
+            (bounds.min_side, bounds.max_side, bounds.allow_even) = (1, u32::MAX, true);
+            bounds.max_enemies = MAX_ENEMIES;
+        }
+        let mut recipe = Recipe::new(self.problem);
+        (recipe.shape, recipe.blank, recipe.only) = (self.shape, self.blank, self.only);
+        recipe.bounds = self.bounds.apply(bounds)?;
+        self.sizes.apply(&mut recipe);
+        Ok(recipe)
+    }
+
+    fn open_answers(&self) -> Result<Option<Output>> {
+        let Some(answers) = &self.answers else { return Ok(None) };
+        ensure!(
+            destination(answers) != destination(&self.output.output)
+                || destination(answers) == Path::new("/dev/null"),
+            "the cases and the answers would go to the same place; give each a file of its own"
+        );
+        open_output(answers, None).map(Some)
+    }
+}
+
+/// Where writing to `path` ends up, whether or not a file is there yet.
+fn destination(path: &Path) -> PathBuf {
+    let path = if is_dash(path) { Path::new("/dev/stdout") } else { path };
+    let unborn = || {
+        let target = path.with_file_name(fs::read_link(path).unwrap_or(path.file_name()?.into()));
+        let folder = Path::new(".").join(target.parent()?).canonicalize().ok()?;
+        Some(folder.join(target.file_name()?))
+    };
+    path.canonicalize().ok().or_else(unborn).unwrap_or_else(|| path.into())
+}

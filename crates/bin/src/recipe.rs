@@ -1,0 +1,115 @@
+//! The arguments of the commands that make cases.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    num::ParseIntError,
+    ops::RangeInclusive,
+    str::FromStr,
+};
+
+use anyhow::{Context, Result, ensure};
+use casemill_gen::{Amount, Recipe, Shard};
+use clap::{Args, value_parser};
+
+use crate::report;
+
+/// `N`, or `A..B` with both ends.
+pub(crate) fn parse_range<T>(text: &str) -> Result<RangeInclusive<T>>
+where
+    T: FromStr<Err = ParseIntError> + PartialOrd,
+{
+    let (start, end) = text.split_once("..").unwrap_or((text, text));
+    let number = |text: &str| {
+        text.trim().parse().map_err(|error| anyhow::anyhow!("{error}; expected N or A..B"))
+    };
+    let (start, end): (T, T) = (number(start)?, number(end)?);
+    ensure!(start <= end, "the range ends before it starts");
+    Ok(start..=end)
+}
+
+pub(crate) fn parse_bytes(text: &str) -> Result<u64, parse_size::Error> {
+    parse_size::parse_size(text)
+}
+
+fn parse_shard(text: &str) -> Result<Shard> {
+    let shard = |(part, parts): (&str, &str)| Shard::new(part.parse().ok()?, parts.parse().ok()?);
+    text.split_once('/').and_then(shard).context("expected K/N, with K from 1 to N")
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Seed {
+    Fixed(u64),
+    Random,
+}
+
+fn parse_seed(text: &str) -> Result<Seed> {
+    match text {
+        "random" => Ok(Seed::Random),
+        _ => text.parse().map(Seed::Fixed).context("expected a number below 2^64, or `random`"),
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Sizes, each N or A..B")]
+pub(crate) struct SizeArgs {
+    /// The number of rows
+    #[arg(long, value_name = "RANGE", value_parser = parse_range::<u32>)]
+    rows: Option<RangeInclusive<u32>>,
+
+    /// The number of columns
+    #[arg(long, value_name = "RANGE", value_parser = parse_range::<u32>)]
+    cols: Option<RangeInclusive<u32>>,
+
+    /// The number of enemies
+    #[arg(long, value_name = "RANGE", value_parser = parse_range::<u32>)]
+    enemies: Option<RangeInclusive<u32>>,
+}
+
+impl SizeArgs {
+    pub(crate) fn apply(&self, recipe: &mut Recipe) {
+        recipe.rows.clone_from(&self.rows);
+        recipe.cols.clone_from(&self.cols);
+        recipe.enemies.clone_from(&self.enemies);
+    }
+}
+
+/// Which cases of an endless series are taken.
+#[derive(Debug, Args)]
+pub(crate) struct SeriesArgs {
+    /// So many cases
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+
+    /// So much input, in whole cases, such as 100MB or 2GiB
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes, conflicts_with = "cases")]
+    bytes: Option<u64>,
+
+    /// A number that decides the cases; `random` draws one and shows it
+    #[arg(long, default_value = "1", value_parser = parse_seed)]
+    seed: Seed,
+
+    /// Take only the K-th of N disjoint parts, from 1
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    shard: Option<Shard>,
+}
+
+impl SeriesArgs {
+    pub(crate) fn amount(&self) -> Option<Amount> {
+        self.cases.map(Amount::Cases).or(self.bytes.map(Amount::Bytes))
+    }
+
+    /// A drawn seed is shown even under `--quiet`: nothing else could repeat the run.
+    pub(crate) fn seed(&self) -> u64 {
+        let Seed::Fixed(seed) = self.seed else {
+            // 53 bits, which every reader of JSON keeps exact.
+            let seed = RandomState::new().hash_one(()) >> 11;
+            report::print(&format!("seed {seed}"));
+            return seed;
+        };
+        seed
+    }
+
+    pub(crate) fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+}

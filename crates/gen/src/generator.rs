@@ -1,0 +1,130 @@
+//! The case at any index of a recipe and a seed.
+
+use casemill_io::{Answer, Bounds, Problem, Size, write_knight, write_puzzle};
+use casemill_knight::Solver;
+
+use crate::{Board, Error, Recipe, Shape, knight, puzzle, random::Random, require, sizes::Sizes};
+
+/// An endless series of cases, any of which is made without the others.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub(crate) problem: Problem,
+    pub(crate) bounds: Bounds,
+    pub(crate) sizes: Sizes,
+    layout: Layout,
+    seed: u64,
+}
+
+#[derive(Clone, Debug)]
+enum Layout {
+    Puzzle(puzzle::Layout),
+    Knight(knight::Layout),
+}
+
+impl Layout {
+    #[inline]
+    fn fits(&self, size: Size) -> bool {
+        match self {
+            Self::Puzzle(layout) => layout.fits(size),
+            Self::Knight(layout) => layout.fits(size),
+        }
+    }
+
+    fn needs(&self) -> String {
+        match self {
+            Self::Puzzle(layout) => layout.needs(),
+            Self::Knight(layout) => layout.needs(),
+        }
+    }
+}
+
+/// Memory that is kept from one call of [`Generator::append`] to the next.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    tiles: Vec<u32>,
+    enemies: Vec<u32>,
+    board: casemill_knight::Board,
+    solver: Solver,
+}
+
+impl Generator {
+    /// The series of `recipe` and `seed`, unless no board meets the recipe.
+    pub fn new(recipe: &Recipe, seed: u64) -> Result<Self, Error> {
+        let Recipe { problem, shape, bounds, .. } = *recipe;
+        require!(
+            Shape::of(problem).any(|own| own == shape),
+            "the {problem} has no shape {}, only {}",
+            shape.name(),
+            Shape::of(problem).map(Shape::name).collect::<Vec<_>>().join(", ")
+        );
+        let layout = match problem {
+            Problem::Puzzle => Layout::Puzzle(puzzle::Layout::new(recipe)?),
+            _ => Layout::Knight(knight::Layout::new(recipe)?),
+        };
+        let sizes = Sizes::new(recipe, |size| layout.fits(size), || layout.needs())?;
+        Ok(Self { problem, bounds, sizes, layout, seed })
+    }
+
+    /// The size of case `index`, from 0, in O(1).
+    pub fn size(&self, index: u64) -> Size {
+        self.start(index).0
+    }
+
+    /// The board of case `index`, from 0.
+    pub fn board(&self, index: u64) -> Board {
+        let ((size, mut random), mut scratch) = (self.start(index), Scratch::default());
+        match &self.layout {
+            Layout::Puzzle(layout) => {
+                layout.draw(size, &mut random, &mut scratch.tiles);
+                let board = casemill_puzzle::Board::new(size.rows(), size.cols(), scratch.tiles);
+                Board::Puzzle(board.expect("tiles are only moved"))
+            }
+            Layout::Knight(layout) => {
+                layout.draw(size, &mut random, &mut scratch.enemies, &mut scratch.board);
+                Board::Knight(scratch.board)
+            }
+        }
+    }
+
+    /// Appends the cases at `indices` to `text` and, if wanted, their answers to `answers`. This is
+    /// the quick way to many cases.
+    pub fn append(
+        &self,
+        indices: impl IntoIterator<Item = u64>,
+        text: &mut Vec<u8>,
+        mut answers: Option<&mut Vec<Answer>>,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { tiles, enemies, board, solver } = scratch;
+        for index in indices {
+            let (size, mut random) = self.start(index);
+            match &self.layout {
+                Layout::Puzzle(layout) => {
+                    let solvable = layout.draw(size, &mut random, tiles);
+                    write_puzzle(size, tiles, text);
+                    if let Some(answers) = &mut answers {
+                        answers.push(Answer::Solvable(solvable));
+                    }
+                }
+                Layout::Knight(layout) => {
+                    layout.draw(size, &mut random, enemies, board);
+                    write_knight(board, text);
+                    if answers.is_some() {
+                        solver.push(board);
+                    }
+                }
+            }
+        }
+        if let Some(answers) = answers {
+            answers.extend(solver.finish().into_iter().map(Answer::Moves));
+        }
+    }
+
+    /// The size comes first in a case's stream, so that it can be known without the board.
+    #[inline]
+    fn start(&self, index: u64) -> (Size, Random) {
+        let mut random = Random::new(self.seed, index);
+        let fits = |size| self.bounds.admits(size) && self.layout.fits(size);
+        (self.sizes.draw(&mut random, fits), random)
+    }
+}

@@ -1,0 +1,243 @@
+//! The puzzle's shapes. A shape orders the tiles, and the blank is then put among them.
+//!
+//! Every order is built with its parity known, so an answer costs nothing.
+
+mod blank;
+
+use casemill_io::Size;
+
+pub use self::blank::Blank;
+use crate::{Error, Only, Recipe, Shape, random::Random, require};
+
+const MOST_MOVES: u32 = 10;
+
+/// So many tiles in falling order make 2³¹ + 32,768 inversions.
+const OVERFLOW_TILES: u32 = 65_537;
+
+/// All that an answer needs to know of the inversions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inversions {
+    None,
+    Even,
+    Odd,
+}
+
+impl Inversions {
+    fn like(count: u64) -> Self {
+        if count == 0 { Self::None } else { [Self::Even, Self::Odd][count as usize % 2] }
+    }
+
+    #[inline]
+    fn are_solvable(self, size: Size, blank_row: u32) -> bool {
+        if is_line(size) {
+            return self == Self::None;
+        }
+        (self == Self::Odd) == (!size.cols() & (size.rows() - 1 - blank_row) & 1 == 1)
+    }
+}
+
+#[inline]
+fn is_line(size: Size) -> bool {
+    size.rows() == 1 || size.cols() == 1
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    shape: Shape,
+    blank: Blank,
+    solvable: Option<bool>,
+}
+
+impl Layout {
+    pub(crate) fn new(recipe: &Recipe) -> Result<Self, Error> {
+        let Recipe { shape, blank, only, .. } = *recipe;
+        require!(recipe.enemies.is_none(), "a puzzle has no enemies (--enemies)");
+        require!(only != Some(Only::Unreachable), "a puzzle takes --only yes or --only no");
+        if shape == Shape::FewMoves {
+            require!(only != Some(Only::No), "a board that is a few moves from solved is never NO");
+            require!(blank.is_none(), "with few-moves, the moves place the blank (--blank)");
+        }
+        let roams = matches!(shape, Shape::Random | Shape::Overflow);
+        let blank = blank.unwrap_or(if roams { Blank::Any } else { Blank::Last });
+        Ok(Self { shape, blank, solvable: only.map(|only| only == Only::Yes) })
+    }
+
+    /// Whether a board of `size` can have the shape, the blank's place and the answer.
+    #[inline]
+    pub(crate) fn fits(&self, size: Size) -> bool {
+        let ([rows, cols], tiles) = (self.blank.lines(size), size.cells() as u32 - 1);
+        let has_answer = |wanted| match self.fixed_inversions(size) {
+            // Only the parity of the blank's row counts, so two of its rows stand for all.
+            Some(inversions) => (0..rows.count.min(2))
+                .any(|nth| inversions.are_solvable(size, rows.nth(nth)) == wanted),
+            None => wanted || tiles >= 2,
+        };
+        tiles >= self.least_tiles()
+            && rows.count.min(cols.count) > 0
+            && self.solvable.is_none_or(has_answer)
+    }
+
+    pub(crate) fn needs(&self) -> String {
+        let mut needs = format!("none has the shape {}", self.shape.name());
+        if self.least_tiles() > 0 {
+            needs += &format!(" (at least {} tiles)", self.least_tiles());
+        }
+        needs += &format!(" with the blank {} (--blank)", self.blank.about());
+        if let Some(solvable) = self.solvable {
+            needs += &format!(" and the answer {} (--only)", if solvable { "YES" } else { "NO" });
+        }
+        needs
+    }
+
+    fn least_tiles(&self) -> u32 {
+        match self.shape {
+            Shape::FewMoves => 1,
+            Shape::OneSwap => 2,
+            Shape::Overflow => OVERFLOW_TILES,
+            _ => 0,
+        }
+    }
+
+    /// The inversions, if the shape leaves no say in the answer.
+    #[inline]
+    fn fixed_inversions(&self, size: Size) -> Option<Inversions> {
+        let tiles = size.cells() - 1;
+        Some(match self.shape {
+            Shape::Solved | Shape::FewMoves => Inversions::None,
+            Shape::Reversed => Inversions::like(tiles * tiles.saturating_sub(1) / 2),
+            Shape::OneSwap => Inversions::Odd,
+            Shape::OneCycle => Inversions::like(tiles.saturating_sub(1)),
+            Shape::Overflow if is_line(size) => Inversions::Even,
+            _ => return None,
+        })
+    }
+
+    /// Fills `tiles` for a size that fits, and returns whether the board can be solved.
+    #[inline]
+    pub(crate) fn draw(&self, size: Size, random: &mut Random, tiles: &mut Vec<u32>) -> bool {
+        let ([rows, cols], fixed) = (self.blank.lines(size), self.fixed_inversions(size));
+        let (row, col) = loop {
+            let [row, col] = random.below_each([rows.count, cols.count]);
+            let gives = |(fixed, wanted): (Inversions, _)| {
+                fixed.are_solvable(size, rows.nth(row)) == wanted
+            };
+            if fixed.zip(self.solvable).is_none_or(gives) {
+                break (rows.nth(row), cols.nth(col));
+            }
+        };
+        let last = size.cells() as usize - 1;
+        tiles.resize(last + 1, 0);
+        let order = &mut tiles[..last];
+        let odd = self.arrange(order, random);
+        let solvable = match fixed {
+            Some(fixed) => fixed.are_solvable(size, row),
+            None if is_line(size) => self.settle_line(order, random),
+            None => {
+                let inversions = if odd { Inversions::Odd } else { Inversions::Even };
+                let solvable = inversions.are_solvable(size, row);
+                let wanted = self.solvable.unwrap_or(solvable);
+                // This pairs each unwanted board with one wanted board, which keeps those uniform.
+                order.swap(0, usize::from(solvable != wanted));
+                wanted
+            }
+        };
+        let place = (row * size.cols() + col) as usize;
+        tiles.copy_within(place..last, place + 1);
+        tiles[place] = 0;
+        if self.shape == Shape::FewMoves {
+            wander(size, tiles, random);
+        }
+        solvable
+    }
+
+    /// Orders the tiles from 1 on. Where the shape does not fix it, returns whether the order is odd.
+    #[inline]
+    fn arrange(&self, order: &mut [u32], random: &mut Random) -> bool {
+        if self.shape == Shape::Random {
+            return shuffle(order, random);
+        }
+        let count = order.len() as u32;
+        order.iter_mut().zip(1..).for_each(|(slot, tile)| *slot = tile);
+        match self.shape {
+            Shape::Reversed => order.reverse(),
+            Shape::OneSwap => {
+                let [first, gap] = random.below_each([count, count - 1]);
+                order.swap(first as usize, ((first + 1 + gap) % count) as usize);
+            }
+            // Sattolo's shuffle: no tile may stay, which leaves exactly the single cycles.
+            Shape::OneCycle => (1..count).for_each(|last| {
+                order.swap(last as usize, random.below(last) as usize);
+            }),
+            Shape::Overflow => return overflow(order, random),
+            _ => {}
+        }
+        false
+    }
+
+    /// On one row or column only the sorted order can be solved.
+    #[cold]
+    fn settle_line(&self, order: &mut [u32], random: &mut Random) -> bool {
+        match self.solvable {
+            Some(true) => order.sort_unstable(),
+            Some(false) => {
+                while order.is_sorted() {
+                    shuffle(order, random);
+                }
+            }
+            None => {}
+        }
+        order.is_sorted()
+    }
+}
+
+/// Fills `order` with the tiles from 1 on, uniformly, and returns whether the order is odd.
+///
+/// This is Fisher and Yates's shuffle inside out: each new tile takes a random place, whose tile
+/// moves to the end. No load waits for another, so the cache misses of a large board overlap.
+#[inline]
+fn shuffle(order: &mut [u32], random: &mut Random) -> bool {
+    let (count, mut done, mut odd) = (order.len() as u32, 0, false);
+    let mut add = |tile: u32, place: u32| {
+        order[tile as usize - 1] = order[place as usize];
+        order[place as usize] = tile;
+        odd ^= place != tile - 1;
+    };
+    // Three draws share a word while their product leaves it room for a rare rejection.
+    while done + 3 <= count.min(1 << 20) {
+        let tiles = [done + 1, done + 2, done + 3];
+        tiles.into_iter().zip(random.below_each(tiles)).for_each(|(tile, place)| add(tile, place));
+        done += 3;
+    }
+    (done + 1..count + 1).for_each(|tile| add(tile, random.below(tile)));
+    odd
+}
+
+/// Reverses a run of sorted tiles and puts some of its pairs back, each for one inversion less. One
+/// pair is always left, and the caller may swap the first two tiles, so the count stays past 2³¹.
+fn overflow(order: &mut [u32], random: &mut Random) -> bool {
+    let start = random.between(0, order.len() as u32 - OVERFLOW_TILES);
+    let run = &mut order[start as usize..][..OVERFLOW_TILES as usize];
+    run.reverse();
+    let restored = random.below(OVERFLOW_TILES / 2 - 1);
+    run.rchunks_exact_mut(2).take(restored as usize).for_each(|pair| pair.swap(0, 1));
+    restored % 2 == 1
+}
+
+/// Makes a few moves from the goal, none undoing the one before. At a line's end it stops.
+fn wander(size: Size, tiles: &mut [u32], random: &mut Random) {
+    let (cols, cells) = (size.cols() as usize, tiles.len());
+    let (mut blank, mut before) = (cells - 1, cells);
+    for _ in 0..random.between(1, MOST_MOVES) {
+        let beside = [
+            blank.checked_sub(cols),
+            Some(blank + cols).filter(|&below| below < cells),
+            (blank % cols > 0).then(|| blank - 1),
+            (blank % cols < cols - 1).then(|| blank + 1),
+        ];
+        let mut ways = beside.into_iter().flatten().filter(|&place| place != before);
+        let count @ 1.. = ways.clone().count() as u32 else { return };
+        let next = ways.nth(random.below(count) as usize).expect("they were counted");
+        tiles.swap(blank, next);
+        (before, blank) = (blank, next);
+    }
+}

@@ -1,0 +1,190 @@
+//! A whole file of cases: how many, which part of them, and making them on all cores.
+
+use std::{cell::RefCell, ops::Range};
+
+use casemill_io::Answer;
+use casemill_par::Mill;
+
+use crate::{Error, Generator, require};
+
+/// So many sizes are added up exactly. Their mean is then far better than the tenth that is promised.
+const SAMPLE: u64 = 1 << 18;
+
+/// The text of a job, which is still in cache when it is written.
+const JOB_BYTES: u64 = 512 << 10;
+
+/// How much is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Amount {
+    /// Exactly so many cases.
+    Cases(u64),
+    /// Whole cases that come within a tenth of so many bytes.
+    Bytes(u64),
+}
+
+/// One of several disjoint parts of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    part: u64,
+    parts: u64,
+}
+
+impl Shard {
+    /// The only part of one.
+    pub const WHOLE: Self = Self { part: 1, parts: 1 };
+
+    /// Number `part`, from 1, of `parts`.
+    pub fn new(part: u64, parts: u64) -> Option<Self> {
+        (1..=parts).contains(&part).then_some(Self { part, parts })
+    }
+
+    /// Its number, from 1.
+    pub fn part(self) -> u64 {
+        self.part
+    }
+
+    /// The number of parts.
+    pub fn parts(self) -> u64 {
+        self.parts
+    }
+
+    /// Its consecutive share of `0..total`.
+    pub fn share(self, total: u64) -> Range<u64> {
+        let end = |part| (u128::from(total) * u128::from(part) / u128::from(self.parts)) as u64;
+        end(self.part - 1)..end(self.part)
+    }
+}
+
+/// The cases of one file.
+#[derive(Clone, Debug)]
+pub struct Stream {
+    generator: Generator,
+    /// The whole run has the cases below this index, and then those of `tail`.
+    head: u64,
+    tail: Vec<u64>,
+    /// This file's part of the run.
+    part: Range<u64>,
+}
+
+/// The memory of a job, which goes round.
+#[derive(Default)]
+struct Piece {
+    text: Vec<u8>,
+    answers: Vec<Answer>,
+    answer_text: Vec<u8>,
+}
+
+impl Stream {
+    /// The part `shard` of the first `amount` of `generator`. No board is made yet, and the time
+    /// does not grow with the amount.
+    pub fn new(generator: Generator, amount: Amount, shard: Shard) -> Result<Self, Error> {
+        let (head, tail) = match amount {
+            Amount::Cases(cases) => (cases, Vec::new()),
+            Amount::Bytes(bytes) => generator.fill(bytes)?,
+        };
+        let (total, parts) = (head + tail.len() as u64, shard.parts);
+        require!(total > 0, "a file needs at least one case");
+        require!(total >= parts, "{parts} parts need as many cases, and there are only {total}");
+        let stream = Self { generator, head, tail, part: shard.share(total) };
+        let (cases, most) = (stream.cases(), stream.generator.bounds.max_cases);
+        require!(cases <= most, "a file may have at most {most} cases (--max-cases), not {cases}");
+        Ok(stream)
+    }
+
+    /// The number of cases.
+    pub fn cases(&self) -> u64 {
+        self.part.end - self.part.start
+    }
+
+    /// Gives `emit` the file piece by piece, each with the judge's output for it if `with_answers`,
+    /// and moves the mill's progress.
+    pub fn write<E>(
+        &self,
+        mill: &Mill,
+        with_answers: bool,
+        mut emit: impl FnMut(&[u8], &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (problem, largest) = (self.generator.problem, self.generator.sizes.largest());
+        let mut frame = Vec::new();
+        problem.write_start(self.cases(), &mut frame);
+        emit(&frame, &[])?;
+
+        // A short file is shared out too, because its answers may be hard.
+        let share = self.cases().div_ceil(16 * mill.threads() as u64);
+        let step = (JOB_BYTES / problem.case_bytes(largest)).clamp(1, share);
+        let held = step * problem.case_bytes(largest) + largest.cells() * size_of::<u32>() as u64;
+        let spare = RefCell::new(Vec::<Piece>::new());
+        let jobs = self.part.clone().step_by(step as usize).map(|start| {
+            let places = start..self.part.end.min(start.saturating_add(step));
+            ((places, spare.borrow_mut().pop().unwrap_or_default()), held as usize)
+        });
+        let work = |(places, mut piece): (Range<u64>, Piece), scratch: &mut _| {
+            let Piece { text, answers, answer_text } = &mut piece;
+            text.clear();
+            answers.clear();
+            answer_text.clear();
+            let indices = places.clone().map(|place| self.index(place));
+            self.generator.append(indices, text, with_answers.then_some(answers), scratch);
+            for (answer, place) in answers.iter().zip(places.clone()) {
+                answer.write(place - self.part.start + 1, answer_text);
+            }
+            (places.end - places.start, piece)
+        };
+        mill.map_in_order(jobs, work, |(cases, piece)| {
+            emit(&piece.text, &piece.answer_text)?;
+            mill.progress().advance(piece.text.len() as u64, cases);
+            spare.borrow_mut().push(piece);
+            Ok(())
+        })?;
+
+        frame.clear();
+        problem.write_end(&mut frame);
+        emit(&frame, &[])
+    }
+
+    #[inline]
+    fn index(&self, place: u64) -> u64 {
+        place.checked_sub(self.head).map_or(place, |nth| self.tail[nth as usize])
+    }
+}
+
+impl Generator {
+    /// The head and tail of a run of about `target` bytes, from the sizes alone. A tail is needed
+    /// where the next case is too large to come near the target, and later ones stand in for it.
+    fn fill(&self, target: u64) -> Result<(u64, Vec<u64>), Error> {
+        let mut frame = Vec::new();
+        let (mut head, mut tail, mut sum) = (0, Vec::new(), 0);
+        let mut length = |sum: u64, cases: u64| {
+            frame.clear();
+            self.problem.write_start(cases, &mut frame);
+            self.problem.write_end(&mut frame);
+            sum + frame.len() as u64
+        };
+        let (mut miss, mut smallest) = (u64::MAX, u64::MAX);
+        for index in 0..SAMPLE {
+            let bytes = self.problem.case_bytes(self.size(index));
+            let with_it = length(sum + bytes, head + tail.len() as u64 + 1);
+            smallest = smallest.min(bytes);
+            if miss <= target / 10 && with_it.abs_diff(target) >= miss {
+                return Ok((head, tail));
+            } else if with_it <= target.saturating_add(target / 10) {
+                if index == head {
+                    head += 1;
+                } else {
+                    tail.push(index);
+                }
+                (sum, miss) = (sum + bytes, with_it.abs_diff(target));
+            }
+        }
+        if head == SAMPLE {
+            return Ok(((u128::from(target) * u128::from(SAMPLE) / u128::from(sum)) as u64, tail));
+        }
+        require!(
+            miss <= target / 10,
+            "whole cases of these sizes, {smallest} bytes or more each, do not come within 10% of \
+             {target} bytes; use --cases, or change the sizes"
+        );
+        Ok((head, tail))
+    }
+}
