@@ -4,15 +4,22 @@ mod bounds;
 mod commands;
 mod interrupt;
 mod options;
+mod page;
 mod progress;
 mod recipe;
+mod protocol;
 mod report;
+mod shell;
+mod test_set;
 
-use std::{io, process::ExitCode};
+use std::{env, ffi::OsString, io, process::ExitCode};
 
 use clap::Parser;
 
-use crate::commands::Command;
+use crate::{
+    commands::Command,
+    protocol::{Protocol, Ruling},
+};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -41,21 +48,56 @@ Exit status: 0 if all went well, 1 for a negative verdict, 2 for any error.";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
     Success,
+    /// The verdict is no: invalid data, a wrong answer, a weak test set.
+    Negative,
+    /// A part of the job could not be done, and that has been said.
+    Failure,
+    /// What a judge's protocol calls for.
+    Status(u8),
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let arguments: Vec<_> = env::args_os().collect();
+    let outcome = match Protocol::asked_by(&arguments) {
+        Some(protocol) => run_for_a_judge(protocol, arguments),
+        None => run(Cli::parse_from(arguments)).unwrap_or_else(|error| {
+            // Whoever closed the pipe has all they wanted.
+            if is_closed_pipe(&error) {
+                return Outcome::Success;
+            }
+            report::error(&error);
+            Outcome::Failure
+        }),
+    };
+    ExitCode::from(match outcome {
+        Outcome::Success => 0,
+        Outcome::Negative => 1,
+        Outcome::Failure => 2,
+        Outcome::Status(status) => status,
+    })
+}
+
+fn run(cli: Cli) -> anyhow::Result<Outcome> {
     report::set_quiet(cli.quiet);
     interrupt::watch();
-    match cli.command.run() {
-        Ok(Outcome::Success) => ExitCode::SUCCESS,
-        // Whoever closed the pipe has all they wanted.
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            report::error(&error);
-            ExitCode::from(2)
+    cli.command.run()
+}
+
+/// A judge reads one line and a status, and must not take an error of ours for a verdict.
+fn run_for_a_judge(protocol: Protocol, arguments: Vec<OsString>) -> Outcome {
+    let message = match Cli::try_parse_from(protocol.translate(arguments)) {
+        Ok(cli) => match run(Cli { quiet: true, ..cli }) {
+            Ok(outcome) => return outcome,
+            Err(error) => error.to_string(),
+        },
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(usage) => {
+            let usage = usage.to_string();
+            let cause = usage.lines().take_while(|line| !line.is_empty()).map(str::trim);
+            cause.collect::<Vec<_>>().join(" ").trim_start_matches("error: ").into()
         }
-    }
+    };
+    protocol.rule(Ruling::Failed, &message)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

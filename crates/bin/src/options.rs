@@ -47,10 +47,15 @@ pub(crate) fn open_input(path: &Path) -> Result<Input<'static>> {
     if !is_dash(path) {
         return Ok(Input::open(path)?);
     }
+    announce_terminal();
+    Ok(Input::stdin()?)
+}
+
+/// To be called before standard input is read, so that nobody waits for a program that waits for them.
+pub(crate) fn announce_terminal() {
     if io::stdin().is_terminal() {
         report::note("waiting for input on the terminal: type or paste it, and end it with Ctrl-D");
     }
-    Ok(Input::stdin()?)
 }
 
 /// The file at `path`, or standard output for `-`. It must not be `input` under any name.

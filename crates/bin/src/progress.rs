@@ -78,6 +78,11 @@ impl Bar {
         let mut write = || output.write(text).and_then(|()| output.flush());
         if shares_screen { self.bar.suspend(write) } else { write() }
     }
+
+    /// Steps aside while `print` writes to the terminal.
+    pub(crate) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
 }
 
 impl Drop for Bar {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use casemill_io::Diagnostic;
+use casemill_io::{Diagnostic, Excerpt};
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -44,8 +44,10 @@ pub(crate) fn warning(diagnostic: &Diagnostic) {
 }
 
 pub(crate) fn error(error: &anyhow::Error) {
-    let inner = match error.downcast_ref() {
-        Some(casemill_par::Error::Io(inner)) => Some(inner),
+    let inner = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(casemill_par::Error::Io(inner)), _) | (_, Some(casemill_judge::Error::Io(inner))) => {
+            Some(inner)
+        }
         _ => error.downcast_ref(),
     };
     print(&match inner {
@@ -54,20 +56,24 @@ pub(crate) fn error(error: &anyhow::Error) {
     });
 }
 
-fn titled(level: Level, message: &str) -> String {
+pub(crate) fn titled(level: Level, message: &str) -> String {
     Renderer::styled().render(&[Group::with_title(level.primary_title(escaped(message)))])
 }
 
 /// `diagnostic` above the piece of its line.
 pub(crate) fn located(level: Level, diagnostic: &Diagnostic) -> String {
-    let (title, excerpt) = (diagnostic.to_string(), &diagnostic.excerpt);
+    excerpted(level, &diagnostic.to_string(), diagnostic.line, &diagnostic.excerpt)
+}
+
+/// `title` above `excerpt`, a piece of line number `line`.
+pub(crate) fn excerpted(level: Level, title: &str, line: u64, excerpt: &Excerpt) -> String {
     if excerpt.text.is_empty() {
-        return titled(level, &title);
+        return titled(level, title);
     }
     let [start, end] =
         [excerpt.marked.start, excerpt.marked.end].map(|at| escaped(&excerpt.text[..at]).len());
     let snippet = Snippet::source(escaped(&excerpt.text))
-        .line_start(diagnostic.line as usize)
+        .line_start(line as usize)
         .annotation(AnnotationKind::Primary.span(start..end));
-    Renderer::styled().render(&[level.primary_title(escaped(&title)).element(snippet)])
+    Renderer::styled().render(&[level.primary_title(escaped(title)).element(snippet)])
 }

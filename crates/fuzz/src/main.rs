@@ -2,8 +2,10 @@
 //! casemill with a plain reference. `cargo test` plays the first seeds of every target.
 #![forbid(unsafe_code)]
 
+mod checker;
 mod files;
 mod reader;
+mod validator;
 
 use std::{
     panic,
@@ -20,6 +22,8 @@ type Random = rand_xoshiro::Xoshiro256PlusPlus;
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Target {
     Reader,
+    Validator,
+    Checker,
 }
 
 impl Target {
@@ -28,6 +32,8 @@ impl Target {
         let random = &mut Random::seed_from_u64(seed);
         match self {
             Self::Reader => reader::round(random),
+            Self::Validator => validator::round(random),
+            Self::Checker => checker::round(random),
         }
     }
 }
@@ -62,4 +68,14 @@ fn main() -> ExitCode {
 #[test]
 fn the_reader_agrees_with_its_reference() {
     (0..1200).for_each(|seed| Target::Reader.play(seed));
+}
+
+#[test]
+fn the_validator_agrees_with_its_reference() {
+    (0..600).for_each(|seed| Target::Validator.play(seed));
+}
+
+#[test]
+fn the_checker_agrees_with_its_reference() {
+    (0..600).for_each(|seed| Target::Checker.play(seed));
 }

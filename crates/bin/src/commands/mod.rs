@@ -2,7 +2,9 @@
 
 mod explain;
 mod generate;
+mod check;
 mod solve;
+mod validate;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -14,6 +16,8 @@ pub(crate) enum Command {
     Solve(solve::Args),
     Explain(explain::Args),
     Gen(generate::Args),
+    Validate(validate::Args),
+    Check(check::Args),
 }
 
 impl Command {
@@ -22,6 +26,8 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Gen(args) => args.run(),
+            Self::Validate(args) => args.run(),
+            Self::Check(args) => args.run(),
         }
     }
 }

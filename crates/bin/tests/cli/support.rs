@@ -107,6 +107,20 @@ impl Run {
         self.expect(self.stdout == expected, &format!("the output {expected:.2000}"))
     }
 
+    /// Standard output holds `piece`.
+    #[track_caller]
+    pub(crate) fn shows(&self, piece: &str) -> &Self {
+        self.expect(self.stdout.contains(piece), &format!("the output to hold {piece:?}"))
+    }
+
+    /// Standard output, which must be JSON.
+    #[track_caller]
+    pub(crate) fn json(&self) -> serde_json::Value {
+        let value = serde_json::from_str(&self.stdout);
+        self.expect(value.is_ok(), "JSON");
+        value.unwrap()
+    }
+
     /// Standard error holds `piece`.
     #[track_caller]
     pub(crate) fn says(&self, piece: &str) -> &Self {

@@ -1,0 +1,58 @@
+//! A report on standard output, for a person or for a program.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
+use unicode_width::UnicodeWidthStr;
+
+use crate::report;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct FormatArgs {
+    /// For a person or for a program
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub(crate) format: Format,
+}
+
+/// Prints a line. A closed pipe is no error: the exit status must still be the verdict.
+pub(crate) fn print(text: impl Display) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            bail!("cannot write <stdout>: {error}")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `count` and `noun`, in the plural if need be.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// `rows` in columns, those numbered in `numeric` flush right. Cells may be a user's text.
+pub(crate) fn table<const N: usize>(rows: &[[String; N]], numeric: &[usize]) -> String {
+    let rows: Vec<_> =
+        rows.iter().map(|row| row.each_ref().map(|cell| report::escaped(cell))).collect();
+    let widths: [_; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let padding = " ".repeat(widths[column] - cell.width());
+            if numeric.contains(&column) { padding + cell } else { cell.clone() + &padding }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

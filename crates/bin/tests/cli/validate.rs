@@ -1,0 +1,294 @@
+//! `casemill validate`.
+
+use std::{
+    fs,
+    io::{Cursor, Write},
+    os::unix::fs::PermissionsExt,
+};
+
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use crate::support::{Folder, Run, data, project};
+
+const YES: &str = "2 3\n1 2 3\n4 5 0\n0 0\n";
+const NO: &str = "2 3\n1 2 3\n5 4 0\n0 0\n";
+
+/// Each finding as `file:line:column:case:rule`.
+fn findings(run: &Run) -> Vec<String> {
+    let fields = |finding: &serde_json::Value| {
+        let fields =
+            ["file", "line", "column", "case", "rule"].map(|name| finding[name].to_string());
+        fields.join(":").replace('"', "").replace("null", "")
+    };
+    run.json()["findings"].as_array().unwrap().iter().map(fields).collect()
+}
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn the_samples_are_valid() {
+    let run = Folder::new().run("casemill validate data/*-sample.*");
+    run.is_clean().shows("puzzle-sample.ans").shows("2 tests with 4 cases: 2 valid");
+    Folder::new().run("gzip < data/puzzle-sample.in | casemill validate").is_clean();
+}
+
+#[test]
+fn each_fault_has_its_place_and_rule() {
+    let two = "2 3\n1 2 3\n4 5 0\n2 3\n1 2 3\n5 4 0\n0 0\n";
+    for (from, to, expected) in [
+        ("2 3\n1", "\u{FEFF}2 3\n1", "1:1::bom"),
+        ("2 3\n1", "\n2 3\n1", "1:1::blank-line"),
+        ("2 3\n1", "Test\n2 3\n1", "1:1::title"),
+        ("2 3\n1", "2 3 1", "1:4:1:line-break"),
+        ("5 4", "5  4", "6:2:2:double-space"),
+        ("5 4", "5\t4", "6:2:2:tab"),
+        ("5 4", "5,4", "6:2:2:separator"),
+        ("5 4", "5\u{A0}4", "6:2:2:stray-character"),
+        ("5 4", " 5 4", "6:1:2:leading-space"),
+        ("5 4", "5 04", "6:3:2:leading-zero"),
+        ("5 4", "5 +4", "6:3:2:not-a-number"),
+        ("5 4", "5 5", "6:3:2:repeated-tile"),
+        ("3\n5 4", "3 5\n4", "5:6:2:row-length"),
+        ("5 0\n", "5 0 \n", "3:6:1:trailing-space"),
+        ("5 0\n", "5 0\r\n", "3:6:1:crlf"),
+        ("5 0\n", "5 0\r", "3:6:1:line-end"),
+        ("5 0\n", "5 0\n\n", "4:1:2:blank-line"),
+        ("0 0\n", "0 0", "7:4::final-newline"),
+        ("0 0\n", "0 0\n\n", "8:1::blank-line"),
+        ("0 0\n", "0 00\n", "7:3::leading-zero"),
+        ("0 0\n", "0 0\n1\n", "8:1::trailing-text"),
+        ("0 0\n", "", "6:5::no-terminator"),
+    ] {
+        let folder = Folder::new();
+        let run = folder
+            .write("x", two.replacen(from, to, 1))
+            .run("casemill validate x -p puzzle --format json");
+        assert_eq!(findings(run.exits(1)), [format!("x:{expected}")], "{to:?}");
+    }
+}
+
+#[test]
+fn flags_change_the_bounds() {
+    for (text, rule, flags) in [
+        ("2 2\n1 2\n3 0\n0 0\n", "even-sides", "--allow-even"),
+        ("1 3\n1 2 0\n0 0\n", "side-range", "--min-side 1"),
+        ("1\n3 3\n3 0 0\n0 1 0\n0 0 0\n", "unreachable", "--allow-unreachable"),
+        (&format!("1\n1 106\n3{}\n", " 0".repeat(105)), "side-range", "--max-side 106"),
+        (&YES.replace('\n', "\r\n"), "(--crlf", "--crlf"),
+    ] {
+        let folder = Folder::new();
+        folder.write("x", text).run("casemill validate x").exits(1).shows(rule);
+        folder.run(&format!("casemill validate x {flags}")).is_clean();
+    }
+    let line = "casemill validate --format json < data/knight-sample.in";
+    let run = Folder::new().run(&format!("{line} --max-enemies 0 --max-cases 1"));
+    let rules = ["2:1:1:enemy-count", "8:1:2:enemy-count", "8:1:2:case-count"];
+    assert_eq!(findings(run.exits(1)), rules.map(|rule| format!("<stdin>:{rule}")));
+    Folder::new().run(&format!("{line} --min-side 9 --max-side 8")).exits(2).says("--min-side");
+}
+
+#[test]
+fn many_faults_of_one_rule_are_counted() {
+    let folder = Folder::new();
+    folder.write("x", "2 2\n1 2 \n3 0\n".repeat(50_000) + "0 0\n");
+    let json = folder.run("casemill validate x --format json").exits(1).json();
+    let counts = |rule: &str| -> Vec<_> {
+        let all = json["findings"].as_array().unwrap().iter();
+        all.filter(|one| one["rule"] == rule).map(|one| one["count"].as_u64().unwrap()).collect()
+    };
+    assert_eq!(counts("trailing-space"), [50_000]);
+    assert_eq!(counts("even-sides"), [1, 1, 1, 1, 1, 1, 1, 1, 1, 49_991]);
+}
+
+#[test]
+fn hard_tours_are_not_proven_without_answers() {
+    let line = "casemill validate data/knight-many.in --max-enemies 1000 --case-time-limit 1ns";
+    Folder::new().run(&format!("{line} --allow-unreachable")).is_clean();
+    Folder::new().run(&format!("{line} data/knight-many.ans")).exits(2).says("is not proven");
+}
+
+#[test]
+fn every_layout_is_paired_in_a_folder_and_in_a_zip() {
+    let clutter = [
+        ("statement.txt", "Solve 2 boards."),
+        ("timelimit.txt", "2\n"),
+        ("input_format.txt", "M N, then the board"),
+        ("solution.cpp", "int main() {}"),
+        ("Makefile.in", "all:"),
+        ("a.out", "\x7FELF"),
+        ("libx.a", "!<arch>"),
+        (".hidden.in", "junk"),
+        ("__MACOSX/x.in", "junk"),
+        ("invalid_input/1.in", "junk"),
+    ];
+    for (input, answer) in [
+        ("data/secret/g1/x.in", "data/secret/g1/x.ans"),
+        ("x.in", "x.out"),
+        ("tests/01", "tests/01.a"),
+        ("in/x.in", "out/x.out"),
+        ("in/x.txt", "out/x.txt"),
+        ("input1.txt", "output1.txt"),
+        ("input/input00.txt", "output/output00.txt"),
+        ("QuanMa_input.txt", "QuanMa_output.txt"),
+        ("task.in.1", "task.out.1"),
+        ("TEST01/TASK.INP", "TEST01/task.Out"),
+    ] {
+        for (text, status) in [("yes", 0), ("NO\n", 1)] {
+            let (folder, files) =
+                (Folder::new(), [&[(input, YES), (answer, text)], &clutter[..]].concat());
+            files.iter().for_each(|(name, text)| _ = folder.write(&format!("set/{name}"), text));
+            folder.write("set.zip", zipped(&files));
+            for set in ["set", "set.zip"] {
+                let run = folder.run(&format!("casemill validate {set} --format json"));
+                let wrong = (status == 1).then(|| format!("{set}/{answer}:1:1:1:wrong-answer"));
+                assert_eq!(findings(run.exits(status)), Vec::from_iter(wrong), "{input}");
+                assert_eq!(run.json()["files"].as_array().unwrap().len(), 1, "{input}");
+            }
+        }
+    }
+}
+
+#[test]
+fn it_goes_through_all_files_in_natural_order() {
+    let folder = Folder::new();
+    folder
+        .write("t/10.in", YES)
+        .write("t/10.ans", "YES\n")
+        .write("t/2.in", YES)
+        .write("t/2.ans", "");
+    folder.write("t/3.in", NO).write("t/4.ans", "NO\n").write("t/5.in", "").write("t/5.ans", "");
+    let expected = [
+        "t/2.ans:1:1:1:malformed-answer",
+        "t/3.in::::missing-answer",
+        "t/5.in:1:1::empty",
+        "t/10.in::::duplicate",
+        "t/4.ans::::orphan-answer",
+    ];
+    assert_eq!(findings(folder.run("casemill validate t --format json").exits(1)), expected);
+    let run = folder.run("ln -s nowhere t/1.in; echo notes > t/README.md; casemill validate t");
+    run.exits(2).says("cannot read t/1.in").says("passed over 1 file: t/README.md");
+    run.shows("is a duplicate of t/2.in").shows("1 valid, 4 invalid, 1 failed, 1 warning");
+    folder.run("casemill validate t/3.in t/5.in | true").exits(1);
+}
+
+#[test]
+fn only_equal_files_are_duplicates() {
+    let (folder, start) = (Folder::new(), YES.replace("0 0\n", "").repeat(1000));
+    for (name, end) in [("1", YES), ("2", NO), ("3", NO), ("4", YES)] {
+        folder.write(&format!("t/{name}.in"), start.clone() + end);
+    }
+    let run = folder.run("gzip t/4.in; casemill validate t");
+    run.exits(0).shows("t/3.in: the input is a duplicate of t/2.in");
+    run.shows("t/4.in.gz: the input is a duplicate of t/1.in").shows("4 valid, 6 warnings");
+}
+
+#[test]
+fn finding_no_test_is_an_error() {
+    let folder = Folder::new();
+    folder.write("t/notes.md", "").write("t/1.ans", "YES\n");
+    folder.run("casemill validate t").exits(2).says("no test was found").says("t/notes.md");
+    folder.run("casemill validate nowhere").exits(2).says("cannot read nowhere");
+}
+
+#[test]
+fn a_zip_past_a_limit_or_false_to_its_directory_is_refused() {
+    let folder = Folder::new();
+    let with_sizes = |files: &[(&str, &str)], size: u32| {
+        let mut zip = zipped(files);
+        for at in 0..zip.len() - 28 {
+            if zip[at..].starts_with(b"PK\x01\x02") {
+                zip[at + 24..at + 28].copy_from_slice(&size.to_le_bytes());
+            }
+        }
+        zip
+    };
+    let five = ["1.in", "2.in", "3.in", "4.in", "5.in"].map(|name| (name, YES));
+    folder.write("huge.zip", with_sizes(&five, 4_000_000_000));
+    folder.run("casemill validate huge.zip").exits(2).says("past the limit of 16 GiB");
+    folder.write("false.zip", with_sizes(&five[..1], 5));
+    folder.run("casemill validate false.zip").exits(2).says("cannot read false.zip/1.in");
+
+    let mut many = ZipWriter::new(Cursor::new(Vec::new()));
+    for number in 0..=100_000 {
+        many.add_directory(number.to_string(), SimpleFileOptions::default()).unwrap();
+    }
+    folder.write("many.zip", many.finish().unwrap().into_inner());
+    folder.run("casemill validate many.zip").exits(2).says("past the limit of 100000");
+}
+
+#[test]
+fn fix_mends_the_forms_that_lose_nothing() {
+    for entry in fs::read_dir(project("data/forms")).unwrap() {
+        let (folder, name) = (Folder::new(), entry.unwrap().file_name().into_string().unwrap());
+        let saved = data(&format!("forms/{name}"));
+        fs::set_permissions(
+            folder.write("x.in", &saved).path("x.in"),
+            PermissionsExt::from_mode(0o640),
+        )
+        .unwrap();
+        folder.run("casemill validate x.in").exits(1);
+        let run = folder.run("casemill validate --fix x.in");
+        let (status, expected) = match name.as_str() {
+            "knight-pasted-from-web.in" | "puzzle-no-terminator.in" => (1, saved),
+            _ => (0, data(&format!("{}-sample.in", &name[..6]))),
+        };
+        run.exits(status);
+        assert_eq!(fs::read(folder.path("x.in")).unwrap(), expected, "{name}");
+        assert_eq!(fs::metadata(folder.path("x.in")).unwrap().permissions().mode() & 0o777, 0o640);
+        assert_eq!(folder.names(), ["x.in"]);
+    }
+}
+
+#[test]
+fn fix_leaves_other_faults_alone() {
+    for text in [
+        "3 2 \n1 2 3\n4 5 0\n0 0\n",
+        "2 2 \n1 2\n3 0\n0 0\n",
+        "2 3 \n1 2 3\n4 4 0\n0 0\n",
+        "2 3 \n1 2 3\n4 5 0\n0 0\n2 3\n",
+        "# mine\n2 3 \n1 2 3\n4 5 0\n0 0\n",
+    ] {
+        let folder = Folder::new();
+        folder.write("x.in", text).run("casemill validate --fix x.in").exits(1);
+        assert_eq!(folder.read("x.in"), text);
+    }
+    let (folder, one_line) = (Folder::new(), "02 3 1 2 3 4 5 00 0 0");
+    folder
+        .write("x.in", one_line)
+        .run("casemill validate --fix -p puzzle --crlf x.in")
+        .exits(0)
+        .shows("1 fixed");
+    assert_eq!(folder.read("x.in"), YES.replace('\n', "\r\n"));
+    folder.write("t.zip", zipped(&[("1.in", YES.trim_end())]));
+    folder.run("casemill validate --fix t.zip").exits(1).shows("not-fixed");
+    folder.run("casemill validate --fix < x.in").exits(2);
+}
+
+#[test]
+fn judges_get_their_statuses() {
+    let folder = Folder::new();
+    folder.write("x", YES).write("crlf", YES.replace('\n', "\r\n"));
+    let testlib =
+        "casemill validate --testset t --protocol testlib --group 1 --testOverviewLogFileName log";
+    folder.run(&format!("{testlib} < x")).is_clean().prints("");
+    folder.run("casemill validate --protocol kattis < x").exits(42);
+    for junk in
+        ["cat crlf", "true", "gzip < x", "printf '\\37\\213\\10junk'", "head -c 9 x", "cat x x"]
+    {
+        let run = folder.run(&format!("{junk} | {testlib}"));
+        assert!(
+            run.exits(3).stderr.starts_with("FAIL ") && run.stderr.lines().count() == 1,
+            "{run:?}"
+        );
+        folder.run(&format!("{junk} | casemill validate --protocol kattis")).exits(43);
+    }
+    folder.run(&format!("{testlib} --max-side x < x")).exits(3).says("FAIL invalid value");
+    folder.run("casemill validate --protocol kattis --max-side x < x").exits(2);
+}
