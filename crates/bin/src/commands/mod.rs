@@ -1,8 +1,8 @@
 //! The subcommands, each a thin layer over the libraries.
 
+mod check;
 mod explain;
 mod generate;
-mod check;
 mod solve;
 mod validate;
 

@@ -1,7 +1,7 @@
 //! The command as a user types it. One binary, so that it is linked once.
 
-mod explain;
 mod check;
+mod explain;
 mod input;
 mod solve;
 mod support;
