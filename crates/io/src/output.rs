@@ -2,9 +2,9 @@
 
 use std::{
     fmt,
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, BufWriter, IsTerminal, Write},
-    os::{fd::AsFd, unix::fs::PermissionsExt},
+    os::fd::AsFd,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -128,10 +128,8 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     }
     let mut paths = unfinished();
     let folder = target.parent().unwrap_or(Path::new("."));
-    let mut builder = tempfile::Builder::new();
-    let builder = builder.prefix(".casemill-").permissions(Permissions::from_mode(0o666));
-    // Without the temporary name, which would only puzzle.
-    let made = builder.tempfile_in(folder).map_err(|error| io::Error::from(error.kind()))?;
+    // Made as any file is, with the permissions that the umask leaves.
+    let made = tempfile::Builder::new().prefix(".casemill-").make_in(folder, |path| File::create_new(path))?;
     if let Some(old) = old {
         made.as_file().set_permissions(old.permissions())?;
     }
