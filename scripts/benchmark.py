@@ -3,6 +3,7 @@
 
 Builds casemill and the peers, makes the inputs and compares answers before it times anything.
 Needs Linux, cargo, g++, GNU time and about 8 GB under --dir, where all is kept between runs.
+The section `tours` also needs `pip install ortools`.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import explain, scaling, solve
+from bench import explain, scaling, solve, tours
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -22,6 +23,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "growth": scaling.growth,
     "start": scaling.start,
     "explain": explain.moves_and_reach,
+    "tours": tours.kinds,
 }
 
 

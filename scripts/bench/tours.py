@@ -1,25 +1,19 @@
-#!/usr/bin/env python3
-"""Times casemill beside CP-SAT on seeded knight boards of each kind, both on one thread.
+"""`tours`: boards of each kind with many enemies, beside CP-SAT, both on one thread."""
 
-Compares the answers and prints a Markdown table. casemill's time is that of the whole command;
-CP-SAT's is that of its solver alone. Needs `pip install ortools`.
-"""
-
-import argparse
+import importlib.util
 import math
 import random
 import re
-import statistics
 import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 
-PEER = Path(__file__).resolve().parents[1] / "benches" / "peers" / "knight_cpsat.py"
+from .harness import PEERS, Bench, Command, table
+
+BOARDS = 3
+ENEMIES = 104
 MAX_SIDE = 105
 
 Square = tuple[int, int]
@@ -84,48 +78,33 @@ def board(kind: Kind, rng: random.Random, enemies: int) -> str:
     return "\n".join([f"{area.rows} {area.cols}", *lines, ""])
 
 
-def compare(casemill: Path, path: Path) -> tuple[float, float]:
-    """The seconds that casemill and CP-SAT take on one file."""
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        ours = subprocess.run([casemill, "solve", "-j", "1", path], stdout=subprocess.PIPE, check=True)
-        times.append(time.perf_counter() - start)
-    peer = subprocess.run(
-        [sys.executable, PEER, "--times"], input=path.read_bytes(), capture_output=True, check=False
-    )
+def compare(bench: Bench, name: str, kind: Kind) -> tuple[float, float]:
+    """The seconds that the whole of casemill and CP-SAT's solver alone take on one kind."""
+    rng = random.Random(f"{name} {bench.seed}")
+    text = "".join([f"{BOARDS}\n", *(board(kind, rng, ENEMIES) for _ in range(BOARDS))]).encode()
+    path = bench.file(f"tours-{kind.__name__}-{bench.seed}", lambda out: out.write(text))
+    ours: Command = [bench.casemill, "solve", "-j", "1", path]
+    cpsat: Command = [sys.executable, PEERS / "knight_cpsat.py", "--times"]
+    peer = subprocess.run(cpsat, input=text, capture_output=True, check=False)
     if peer.returncode != 0:
-        sys.exit(f"CP-SAT failed on {path.stem}: {peer.stderr.decode()}")
-    if peer.stdout != ours.stdout:
-        sys.exit(f"the answers differ on {path.stem}")
-    return statistics.median(times), sum(map(float, re.findall(rb"([\d.]+) s", peer.stderr)))
+        sys.exit(f"CP-SAT failed on {path}: {peer.stderr.decode()}")
+    if peer.stdout != subprocess.run(ours, stdout=subprocess.PIPE, check=True).stdout:
+        sys.exit(f"the answers differ on {path}")
+    return bench.medians([ours])[0], sum(map(float, re.findall(rb"([\d.]+) s", peer.stderr)))
 
 
-def report(name: str, ours: float, peer: float) -> None:
-    print(f"| {name} | {ours * 1000:.1f} ms | {peer:.1f} s | {peer / ours:.0f}× |", flush=True)
+def kinds(bench: Bench) -> None:
+    def row(name: str, ours: float, peer: float) -> list[str]:
+        return [name, f"{ours * 1000:.1f} ms", f"{peer:.1f} s", f"{peer / ours:.0f}×"]
 
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("casemill", type=Path, help="the binary to time")
-    parser.add_argument("--boards", type=int, default=5, help="of each kind")
-    parser.add_argument("--enemies", type=int, default=104, choices=range(20, 201), metavar="20..200")
-    parser.add_argument("--seed", type=int, default=1)
-    args = parser.parse_args()
-
-    print("| Boards | casemill | CP-SAT | Ratio |\n|---|--:|--:|--:|")
-    results = []
-    with tempfile.TemporaryDirectory() as folder:
+    def rows() -> Iterator[list[str]]:
+        times = []
         for kind in KINDS:
             name = kind.__name__.replace("_", " ")
-            rng, path = random.Random(f"{name} {args.seed}"), Path(folder) / f"{name}.in"
-            path.write_text(
-                f"{args.boards}\n" + "".join(board(kind, rng, args.enemies) for _ in range(args.boards))
-            )
-            results.append(compare(args.casemill.resolve(), path))
-            report(name, *results[-1])
-    report("all", *map(sum, zip(*results, strict=True)))
+            times.append(compare(bench, name, kind))
+            yield row(name, *times[-1])
+        yield row("all", *map(sum, zip(*times, strict=True)))
 
-
-if __name__ == "__main__":
-    main()
+    if not importlib.util.find_spec("ortools"):
+        sys.exit("the section `tours` needs CP-SAT: pip install ortools")
+    table(["Boards", "casemill", "CP-SAT", "Ratio"], rows())
