@@ -197,3 +197,16 @@ fn solves_the_most_enemies_at_the_longest_distances() {
     let board = Board::new(3, 333_333_333, Square::new(0, gap), &enemies).unwrap();
     assert_eq!(solve(&table(&board)), u64::from((last + 1) * gap / 2));
 }
+
+/// These need star cuts to be quick. The answers were proven without them.
+#[test]
+fn solves_long_lines_far_apart() {
+    // The lines, the rows between them, the enemies in each, the knight, and the answer.
+    let cases = [(3, 14, 34, (18, 63), 329)];
+    for (lines, pitch, count, (row, col), answer) in cases {
+        let enemies: Vec<_> =
+            (0..lines * count).map(|at| Square::new(at / count * pitch, at % count * 3)).collect();
+        let board = Board::new((lines - 1) * pitch + 1, 3 * count, Square::new(row, col), &enemies);
+        assert_eq!(solve(&table(&board.unwrap())), answer);
+    }
+}

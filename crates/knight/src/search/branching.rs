@@ -120,10 +120,7 @@ fn odd_borders(
     let mut open = Vec::new();
     for (weight, set) in sets.iter().filter(|(_, set)| (3..vertices - 2).contains(&set.len())) {
         let cut = Cut::subtour(vertices, set);
-        let marks = cut.marks(vertices);
-        let crosses = |edge: Edge| marks[edge.ends().0] != marks[edge.ends().1];
-        let crossings: f64 =
-            support.iter().filter(|(edge, _)| crosses(*edge)).map(|(_, share)| share).sum();
+        let crossings = cut.sum(vertices, support);
         let oddness = 1.0 - (crossings % 2.0 - 1.0).abs();
         if oddness > 0.1 && crossings > 2.0 {
             open.push((weight * oddness / crossings.powi(2), cut, crossings as u32 / 2 * 2));

@@ -1,6 +1,6 @@
 //! Inequalities that every cycle obeys. They are valid by construction, whoever chose their sets.
 
-use super::graph::scramble;
+use super::graph::{KNIGHT, Support, scramble};
 
 /// The most sets in one cut.
 const MAX_SETS: usize = 62;
@@ -16,16 +16,29 @@ pub(super) struct Cut {
     /// A hash, which comes first to make comparing quick.
     fingerprint: u64,
     members: Vec<(u16, u64)>,
-    /// What an odd edge counts: 2 in a parity cut, 0 in a subtour cut.
-    odd_weight: u32,
+    kind: Kind,
     least: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Subtour,
+    Parity,
+    /// A mark is a depth in its high half, and a bit for its tooth in the low one.
+    Star,
+}
+
+/// The fewest crossings of a border that a cycle crosses inside so many `teeth`, and on the edge
+/// from the knight to the exit if that is `tied` across it.
+pub(super) fn crossed(teeth: u32, tied: bool) -> u32 {
+    (teeth + u32::from(tied)).next_multiple_of(2).max(2)
 }
 
 impl Cut {
     /// A cycle enters and leaves `set`, which has some but not all of the vertices.
     pub(super) fn subtour(vertices: usize, set: &[u16]) -> Self {
         assert!((1..vertices).contains(&set.len()));
-        Self::new(set.iter().map(|&vertex| (vertex, 1)).collect(), 0, 2)
+        Self::new(set.iter().map(|&vertex| (vertex, 1)).collect(), Kind::Subtour, 2)
     }
 
     /// A parity cut, which generalises blossoms and combs, if the sets make one.
@@ -50,27 +63,66 @@ impl Cut {
             inner_edges += set.len() - 1;
         }
         let members = (0..).zip(marks).filter(|&(_, mark)| mark != 0);
-        (inner_edges % 2 == 1).then(|| Self::new(members.collect(), 2, 2 * sets.len() as u32 + 2))
+        let least = 2 * sets.len() as u32 + 2;
+        (inner_edges % 2 == 1).then(|| Self::new(members.collect(), Kind::Parity, least))
     }
 
-    fn new(members: Vec<(u16, u64)>, odd_weight: u32, least: u32) -> Self {
+    /// A star cut: the crossings of nested handles and of disjoint `teeth`, which lack the exit.
+    /// Each vertex lies in as many handles as `depths` says.
+    ///
+    /// A tooth *counts* for a handle if it has a vertex just inside and any outside. A cycle that
+    /// visits a tooth in one go crosses every such handle inside it. Each further visit costs two
+    /// crossings of the tooth, and spares at most one of these handles at most two.
+    pub(super) fn star(depths: &[usize], teeth: &[Set]) -> Self {
+        let exit = depths.len() - 1;
+        let mut marks: Vec<_> = depths.iter().map(|&depth| (depth as u64) << 32).collect();
+        // For each handle, a bit for each tooth that counts.
+        let mut counted = vec![0_u32; depths.iter().max().map_or(0, |deepest| deepest + 1)];
+        assert!(teeth.len() <= 32 && depths.contains(&0));
+        for (index, tooth) in teeth.iter().enumerate() {
+            let tooth = tooth.iter().map(|&vertex| usize::from(vertex));
+            let outermost = tooth.clone().map(|vertex| depths[vertex]).min().expect("a vertex");
+            for vertex in tooth {
+                assert!(vertex != exit && marks[vertex] as u32 == 0);
+                marks[vertex] |= 1 << index;
+                counted[depths[vertex]] |= u32::from(depths[vertex] > outermost) << index;
+            }
+        }
+        let is_tied = |handle| (depths[KNIGHT] >= handle) != (depths[exit] >= handle);
+        let by_handles: u32 =
+            (1..counted.len()).map(|at| crossed(counted[at].count_ones(), is_tied(at))).sum();
+        let members = (0..).zip(marks).filter(|&(_, mark)| mark != 0);
+        Self::new(members.collect(), Kind::Star, by_handles + 2 * teeth.len() as u32)
+    }
+
+    fn new(members: Vec<(u16, u64)>, kind: Kind, least: u32) -> Self {
         let hashes =
             members.iter().map(|&(vertex, mark)| scramble(scramble(mark) ^ u64::from(vertex)));
         let fingerprint = hashes.fold(0, u64::wrapping_add);
-        Self { fingerprint, members, odd_weight, least }
+        Self { fingerprint, members, kind, least }
     }
 
     /// The coefficient of an edge between vertices with these marks. It is at most
     /// `coefficient(a, 0) + coefficient(0, b)`, and at most [`Cut::least`].
     pub(super) fn coefficient(&self, a: u64, b: u64) -> u32 {
-        if self.odd_weight == 0 {
-            return (a ^ b) as u32;
+        match self.kind {
+            Kind::Subtour => (a ^ b) as u32,
+            _ if a | b == 0 => 0,
+            Kind::Parity => {
+                let odd = ((a ^ b) & HANDLE | a & b & !HANDLE).count_ones() % 2;
+                ((a ^ b) & !HANDLE).count_ones() + 2 * odd
+            }
+            Kind::Star => (a >> 32).abs_diff(b >> 32) as u32 + ((a ^ b) as u32).count_ones(),
         }
-        if a | b == 0 {
-            return 0;
-        }
-        let odd = ((a ^ b) & HANDLE | a & b & !HANDLE).count_ones() % 2;
-        ((a ^ b) & !HANDLE).count_ones() + self.odd_weight * odd
+    }
+
+    /// The sum over a fractional tour.
+    pub(super) fn sum(&self, vertices: usize, support: &Support) -> f64 {
+        let marks = self.marks(vertices);
+        let terms = support.iter().map(|&(edge, share)| {
+            share * f64::from(self.coefficient(marks[edge.ends().0], marks[edge.ends().1]))
+        });
+        terms.sum()
     }
 
     pub(super) fn least(&self) -> u32 {
@@ -90,15 +142,67 @@ impl Cut {
     }
 
     pub(super) fn is_subtour(&self) -> bool {
-        self.odd_weight == 0
+        self.kind == Kind::Subtour
     }
 
-    /// The handle of a parity cut. A subtour cut has none.
+    /// The handle of a parity cut. Other cuts have none.
     pub(super) fn handle(&self) -> Set {
         self.members
             .iter()
             .filter(|(_, mark)| mark & HANDLE != 0)
             .map(|&(vertex, _)| vertex)
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    const VERTICES: usize = 8;
+
+    /// The least sum over the cycles that go on from `last` through those `left` to the exit.
+    fn least_sum(cut: &Cut, marks: &[u64], last: usize, left: u32) -> u32 {
+        let step = |to: usize| cut.coefficient(marks[last], marks[to]);
+        let nexts = (0..VERTICES).filter(|next| left >> next & 1 == 1);
+        let sums = nexts.map(|next| step(next) + least_sum(cut, marks, next, left ^ 1 << next));
+        sums.min().unwrap_or(step(VERTICES - 1) + cut.coefficient(marks[VERTICES - 1], marks[0]))
+    }
+
+    #[test]
+    fn any_sets_make_a_true_cut() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut tight = [0; 2];
+        for _ in 0..1500 {
+            let mut subset = || -> Set {
+                let bits = random.random_range(1..(1 << VERTICES) - 1);
+                (0..VERTICES as u16).filter(|vertex| bits >> vertex & 1 == 1).collect()
+            };
+            let parity = Cut::parity(VERTICES, &subset(), &[&subset(), &subset(), &subset()]);
+
+            let deepest = random.random_range(1..4);
+            let mut depths = [0; VERTICES].map(|_| random.random_range(0..=deepest));
+            depths[random.random_range(0..VERTICES)] = 0;
+            let mut teeth = vec![Set::new(); 3];
+            (0..VERTICES as u16 - 1).for_each(|at| teeth[random.random_range(0..3)].push(at));
+            teeth.retain(|tooth| tooth.len() > 1);
+
+            for (kind, cut) in [parity, Some(Cut::star(&depths, &teeth))].iter().enumerate() {
+                let Some(cut) = cut else { continue };
+                let marks = cut.marks(VERTICES);
+                let least = least_sum(cut, &marks, KNIGHT, (1 << (VERTICES - 1)) - 2);
+                assert!(least >= cut.least(), "{cut:?}");
+                tight[kind] += u32::from(least == cut.least());
+                // What the certificate relies on.
+                for (&a, &b) in marks.iter().flat_map(|a| marks.iter().map(move |b| (a, b))) {
+                    let apart = cut.coefficient(a, 0) + cut.coefficient(0, b);
+                    assert!(cut.coefficient(a, b) <= apart.min(cut.least()), "{cut:?}");
+                }
+            }
+        }
+        assert!(tight.iter().all(|&count| count > 20), "{tight:?}");
     }
 }

@@ -13,6 +13,7 @@ mod parity;
 mod prover;
 mod relaxation;
 mod simplex;
+mod stars;
 mod subtours;
 
 use std::fmt;

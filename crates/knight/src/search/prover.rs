@@ -7,7 +7,7 @@ use super::frontier::{Node, Question};
 use super::graph::{Edge, Graph, Support};
 use super::relaxation::Relaxation;
 use super::simplex::Status;
-use super::{STEP, parity, subtours};
+use super::{STEP, parity, stars, subtours};
 
 /// How far the relaxation must pass the target for the rounded duals to prove it.
 const MARGIN: f64 = 0.01;
@@ -15,9 +15,10 @@ const MARGIN: f64 = 0.01;
 const CERTIFY_PERIOD: u32 = 12;
 /// A solution that takes more steps than this for each vertex is going in circles.
 const MAX_STEPS: usize = 50;
-/// The most subtour cuts in one round.
+/// The most subtour cuts in one round, and the most star cuts.
 const MAX_CUTS: usize = 100;
-/// Parity cuts go on while this many rounds close `MIN_PROGRESS` of the gap.
+const MAX_STARS: usize = 4;
+/// Star and parity cuts go on while this many rounds close `MIN_PROGRESS` of the gap.
 const PATIENCE: usize = 3;
 const MIN_PROGRESS: f64 = 0.15;
 
@@ -36,7 +37,7 @@ enum Phase {
     Solve(usize),
     Subtours,
     Certify(Status, Option<Certificate>),
-    ParityCuts,
+    StrongCuts,
     Branch(Trials),
 }
 
@@ -48,7 +49,7 @@ pub(super) struct Prover {
     /// The tight sets of `support`, if it has no subtour.
     tight: Option<Vec<Set>>,
     rounds: u32,
-    /// The optimum before each round of parity cuts.
+    /// The optimum before each round of star or parity cuts.
     history: Vec<f64>,
     /// How often the certificate has fallen short of the simplex method's claim.
     failures: u32,
@@ -112,7 +113,7 @@ impl Prover {
                 }
                 self.phase = Phase::Certify(status, Some(certificate));
             }
-            Phase::ParityCuts => return self.cut_parity(graph, relaxation, cutoff),
+            Phase::StrongCuts => return self.cut_strongly(graph, relaxation, cutoff),
             Phase::Branch(mut trials) => match trials.advance(relaxation, cutoff) {
                 Some(best) => {
                     return Outcome::Replaced(best.split(self.bequeath(relaxation)).into());
@@ -182,7 +183,7 @@ impl Prover {
             // Another node is more promising now.
             return Outcome::Replaced(vec![self.bequeath(relaxation)]);
         }
-        self.phase = Phase::ParityCuts;
+        self.phase = Phase::StrongCuts;
         Outcome::Unfinished
     }
 
@@ -205,8 +206,8 @@ impl Prover {
         Outcome::Unfinished
     }
 
-    /// Adds parity cuts for as long as they close the gap quickly, and then turns to branching.
-    fn cut_parity(
+    /// Adds star or parity cuts for as long as they close the gap quickly, and then branches.
+    fn cut_strongly(
         &mut self,
         graph: &Graph,
         relaxation: &mut Relaxation,
@@ -218,9 +219,13 @@ impl Prover {
             .is_none_or(|earlier| optimum - earlier > MIN_PROGRESS * (cutoff - optimum).min(2.0));
         if pays && relaxation.rows().len() < vertices + MAX_CUTS {
             self.history.push(optimum);
-            let mut tight = self.tight.take().unwrap_or_default();
-            tight.extend(relaxation.tight_sets());
-            let cuts = parity::separate(vertices, &self.support, tight, 10 + vertices / 20);
+            // Parity cuts would nibble at what a star cut takes whole, and slow the simplex method.
+            let mut cuts = stars::separate(graph, &self.support, MAX_STARS);
+            if cuts.is_empty() {
+                let mut tight = self.tight.take().unwrap_or_default();
+                tight.extend(relaxation.tight_sets());
+                cuts = parity::separate(vertices, &self.support, tight, 10 + vertices / 20);
+            }
             relaxation.simplex.effort += 200 * vertices as u64;
             if relaxation.add_cuts(cuts.into_iter()) {
                 return Outcome::Unfinished;

@@ -1,0 +1,165 @@
+//! Finds star cuts that a fractional tour violates, where the enemies stand in long lines.
+//!
+//! A tour that crosses a border along three lines must cross it once more. A fractional one gets by
+//! with a third of that at each border, and parity cuts mend only one border at a time. Here the
+//! lines are the teeth, and the handles are borders that sweep along them.
+
+use super::cut::{Cut, Set, crossed};
+use super::graph::{Graph, KNIGHT, Partition, Support, TOLERANCE};
+
+/// The fewest pieces in a line, and the most lines.
+const MIN_LINE: usize = 5;
+const MAX_LINES: usize = 8;
+/// A cut's teeth begin and end at these parts of the sweep.
+const PARTS: usize = 8;
+const MIN_VIOLATION: f64 = 0.3;
+
+/// At most `limit` violated cuts.
+pub(super) fn separate(graph: &Graph, support: &Support, limit: usize) -> Vec<Cut> {
+    let mut found = Vec::new();
+    for lines in lines(graph, support) {
+        let order = sweep_order(graph, &lines);
+        // The edge from the knight to the exit can be one more line, where that makes them odd.
+        let knight = order.iter().take_while(|&&piece| usize::from(piece) != KNIGHT).count();
+        let places = if lines.len() % 2 == 1 { vec![knight] } else { vec![0, order.len()] };
+        for place in places {
+            let mut order = order.clone();
+            order.insert(place, graph.exit() as u16);
+            found.extend(Sweep::new(support, order, &lines).stars(support));
+        }
+    }
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.dedup_by(|a, b| a.1 == b.1);
+    found.into_iter().take(limit).map(|(_, cut)| cut).collect()
+}
+
+/// For each length at which they are few, the large groups of enemies that the edges of `support`
+/// up to that length connect.
+fn lines(graph: &Graph, support: &Support) -> Vec<Vec<Set>> {
+    let mut edges: Vec<_> = support.iter().map(|&(edge, _)| edge).collect();
+    edges.retain(|edge| edge.ends().0 != KNIGHT && edge.ends().1 != graph.exit());
+    edges.sort_by_key(|&edge| graph.length(edge));
+    let (mut groups, mut count) = (Partition::new(graph.exit()), graph.exit());
+    let mut choices = Vec::new();
+    for level in edges.chunk_by(|&a, &b| graph.length(a) == graph.length(b)) {
+        let joined = level.iter().filter(|&&edge| groups.join(edge)).count();
+        count -= joined;
+        if joined > 0 && count <= 2 * MAX_LINES {
+            let mut lines = vec![Set::new(); graph.exit()];
+            (0..graph.exit()).for_each(|piece| lines[groups.leader(piece)].push(piece as u16));
+            lines.retain(|line| line.len() >= MIN_LINE);
+            choices.extend((2..=MAX_LINES).contains(&lines.len()).then_some(lines));
+        }
+    }
+    choices
+}
+
+/// The pieces from one end of the board to the other, and those of each line from end to end.
+fn sweep_order(graph: &Graph, lines: &[Set]) -> Set {
+    let distance = |a: u16, b: u16| graph.distance(a.into(), b.into());
+    let farthest = |set: &[u16], from: u16| {
+        set.iter().copied().max_by_key(|&piece| distance(from, piece)).unwrap_or(from)
+    };
+    let longest = lines.iter().max_by_key(|line| line.len()).expect("there are lines");
+    let first = farthest(longest, longest[0]);
+    let last = farthest(longest, first);
+    let mut order: Set = (0..graph.exit() as u16).collect();
+    // In a plane, this is the order of their shadows on the longest line.
+    order.sort_by_key(|&piece| distance(first, piece).pow(2) - distance(last, piece).pow(2));
+    // Seen from another line, neighbours may have changed places.
+    for line in lines {
+        let (end, mut sorted) = (farthest(line, farthest(line, first)), line.clone());
+        sorted.sort_by_key(|&piece| distance(end, piece));
+        let places = order.iter_mut().filter(|piece| line.binary_search(piece).is_ok());
+        places.zip(sorted).for_each(|(place, piece)| *place = piece);
+    }
+    order
+}
+
+/// All vertices in a row. A *border* is a number of them: those before it make a handle.
+struct Sweep {
+    order: Set,
+    /// The place of each vertex.
+    places: Vec<usize>,
+    /// The line at each place, as a bit.
+    lines: Vec<u32>,
+    /// How often the fractional tour crosses each border.
+    crossings: Vec<f64>,
+}
+
+impl Sweep {
+    fn new(support: &Support, order: Set, lines: &[Set]) -> Self {
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &vertex)| places[usize::from(vertex)] = place);
+        let mut bits = vec![0; order.len()];
+        for (index, line) in lines.iter().enumerate() {
+            line.iter().for_each(|&piece| bits[places[usize::from(piece)]] = 1 << index);
+        }
+        let mut crossings = vec![0.0; order.len() + 1];
+        for &(edge, share) in support {
+            let (a, b) = (places[edge.ends().0], places[edge.ends().1]);
+            crossings[a.min(b) + 1] += share;
+            crossings[a.max(b) + 1] -= share;
+        }
+        (1..crossings.len()).for_each(|border| crossings[border] += crossings[border - 1]);
+        Self { order, places, lines: bits, crossings }
+    }
+
+    /// The violated cuts of some stretches, each with its violation.
+    fn stars(&self, support: &Support) -> Vec<(f64, Cut)> {
+        let vertices = self.order.len();
+        let mut found = Vec::new();
+        // Less than one crossing in all is left to the parity cuts.
+        if self.handles(0, vertices).0 < 1.0 {
+            return found;
+        }
+        for (first, last) in (0..PARTS).flat_map(|a| (a + 1..=PARTS).map(move |b| (a, b))) {
+            let (first, last) = (vertices * first / PARTS, vertices * last / PARTS);
+            let (lack, borders) = self.handles(first, last);
+            if lack < MIN_VIOLATION {
+                continue;
+            }
+            let mut teeth = vec![Set::new(); MAX_LINES];
+            for place in (first..last).filter(|&place| self.lines[place] != 0) {
+                teeth[self.lines[place].ilog2() as usize].push(self.order[place]);
+            }
+            teeth.retain(|tooth| tooth.len() > 1);
+            let depth = |&place: &usize| borders.partition_point(|&border| place < border);
+            let depths: Vec<_> = self.places.iter().map(depth).collect();
+            let cut = Cut::star(&depths, &teeth);
+            let violation = f64::from(cut.least()) - cut.sum(vertices, support);
+            if violation > MIN_VIOLATION {
+                found.push((violation, cut));
+            }
+        }
+        found
+    }
+
+    /// The most crossings that some borders between two places lack, and those borders, last first.
+    fn handles(&self, first: usize, last: usize) -> (f64, Vec<usize>) {
+        let (knight, exit) = (self.places[KNIGHT], self.places[self.order.len() - 1]);
+        let mut beyond = vec![0; last + 1];
+        (first..last).rev().for_each(|place| beyond[place] = beyond[place + 1] | self.lines[place]);
+        // The most that some borders up to each one lack, and the last step to that: a border, and
+        // how far the others may go.
+        let mut best = vec![(0.0, None); last];
+        for border in first + 1..last {
+            best[border] = best[border - 1];
+            let (tied, mut passed) = ((knight < border) != (exit < border), 0);
+            for before in (first..border).rev() {
+                passed |= self.lines[before] & beyond[border];
+                let least = crossed(passed.count_ones(), tied);
+                let lack = best[before].0 + f64::from(least) - self.crossings[border];
+                if lack > best[border].0 + TOLERANCE {
+                    best[border] = (lack, Some((border, before)));
+                }
+                if passed == beyond[border] {
+                    break;
+                }
+            }
+        }
+        let (lack, end) = best[last - 1];
+        let steps = std::iter::successors(end, |&(_, before)| best[before].1);
+        (lack, steps.map(|(border, _)| border).collect())
+    }
+}
