@@ -14,7 +14,7 @@ use casemill_simd::{Kernel, dispatch};
 use self::{
     flaw::{Due, Flaw, Page},
     seam::{Seam, Sequel},
-    tidy::Tidiness,
+    tidy::Stencil,
 };
 use crate::{
     Accepted, Case, Cases, Diagnostic, Document, Fault, Format, Problem, Size, words::Words,
@@ -69,7 +69,9 @@ pub struct Proofreader<'a> {
     page: Page<'a>,
     problem: Problem,
     kernel: Kernel,
-    tidiness: Tidiness,
+    /// The size of the case before, and its stencil.
+    latest: Option<Size>,
+    stencil: Stencil,
     cases: u64,
     proofs: Proofs,
 }
@@ -81,36 +83,50 @@ impl<'a> Proofreader<'a> {
             page: Page { text: cases.text(), crlf },
             problem: F::PROBLEM,
             kernel: cases.options.kernel,
-            tidiness: Tidiness::default(),
+            latest: None,
+            stencil: Stencil::default(),
             cases: 0,
             proofs: Proofs::default(),
         }
     }
 
-    /// Looks at the next case, whose header says `size`.
+    /// Looks at the next case, whose header says `size`. Returns true if that was quick, because the
+    /// case has the very header and layout of the one before.
     #[inline(always)]
-    pub fn read<Board>(&mut self, case: &Case<Board>, size: Size) {
-        let (Page { text, crlf }, span) = (self.page, case.offset..case.offset + case.text.len());
-        let gap = self.proofs.covered.end..span.start;
-        let follows = gap.start + 1 == gap.end && text[gap.start] == b'\n';
+    pub fn read<Board>(&mut self, case: &Case<Board>, size: impl FnOnce() -> Size) -> bool {
+        let span = case.offset..case.offset + case.text.len();
+        let repeats = self.stencil.fits(self.page.text, self.proofs.covered.end..span.end);
+        if !repeats {
+            self.read_afresh(span.clone(), size());
+        }
+        (self.proofs.covered.end, self.cases) = (span.end, self.cases + 1);
+        repeats
+    }
+
+    #[inline(never)]
+    fn read_afresh(&mut self, span: Range<usize>, size: Size) {
+        let (page, problem, gap) = (self.page, self.problem, self.proofs.covered.end..span.start);
+        let follows = match page.text[gap.clone()] {
+            [b'\n'] => true,
+            [b'\r', b'\n'] => page.crlf,
+            _ => false,
+        };
         if self.cases == 0 {
             self.proofs.covered.start = span.start;
-        } else if !(follows || crlf && text[gap.clone()] == *b"\r\n") {
-            self.mark_gap(gap);
+        } else if !follows {
+            self.mark_gap(gap.clone());
         }
-        self.proofs.covered.end = span.end;
-        let (tidiness, problem) = (&mut self.tidiness, self.problem);
-        if !dispatch!(self.kernel, |simd| tidiness.holds(
-            simd,
-            problem,
-            text,
-            span.clone(),
-            size,
-            crlf
-        )) {
-            self.mark_case(span, size);
+        let is_tidy =
+            dispatch!(self.kernel, |simd| tidy::is_tidy(simd, problem, page, span.clone(), size));
+        if !is_tidy {
+            self.mark_case(span.clone(), size);
         }
-        self.cases += 1;
+        // Only a run of one size repays the making of a stencil.
+        let is_model = self.latest.replace(size) == Some(size) && follows && is_tidy;
+        self.stencil = is_model
+            .then(|| Stencil::of(page.text, gap.start..span.end))
+            .flatten()
+            .unwrap_or_default();
     }
 
     #[cold]
@@ -200,6 +216,7 @@ impl Form {
 
 impl<Board> Case<'_, Board> {
     /// The span of its header in the batch.
+    #[inline]
     pub fn header(&self) -> Range<usize> {
         let mut words = Words::new(self.text, 0, true);
         words.size().expect("a legal case has a header");

@@ -4,57 +4,27 @@
 //! no longer than that, no number has a leading zero and each gap is one byte. What is left to see is
 //! that the right number of spaces stands before each line feed.
 
-use std::ops::Range;
+use std::{array, ops::Range};
 
 use casemill_simd::{BLOCK, LOOKBACK, Simd};
 
+use super::flaw::Page;
 use crate::{
     Problem, Size,
     window::{block, through, window},
 };
 
-/// The length of a case in the judge's form, without its last line end.
+/// Whether the legal case at `span` is in the judge's form.
 #[inline(always)]
-fn least_length(problem: Problem, size: Size) -> u64 {
-    let digits = |side: u32| u64::from(side.max(1).ilog10()) + 1;
-    digits(size.rows()) + digits(size.cols()) + 1 + problem.board_bytes(size)
-}
-
-/// Knows tidy cases. It remembers the last short one, which a run of tiny boards repeats.
-#[derive(Debug, Default)]
-pub(super) struct Tidiness {
-    model: Option<(Size, usize, [u64; 2])>,
-}
-
-impl Tidiness {
-    /// Whether the legal case at `span` is in the judge's form.
-    #[inline(always)]
-    pub(super) fn holds<S: Simd>(
-        &mut self,
-        simd: S,
-        problem: Problem,
-        text: &[u8],
-        span: Range<usize>,
-        size: Size,
-        crlf: bool,
-    ) -> bool {
-        let mut outline = None;
-        if span.len() <= BLOCK
-            && !crlf
-            && let Some(block) = text[span.start..].first_chunk()
-        {
-            let inside = through(span.len() as u32 - 1);
-            let gaps = [simd.find(block, b' ') & inside, simd.find(block, b'\n') & inside];
-            outline = Some((size, span.len(), gaps));
-            if outline == self.model {
-                return true;
-            }
-        }
-        let returns = span.len() as u64 - least_length(problem, size);
-        let tidy = (crlf || returns == 0) && has_rows(simd, text, span, size, returns);
-        self.model = outline.filter(|_| tidy);
-        tidy
-    }
+pub(super) fn is_tidy<S: Simd>(
+    simd: S,
+    problem: Problem,
+    page: Page,
+    span: Range<usize>,
+    size: Size,
+) -> bool {
+    let returns = span.len() as u64 + 1 - problem.case_bytes(size);
+    (page.crlf || returns == 0) && has_rows(simd, page.text, span, size, returns)
 }
 
 /// Whether the spaces and line feeds at `span` are those of `size`, with CR before `returns` of the feeds.
@@ -78,4 +48,39 @@ fn has_rows<S: Simd>(simd: S, text: &[u8], span: Range<usize>, size: Size, retur
         (spaces, at) = (spaces + here.count_ones(), at + BLOCK);
     }
     astray == 0 && lines == size.rows() && spaces == due && pairs == returns
+}
+
+const STENCIL: usize = 32;
+
+/// The header and gaps of a tiny, tidy case, with the line end before it. A legal case of the same
+/// length that has them too is as tidy, and one comparison shows it.
+#[derive(Debug, Default)]
+pub(super) struct Stencil {
+    /// 0 if there is no such case.
+    length: usize,
+    pattern: [u8; STENCIL],
+    /// `0xFF` where the pattern counts.
+    mask: [u8; STENCIL],
+}
+
+impl Stencil {
+    /// The stencil of `span`, a line end and a tidy case, if that is short enough.
+    pub(super) fn of(text: &[u8], span: Range<usize>) -> Option<Self> {
+        let pattern = *text[span.start..].first_chunk().filter(|_| span.len() <= STENCIL)?;
+        let header = 2 + pattern[2..].iter().position(|&byte| byte == b'\n')?;
+        let counts = |at: usize| at < span.len() && (at < header || !pattern[at].is_ascii_digit());
+        Some(Self {
+            length: span.len(),
+            pattern,
+            mask: array::from_fn(|at| 0xFF * u8::from(counts(at))),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn fits(&self, text: &[u8], span: Range<usize>) -> bool {
+        let Some(bytes) = text[span.start..].first_chunk::<STENCIL>() else { return false };
+        let differs = |at: usize| (bytes[at] ^ self.pattern[at]) & self.mask[at] != 0;
+        span.end - span.start == self.length
+            && !(0..STENCIL).fold(false, |any, at| any | differs(at))
+    }
 }

@@ -28,21 +28,25 @@ struct Inspector<'a> {
     bounds: &'a Bounds,
     proofreader: Proofreader<'a>,
     breaches: Breaches,
+    /// Whether the size of the case before is within the bounds.
+    admits_latest: bool,
     cases: u64,
 }
 
 impl<'a> Inspector<'a> {
     fn new<F: Bounded>(cases: &Cases<'a, F>, bounds: &'a Bounds, crlf: bool) -> Self {
         let proofreader = Proofreader::new(cases, crlf);
-        Self { bounds, proofreader, breaches: Breaches::default(), cases: 0 }
+        Self { bounds, proofreader, breaches: Breaches::default(), admits_latest: false, cases: 0 }
     }
 
     #[inline(always)]
     fn inspect<F: Bounded>(&mut self, case: Case<F::Board>) {
-        let size = F::size(case.board);
-        self.proofreader.read(&case, size);
-        if let Some(breach) = self.bounds.size_breach(size) {
-            self.breaches.add(breach, case.header(), self.cases);
+        if !(self.proofreader.read(&case, || F::size(case.board)) && self.admits_latest) {
+            let breach = self.bounds.size_breach(F::size(case.board));
+            self.admits_latest = breach.is_none();
+            if let Some(breach) = breach {
+                self.breaches.add(breach, case.header(), self.cases);
+            }
         }
         if let Some(breach) = F::breach(case.board, self.bounds) {
             self.breaches.add(breach, case.header(), self.cases);
