@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import explain, scaling, solve, tours
+from bench import explain, judge, scaling, solve, tours
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -22,6 +22,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "pipes": scaling.pipes,
     "growth": scaling.growth,
     "start": scaling.start,
+    "judge": judge.judge,
     "explain": explain.moves_and_reach,
     "tours": tours.kinds,
 }

@@ -26,6 +26,7 @@ mod recipe;
 mod shape;
 mod sizes;
 mod stream;
+mod suite;
 
 pub use board::Board;
 pub use generator::{Generator, Scratch};
@@ -33,6 +34,7 @@ pub use puzzle::Blank;
 pub use recipe::{Only, Recipe};
 pub use shape::Shape;
 pub use stream::{Amount, Shard, Stream};
+pub use suite::{Part, Suite, SuiteInput};
 
 /// Why a request cannot be met. It names the flags of `casemill gen` that would change that.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

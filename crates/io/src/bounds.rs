@@ -53,6 +53,31 @@ impl Bounds {
         }
     }
 
+    /// These bounds with at most the [usual enemies](Self::USUAL_ENEMIES).
+    pub fn usual(self) -> Self {
+        Self { max_enemies: self.max_enemies.min(Self::USUAL_ENEMIES), ..self }
+    }
+
+    /// The command's flags that turn the statement's bounds of `problem` into these.
+    pub fn flags(&self, problem: Problem) -> Vec<String> {
+        let numbers = |bounds: &Self| {
+            let Self { min_side, max_side, max_cases, max_enemies, .. } = *bounds;
+            [min_side.into(), max_side.into(), max_cases, max_enemies as u64]
+        };
+        let (stated, mut flags) = (Self::of(problem), Vec::new());
+        let names = ["--min-side", "--max-side", "--max-cases", "--max-enemies"];
+        for (name, (own, stated)) in
+            names.into_iter().zip(numbers(self).into_iter().zip(numbers(&stated)))
+        {
+            if own != stated {
+                flags.extend([name.into(), own.to_string()]);
+            }
+        }
+        flags.extend((self.allow_even && !stated.allow_even).then(|| "--allow-even".into()));
+        flags.extend(self.allow_unreachable.then(|| "--allow-unreachable".into()));
+        flags
+    }
+
     /// Whether a board may have `size`.
     #[inline]
     pub fn admits(&self, size: Size) -> bool {

@@ -129,7 +129,9 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     let mut paths = unfinished();
     let folder = target.parent().unwrap_or(Path::new("."));
     // Made as any file is, with the permissions that the umask leaves.
-    let made = tempfile::Builder::new().prefix(".casemill-").make_in(folder, |path| File::create_new(path))?;
+    let made = tempfile::Builder::new()
+        .prefix(".casemill-")
+        .make_in(folder, |path| File::create_new(path))?;
     if let Some(old) = old {
         made.as_file().set_permissions(old.permissions())?;
     }

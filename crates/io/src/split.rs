@@ -38,7 +38,8 @@ pub(crate) fn cut(problem: Problem, text: &[u8], target: usize) -> Result<usize,
         let landing = words.at + length;
         if length < SMALL
             && !std::mem::replace(&mut jumped, true)
-            && let Ok(start) = find_header(problem, text, target..target + 2 * SMALL, 2 * REACH_LINES)?
+            && let Ok(start) =
+                find_header(problem, text, target..target + 2 * SMALL, 2 * REACH_LINES)?
         {
             return Ok(start);
         }

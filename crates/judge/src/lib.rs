@@ -1,4 +1,5 @@
-//! What a judge does with its data: find the tests, validate them, and check a program's output.
+//! What a judge does with its data: find the tests, validate and audit them, lay out a suite, and
+//! check a program's output.
 //!
 //! ```
 //! use casemill_io::Answer;
@@ -14,10 +15,12 @@
 #![forbid(unsafe_code)]
 
 mod archive;
+mod audit;
 mod check;
 mod compare;
 mod entry;
 mod naming;
+mod package;
 mod rules;
 mod test_set;
 mod tokens;
@@ -26,9 +29,11 @@ mod validate;
 use std::io;
 
 pub use archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES};
+pub use audit::{Audit, Coverage, Histogram, Item, ItemKind, OPERATION_BUDGET, Standing, Witness};
 pub use check::Checker;
 pub use compare::{Comparison, Mismatch, MismatchKind, Strictness, Verdict};
 pub use entry::Entry;
+pub use package::{Layout, Package};
 pub use rules::Rules;
 pub use test_set::{Test, TestSet};
 pub use validate::{Finding, Report, Severity, Validator};
@@ -46,6 +51,14 @@ pub enum Error {
     /// The answer file of this name is not right.
     #[error("the jury's answer is wrong: {}:{}:{}: {}", .0, .1.line, .1.column, .1)]
     Jury(String, Box<Mismatch>),
+    /// The inputs of these names are for different problems.
+    #[error("{0} and {1} are for different problems; audit one at a time")]
+    Mixed(String, String),
+    /// A suite would replace the file of this name.
+    #[error(
+        "{0} is not as casemill wrote it, and will not be overwritten; move it, or use another folder"
+    )]
+    Foreign(String),
 }
 
 impl From<casemill_par::Error> for Error {

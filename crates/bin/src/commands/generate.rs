@@ -13,6 +13,7 @@ use casemill_par::Mill;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::DecimalBytes;
 
+use super::suite::SuiteArgs;
 use crate::{
     Outcome,
     bounds::BoundsArgs,
@@ -28,7 +29,8 @@ Examples:
   casemill gen puzzle                                       ten small boards
   casemill gen knight --cases 50 --rows 5..99 --cols 5..99 -o 1.in --answers 1.ans
   casemill gen puzzle --shape overflow --cols 300 --blank odd-row
-  casemill gen puzzle --bytes 10GB --rows 999 --cols 999 --shard 3/8 -o 3.in.zst";
+  casemill gen puzzle --bytes 10GB --rows 999 --cols 999 --shard 3/8 -o 3.in.zst
+  casemill gen knight --suite tests                         a complete test set";
 
 /// Write judge-ready cases, the same for the same arguments
 #[derive(Debug, clap::Args)]
@@ -82,10 +84,13 @@ pub(crate) struct Args {
     /// Allow any sides and up to 1,000 enemies
     #[arg(long, help_heading = "Bounds")]
     beyond_bounds: bool,
+
+    #[command(flatten)]
+    suite: SuiteArgs,
 }
 
 /// A parser that takes one of `choices`, each with its line in the help.
-fn described<T: Copy + Send + Sync + 'static>(
+pub(super) fn described<T: Copy + Send + Sync + 'static>(
     choices: impl Iterator<Item = T>,
     describe: fn(T) -> PossibleValue,
 ) -> impl TypedValueParser<Value = T> {
@@ -103,6 +108,11 @@ fn describe_shape(shape: Shape) -> PossibleValue {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
+        if self.suite.suite.is_some() {
+            let bounds = self.bounds.apply(Bounds::of(self.problem).usual())?;
+            let mill = Mill::new(self.threads.config()?)?;
+            return self.suite.run(self.problem, bounds, self.series.seed(), &mill);
+        }
         let generator = Generator::new(&self.recipe()?, self.series.seed())?;
         let amount = self.series.amount().unwrap_or(USUAL_AMOUNT);
         let stream = Stream::new(generator, amount, self.series.shard())?;

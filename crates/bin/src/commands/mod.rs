@@ -1,9 +1,11 @@
 //! The subcommands, each a thin layer over the libraries.
 
+mod audit;
 mod check;
 mod explain;
 mod generate;
 mod solve;
+mod suite;
 mod validate;
 
 use anyhow::Result;
@@ -18,6 +20,7 @@ pub(crate) enum Command {
     Gen(generate::Args),
     Validate(validate::Args),
     Check(check::Args),
+    Audit(audit::Args),
 }
 
 impl Command {
@@ -28,6 +31,7 @@ impl Command {
             Self::Gen(args) => args.run(),
             Self::Validate(args) => args.run(),
             Self::Check(args) => args.run(),
+            Self::Audit(args) => args.run(),
         }
     }
 }

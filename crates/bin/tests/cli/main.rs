@@ -1,6 +1,8 @@
 //! The command as a user types it. One binary, so that it is linked once.
 
+mod audit;
 mod check;
+mod contestants;
 mod explain;
 mod input;
 mod solve;

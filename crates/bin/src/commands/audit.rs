@@ -1,0 +1,209 @@
+//! `casemill audit`.
+
+use anyhow::{Result, ensure};
+use casemill_io::{Bounds, Size};
+use casemill_judge::{
+    Audit, Entry, Histogram, Item, ItemKind, OPERATION_BUDGET, Standing, TestSet,
+};
+use casemill_par::Mill;
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+
+use crate::{
+    Outcome,
+    options::ThreadArgs,
+    page::{self, Format, FormatArgs, counted},
+    progress::Bar,
+    report, shell,
+    test_set::{TestSetArgs, passed_over},
+};
+
+/// The length of a histogram's bar that stands for all cases.
+const FULL_BAR: u64 = 24;
+
+const EXAMPLES: &str = "\
+Examples:
+  casemill audit tests/                      what it catches, what it misses, and how to mend that
+  casemill audit tests.zip --max-enemies 20  within other bounds
+  casemill audit 1.in 2.in --format json
+
+Exit status: 0 if the set is strong within the bounds, 1 if it is weak, 2 for any error.";
+
+/// Tell which known mistakes a test set catches, and what it covers
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    page: FormatArgs,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    #[command(flatten)]
+    tests: TestSetArgs,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let (mill, rules) = (Mill::new(self.threads.config()?)?, self.tests.rules(Bounds::usual)?);
+        let mut set = self.tests.find()?;
+        ensure!(set.failures.is_empty(), set.failures.remove(0).1);
+        passed_over(&set.skipped).inspect(|files| report::note(files));
+
+        let bar = Bar::start(mill.progress(), None);
+        let audit = Audit::of(&mill, &set.tests, &rules)?;
+        drop(bar);
+        audit.warnings.iter().for_each(report::warning);
+        if let outside @ 1.. = audit.coverage.out_of_bounds {
+            let cases = counted(outside, "case");
+            report::note(&format!(
+                "the audit includes {cases} outside the bounds; `validate` names them"
+            ));
+        }
+        match self.page.format {
+            Format::Text => page::print(text(&audit, &set))?,
+            Format::Json => page::print(format_args!("{:#}", json(&audit, &set)))?,
+        }
+        Ok(if audit.is_strong() { Outcome::Success } else { Outcome::Negative })
+    }
+}
+
+fn is_mistake(item: &&Item) -> bool {
+    item.kind != ItemKind::Coverage
+}
+
+fn status(item: &Item) -> &'static str {
+    match (&item.standing, is_mistake(&item)) {
+        (Standing::Met(_), true) => "caught",
+        (Standing::Met(_), false) => "covered",
+        (Standing::Open(_), true) => "survives",
+        (Standing::Open(_), false) => "missing",
+        _ => "out-of-bounds",
+    }
+}
+
+fn command(item: &Item) -> Option<String> {
+    let Standing::Open(arguments) = &item.standing else { return None };
+    Some(shell::line(["casemill", "gen"].into_iter().chain(arguments.iter().map(String::as_str))))
+}
+
+fn summary(audit: &Audit, set: &TestSet) -> String {
+    let count = |wanted| audit.items.iter().filter(|item| status(item) == wanted).count();
+    format!(
+        "{}: {} with {}; {} of {} caught, {} in the coverage",
+        if audit.is_strong() { "strong" } else { "weak" },
+        counted(set.tests.len(), "test"),
+        counted(audit.coverage.cases, &format!("{} case", audit.problem)),
+        count("caught"),
+        counted(count("caught") + count("survives"), "known mistake"),
+        counted(count("missing"), "hole"),
+    )
+}
+
+fn text(audit: &Audit, set: &TestSet) -> String {
+    let rows = |wanted: &[&str]| {
+        let items = audit.items.iter().filter(|item| wanted.contains(&status(item)));
+        let rows = items.map(|item| {
+            let detail = match &item.standing {
+                Standing::Met(first) => {
+                    format!("{}, case {}: {}", first.file, first.case, first.how)
+                }
+                _ if item.kind == ItemKind::Slow => format!("{} (an estimate)", item.about),
+                _ => item.about.into(),
+            };
+            [String::new(), item.name.into(), detail]
+        });
+        page::table(&rows.collect::<Vec<_>>(), &[])
+    };
+    let names =
+        audit.items.iter().filter(is_mistake).filter(|item| item.standing == Standing::OutOfBounds);
+    let names = names.map(|item| item.name).collect::<Vec<_>>().join(", ");
+    let sections = [
+        ("Mistakes that are caught", rows(&["caught"])),
+        (
+            "Mistakes that no known case within the bounds shows",
+            if names.is_empty() { names } else { format!("  {names}") },
+        ),
+        ("Coverage", coverage(audit)),
+        ("Mistakes that survive", rows(&["survives"])),
+        ("Holes in the coverage", rows(&["missing"])),
+        ("To close them, save what these print as new tests", remedies(audit)),
+    ];
+    let sections = sections.iter().filter(|(_, body)| !body.is_empty());
+    sections.map(|(title, body)| format!("{title}\n{body}\n\n")).collect::<String>()
+        + &summary(audit, set)
+}
+
+fn coverage(audit: &Audit) -> String {
+    let (coverage, total) = (&audit.coverage, audit.coverage.cases);
+    let Some((smallest, largest)) = coverage.smallest.zip(coverage.largest) else {
+        return String::new();
+    };
+    let rows = coverage.histograms.iter().flat_map(|Histogram { name, bars, .. }| {
+        bars.iter().enumerate().map(move |(nth, &(label, count))| {
+            [
+                String::new(),
+                if nth == 0 { name } else { "" }.into(),
+                label.into(),
+                HumanCount(count).to_string(),
+                format!("{:.0}%", 100.0 * count as f64 / total as f64),
+                "█".repeat((count * FULL_BAR).div_ceil(total) as usize),
+            ]
+        })
+    });
+    let histograms = page::table(&rows.collect::<Vec<_>>(), &[3, 4]);
+    format!("  the smallest board is {smallest}, and the largest {largest}\n{histograms}")
+}
+
+/// Each command once, below the names of all that it closes.
+fn remedies(audit: &Audit) -> String {
+    let mut commands: Vec<(String, Vec<&str>)> = Vec::new();
+    for (command, name) in audit.items.iter().filter_map(|item| Some((command(item)?, item.name))) {
+        match commands.iter_mut().find(|(known, _)| *known == command) {
+            Some((_, names)) => names.push(name),
+            None => commands.push((command, vec![name])),
+        }
+    }
+    let lines =
+        commands.iter().map(|(command, names)| format!("  # {}\n  {command}", names.join(", ")));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn json(audit: &Audit, set: &TestSet) -> Value {
+    let item = |item: &Item| {
+        let first = if let Standing::Met(first) = &item.standing { Some(first) } else { None };
+        json!({
+            "name": item.name,
+            "about": item.about,
+            "status": status(item),
+            "estimate": item.kind == ItemKind::Slow,
+            "file": first.map(|first| &first.file),
+            "case": first.map(|first| first.case),
+            "how": first.map(|first| &first.how).filter(|how| !how.is_empty()),
+            "command": command(item),
+        })
+    };
+    let size = |size: Size| json!({ "rows": size.rows(), "cols": size.cols() });
+    let histogram = |histogram: &Histogram| {
+        let bars =
+            histogram.bars.iter().map(|(label, cases)| json!({ "label": label, "cases": cases }));
+        json!({ "name": histogram.name, "bars": Value::from_iter(bars) })
+    };
+    json!({
+        "strong": audit.is_strong(),
+        "summary": summary(audit, set),
+        "problem": audit.problem.name(),
+        "files": Value::from_iter(set.tests.iter().map(|test| test.input.name())),
+        "skipped": Value::from_iter(set.skipped.iter().map(Entry::name)),
+        "cases": audit.coverage.cases,
+        "cases_out_of_bounds": audit.coverage.out_of_bounds,
+        "operation_budget": OPERATION_BUDGET,
+        "mistakes": Value::from_iter(audit.items.iter().filter(is_mistake).map(item)),
+        "coverage": {
+            "smallest": audit.coverage.smallest.map(size),
+            "largest": audit.coverage.largest.map(size),
+            "kinds": Value::from_iter(audit.items.iter().filter(|item| !is_mistake(item)).map(item)),
+            "histograms": Value::from_iter(audit.coverage.histograms.iter().map(histogram)),
+        },
+    })
+}

@@ -1,0 +1,81 @@
+//! `casemill gen --suite`.
+
+use std::{env, path::PathBuf};
+
+use anyhow::{Context, Result};
+use casemill_gen::Suite;
+use casemill_io::{Bounds, Problem};
+use casemill_judge::{Layout, Package};
+use casemill_par::Mill;
+use clap::builder::PossibleValue;
+use indicatif::DecimalBytes;
+
+use super::generate::described;
+use crate::{Outcome, page::counted, progress::Bar, report};
+
+/// The flags that choose cases, which a suite chooses by itself.
+const CHOOSERS: [&str; 12] = [
+    "cases",
+    "bytes",
+    "shard",
+    "output",
+    "answers",
+    "shape",
+    "blank",
+    "only",
+    "rows",
+    "cols",
+    "enemies",
+    "beyond_bounds",
+];
+
+const LAYOUTS: [(Layout, &str, &str); 7] = [
+    (Layout::Ans, "ans", "x.in and x.ans: DOMjudge"),
+    (Layout::Out, "out", "x.in and x.out: online-judge-tools, DMOJ, Luogu"),
+    (Layout::Kattis, "kattis", "a Kattis package's data, with both validators"),
+    (Layout::Polygon, "polygon", "01 and 01.a"),
+    (Layout::LibraryChecker, "library-checker", "in/x.in and out/x.out"),
+    (Layout::Hydro, "hydro", "input1.txt and output1.txt: Hydro, HackerRank"),
+    (Layout::Themis, "themis", "TEST01/KNIGHT.INP and TEST01/KNIGHT.OUT"),
+];
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "A whole test set")]
+pub(super) struct SuiteArgs {
+    /// Write a complete test set with its answers into this folder; no other file there is overwritten
+    #[arg(long, value_name = "DIR", conflicts_with_all = CHOOSERS)]
+    pub(super) suite: Option<PathBuf>,
+
+    /// How its files are named [default: ans]
+    #[arg(long, requires = "suite", value_parser = described(LAYOUTS.iter(), |(_, name, about)| {
+        PossibleValue::new(name).help(about)
+    }))]
+    layout: Option<&'static (Layout, &'static str, &'static str)>,
+}
+
+impl SuiteArgs {
+    pub(super) fn run(
+        &self,
+        problem: Problem,
+        bounds: Bounds,
+        seed: u64,
+        mill: &Mill,
+    ) -> Result<Outcome> {
+        let folder = self.suite.as_ref().expect("a suite was asked for");
+        let layout = self.layout.map_or(Layout::default(), |(layout, ..)| *layout);
+        let program = env::current_exe().context("cannot find casemill's own binary")?;
+
+        let bar = Bar::start(mill.progress(), None);
+        let suite = Suite::new(problem, bounds, seed, mill)?;
+        let tests = counted(suite.inputs.len(), "test");
+        let package = Package::new(suite, layout, mill, &program)?;
+        package.write(folder)?;
+        drop(bar);
+        report::note(&format!(
+            "wrote {tests}, {}, to {}",
+            DecimalBytes(package.bytes()),
+            folder.display()
+        ));
+        Ok(Outcome::Success)
+    }
+}

@@ -1,0 +1,296 @@
+//! `casemill audit` and `casemill gen --suite`.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::{
+    contestants::{Program, RIGHT_KNIGHT, RIGHT_PUZZLE, WRONG_KNIGHT, WRONG_PUZZLE},
+    support::Folder,
+};
+
+fn audit(folder: &Folder, arguments: &str) -> Value {
+    folder.run(&format!("casemill audit {arguments} --format json")).json()
+}
+
+fn items(audit: &Value) -> impl Iterator<Item = &Value> {
+    [&audit["mistakes"], &audit["coverage"]["kinds"]]
+        .into_iter()
+        .flat_map(|list| list.as_array().unwrap())
+}
+
+fn item<'a>(audit: &'a Value, name: &str) -> &'a Value {
+    items(audit).find(|item| item["name"] == name).unwrap()
+}
+
+fn named(audit: &Value, status: &str) -> Vec<String> {
+    let wanted = items(audit).filter(|item| item["status"] == status);
+    wanted.map(|item| item["name"].as_str().unwrap().into()).collect()
+}
+
+/// Checks that audit names the very file and case at which each wrong program first fails, and returns
+/// how many do.
+fn run_contestants(folder: &Folder, set: &str, right: Program, wrong: &[(&str, Program)]) -> usize {
+    let (audit, mut failures) = (audit(folder, set), vec![json!([null, null]); wrong.len()]);
+    for file in audit["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap()) {
+        let numbers: Vec<_> =
+            folder.read(file).split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let answers = folder.read(&file.replace(".in", ".ans"));
+        let answers: Vec<_> = answers.lines().filter(|line| !line.starts_with("Case")).collect();
+        assert!(right(&numbers) == answers, "the right program fails {file}");
+        for ((_, program), failure) in
+            wrong.iter().zip(&mut failures).filter(|(_, f)| f[0].is_null())
+        {
+            let printed = program(&numbers);
+            let differs =
+                |&case: &usize| printed.get(case).is_none_or(|word| word != answers[case]);
+            if let Some(case) = (0..answers.len()).find(differs) {
+                *failure = json!([file, case + 1]);
+            }
+        }
+    }
+    for ((name, _), failure) in wrong.iter().zip(&failures) {
+        assert_eq!(
+            json!([item(&audit, name)["file"], item(&audit, name)["case"]]),
+            *failure,
+            "{name}"
+        );
+    }
+    failures.iter().filter(|failure| !failure[0].is_null()).count()
+}
+
+#[test]
+fn a_suite_is_valid_strong_and_fails_exactly_the_wrong_programs() {
+    for (problem, right, wrong, beyond) in [
+        (
+            "puzzle",
+            RIGHT_PUZZLE,
+            WRONG_PUZZLE,
+            "distance-from-top parity-on-a-line even-even-yes even-even-no",
+        ),
+        (
+            "knight",
+            RIGHT_KNIGHT,
+            WRONG_KNIGHT,
+            "unreachable-added total-in-a-byte every-order every-subset",
+        ),
+    ] {
+        let folder = Folder::new();
+        folder.run(&format!("casemill gen {problem} --suite s")).exits(0);
+        folder.run(&format!("cmp s/01-sample.in data/{problem}-sample.in")).is_clean();
+        folder.run("test $(cat s/* | wc -c) -lt 100000000").is_clean();
+        assert_eq!(
+            folder.run("casemill validate s --max-enemies 10 --format json").is_clean().json()["findings"],
+            json!([])
+        );
+        folder.run("casemill audit s").is_clean().shows("strong: ");
+        assert_eq!(named(&audit(&folder, "s"), "out-of-bounds").join(" "), beyond);
+        assert_eq!(run_contestants(&folder, "s", right, wrong), wrong.len());
+    }
+}
+
+#[test]
+fn on_weak_sets_audit_agrees_with_the_programs() {
+    for (problem, right, wrong, recipes) in [
+        (
+            "puzzle",
+            RIGHT_PUZZLE,
+            WRONG_PUZZLE,
+            ["--rows 3 --cols 3", "--rows 25 --cols 28", "--rows 301 --cols 330"],
+        ),
+        (
+            "knight",
+            RIGHT_KNIGHT,
+            WRONG_KNIGHT,
+            ["--rows 8 --cols 8 --enemies 1", "--enemies 3", "--rows 9 --cols 105 --enemies 6"],
+        ),
+    ] {
+        for recipe in recipes {
+            let folder = Folder::new();
+            folder
+                .run(&format!("casemill gen {problem} {recipe} -o 1.in --answers 1.ans"))
+                .is_clean();
+            assert!(
+                (1..wrong.len()).contains(&run_contestants(&folder, "1.in", right, wrong)),
+                "{recipe}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_known_boards_catch_their_mistakes() {
+    for (name, board, right) in [
+        ("distance-from-columns", "1 2/3 4/5 0", "YES"),
+        ("index-split-by-rows", "1 2 3/0 4 5", "YES"),
+        ("blank-counted", "1 2 3/4 5 0", "YES"),
+        ("even-rule-inverted", "1 2/3 4/5 0", "YES"),
+        ("blank-row-ignored", "1 2/3 0/4 5", "NO"),
+        ("parity-of-rows", "1 2 0/3 4 5", "YES"),
+        ("always-yes", "1 2 3/5 4 0", "NO"),
+        ("nearest-first", "3 0 0 0/0 0 0 0/1 1 0 1", "7"),
+        ("formula-next-square", "3 1 0/0 0 0/0 0 0", "3"),
+        ("formula-diagonal", "3 0 0/0 0 0/0 0 1", "4"),
+        ("formula-in-a-corner", "3 0 0 0/0 1 0 0/0 0 0 0/0 0 0 0", "4"),
+        ("forward-moves-only", "1 0 0/0 0 3", "1"),
+        ("unreachable-added", "3 0 0/0 1 1/0 0 0", "-1"),
+        ("returns-to-start", "3 0 0/0 0 1", "1"),
+    ] {
+        let rows: Vec<_> = board.split('/').collect();
+        let case = format!("{} {}\n{}\n", rows.len(), rows[0].split(' ').count(), rows.join("\n"));
+        let text = if right.parse::<i32>().is_ok() {
+            format!("1\n{case}")
+        } else {
+            format!("{case}0 0\n")
+        };
+        let audit = audit(Folder::new().write("x", text), "x --max-side 9");
+        let how = item(&audit, name)["how"].as_str().unwrap_or("survives");
+        assert!(how.ends_with(&format!(", not {right}")), "{name}: {how}");
+    }
+}
+
+#[test]
+fn the_commands_close_all_that_is_open() {
+    for (problem, bounds) in [
+        ("puzzle", ""),
+        ("puzzle", "--min-side 1 --max-side 40 --allow-even --max-cases 9"),
+        ("knight", ""),
+        ("knight", "--max-side 30 --max-enemies 30 --allow-unreachable"),
+    ] {
+        let folder = Folder::new();
+        folder
+            .run(&format!("mkdir s; cp data/{problem}-sample.in s; casemill audit s {bounds}"))
+            .exits(1)
+            .shows("weak: ");
+        let weak = audit(&folder, &format!("s {bounds}"));
+        let commands: BTreeSet<_> =
+            items(&weak).filter_map(|item| item["command"].as_str()).collect();
+        for (number, command) in commands.iter().enumerate() {
+            folder.run(&format!("{command} > s/{number}.in")).is_clean();
+        }
+        folder
+            .run(&format!("casemill validate s {bounds} && casemill audit s {bounds}"))
+            .is_clean();
+    }
+}
+
+#[test]
+fn slowness_is_an_estimate_from_a_count_over_one_file() {
+    let (folder, line) = (Folder::new(), "casemill gen puzzle --rows 2 --cols 3 --cases");
+    folder
+        .run(&format!("{line} 10000 -o 1.in; {line} 10000 -o 2.in; {line} 30000 -o 3.in"))
+        .is_clean();
+    assert_eq!(item(&audit(&folder, "1.in 2.in"), "table-cleared")["status"], "survives");
+    folder
+        .run("casemill audit 1.in 3.in")
+        .shows("3.in, case 10001: needs about 1.0e10")
+        .shows("an estimate");
+}
+
+#[test]
+fn the_result_does_not_depend_on_how_a_file_is_read() {
+    let (folder, solved) = (Folder::new(), "3 2\n1 2\n3 4\n5 0\n");
+    // The only odd board, and so the only stale count, lies at many places in a batch.
+    for before in (1000..1030).chain([100_000]) {
+        folder.write(
+            "x",
+            [&solved.repeat(before), "3 2\n2 1\n3 4\n5 0\n", &solved.repeat(9), "0 0\n"].concat(),
+        );
+        let audit = audit(&folder, "x --max-side 9");
+        let cases =
+            ["always-yes", "count-not-reset"].map(|name| item(&audit, name)["case"].clone());
+        assert_eq!(cases, [before + 1, before + 2]);
+        assert_eq!(
+            audit["coverage"]["histograms"][0]["bars"][0],
+            json!({ "label": "YES", "cases": before + 9 })
+        );
+    }
+    for problem in ["puzzle", "knight"] {
+        folder.run(&format!("casemill gen {problem} --cases 30000 -o x")).is_clean();
+        let piped = folder.run("cat x | CASEMILL_KERNEL=scalar casemill audit -j 3");
+        folder.run("casemill audit -j 1 < x").exits(1).prints(piped.stdout);
+    }
+}
+
+#[test]
+fn errors_are_not_weakness() {
+    let folder = Folder::new();
+    folder.run("casemill audit data/bad/puzzle-letter.in").exits(2).says("not a number");
+    folder.run("casemill audit data/*-sample.in").exits(2).says("different problems");
+    folder.run("mkdir empty; casemill audit empty").exits(2).says("no test was found");
+    folder.run("casemill audit data/knight-sample.in --max-side 9").exits(1).says("1 case outside");
+}
+
+#[test]
+fn suites_keep_to_other_bounds() {
+    for (problem, bounds) in [
+        ("puzzle", "--max-side 3"),
+        ("puzzle", "--min-side 1 --max-side 20 --allow-even --seed 5"),
+        ("puzzle", "--min-side 10 --max-side 30 --max-cases 1"),
+        ("knight", "--max-side 3 --max-enemies 10"),
+        ("knight", "--max-side 8 --max-enemies 0"),
+        ("knight", "--min-side 5 --max-side 20 --max-enemies 3 --max-cases 50"),
+        ("knight", "--max-enemies 104 --allow-unreachable"),
+    ] {
+        let (folder, flags) = (Folder::new(), bounds.replace("--seed 5", ""));
+        folder.run(&format!("casemill gen {problem} --suite s {bounds}")).exits(0);
+        folder.run(&format!("casemill validate s {flags} && casemill audit s {flags}")).is_clean();
+    }
+    let folder = Folder::new();
+    folder.run("casemill gen puzzle --suite s --max-side 5000").exits(2).says("100 MB");
+    folder.run("casemill gen puzzle --suite s --max-side 2").exits(2).says("no board");
+    folder.run("casemill gen puzzle --suite s --rows 3").exits(2).says("--rows");
+    assert_eq!(folder.names(), [""; 0]);
+}
+
+#[test]
+fn every_layout_holds_the_same_tests() {
+    let folder = Folder::new();
+    let layouts = [
+        ("ans", "01-sample.ans"),
+        ("out", "01-sample.out"),
+        ("polygon", "01.a"),
+        ("library-checker", "out/01-sample.out"),
+        ("hydro", "output1.txt"),
+        ("themis", "TEST01/KNIGHT.OUT"),
+        ("kattis", "data/sample/01-sample.ans"),
+    ];
+    let summaries = layouts.map(|(layout, answer)| {
+        folder
+            .run(&format!("casemill gen knight --suite {layout} --layout {layout} --max-side 10"))
+            .exits(0);
+        folder.run(&format!("cmp {layout}/{answer} data/knight-sample.ans")).is_clean();
+        folder.run(&format!("casemill validate {layout} --format json")).exits(0).json()["summary"]
+            .take()
+    });
+    assert!(summaries.iter().all(|summary| *summary == summaries[0]), "{summaries:?}");
+
+    let (validators, sample) = ("kattis/*put_validators/casemill", "data/knight-sample");
+    folder.run(&format!("set -- {validators}/run; $1 < {sample}.in")).exits(42);
+    folder.run(&format!("set -- {validators}/run; casemill gen knight --rows 11 | $1")).exits(43);
+    folder
+        .run(&format!("set -- {validators}/run; $2 {sample}.in {sample}.ans . < {sample}.ans"))
+        .exits(42);
+}
+
+#[test]
+fn a_suite_is_repeatable_and_replaces_only_its_own_files() {
+    let (folder, line) = (Folder::new(), "casemill -q gen knight --max-side 12 --suite");
+    folder.run(&format!("{line} a -j 1 && {line} b -j 3 && {line} b && diff -r a b")).is_clean();
+
+    folder
+        .write("b/notes.md", "mine")
+        .run(&format!("{line} b --max-enemies 2 --layout themis"))
+        .is_clean();
+    folder
+        .run(&format!("! diff -r a b > /dev/null && {line} b && diff -r a b"))
+        .prints("Only in b: notes.md\n");
+
+    for (theirs, name) in [("b", "b/02-all-up-to-9-cells.ans"), ("c", "c/01-sample.in")] {
+        let run = folder
+            .write(name, "mine")
+            .run(&format!("cp -r {theirs} old; {line} {theirs} --seed 2"));
+        run.exits(2).says(name).says("will not be overwritten");
+        folder.run(&format!("diff -r old {theirs} && rm -r old")).is_clean();
+    }
+}

@@ -1,0 +1,99 @@
+//! A complete test set: the sample, exhaustive small cases, edges, traps, and the largest and slowest.
+
+mod listed;
+mod part;
+mod plan;
+
+use casemill_io::{Bounds, Problem};
+use casemill_par::Mill;
+
+pub use self::part::Part;
+use crate::{Board, Error, require};
+
+/// The most that a suite's inputs may take. Answers and all then stay below 100 MB.
+const MOST_BYTES: u64 = 85_000_000;
+
+/// The most files that cases of one purpose are spread over, where a file may have only a few.
+const MOST_FILES: u64 = 16;
+
+/// One input of a [`Suite`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SuiteInput {
+    /// What it is for. Several inputs may share it.
+    pub name: &'static str,
+    /// Whether it is from the statement.
+    pub is_sample: bool,
+    /// The file.
+    pub text: Vec<u8>,
+}
+
+/// The inputs of a complete test set, all different, the small ones first.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Suite {
+    /// The problem.
+    pub problem: Problem,
+    /// What every input keeps to.
+    pub bounds: Bounds,
+    /// The inputs.
+    pub inputs: Vec<SuiteInput>,
+}
+
+impl Suite {
+    /// The suite within `bounds`, unless they allow no board, or only a suite past 100 MB.
+    pub fn new(problem: Problem, bounds: Bounds, seed: u64, mill: &Mill) -> Result<Self, Error> {
+        let too_wide =
+            "a suite stays below 100 MB, which boards this large do not allow (--max-side)";
+        let (parts, side) = (Part::all(problem, &bounds, seed), u64::from(bounds.max_side));
+        require!(
+            side * side <= MOST_BYTES && parts.iter().map(Part::bytes).sum::<u64>() <= MOST_BYTES,
+            "{too_wide}"
+        );
+
+        let mut suite = Self { problem, bounds, inputs: Vec::new() };
+        suite.add_boards("sample", listed::sample(problem));
+        suite.inputs.iter_mut().for_each(|input| input.is_sample = true);
+        for (name, boards) in listed::lists(problem, &bounds) {
+            suite.add_boards(name, boards);
+        }
+        parts.iter().for_each(|part| suite.add(part.name(), part.text(mill)));
+
+        require!(!suite.inputs.is_empty(), "no board is within these bounds");
+        require!(
+            suite.inputs.iter().map(|input| input.text.len() as u64).sum::<u64>() <= MOST_BYTES,
+            "{too_wide}"
+        );
+        Ok(suite)
+    }
+
+    /// Adds those of `boards` that are within the bounds, unless that takes too many files.
+    fn add_boards(&mut self, name: &'static str, mut boards: Vec<Board>) {
+        boards.retain(|board| {
+            let breach = if let Board::Knight(board) = board {
+                self.bounds.enemy_breach(board)
+            } else {
+                None
+            };
+            self.bounds.admits(board.size()) && breach.is_none()
+        });
+        let files = boards.chunks(self.bounds.max_cases.try_into().unwrap_or(usize::MAX));
+        if files.len() as u64 > MOST_FILES {
+            return;
+        }
+        for boards in files {
+            let mut text = Vec::new();
+            self.problem.write_start(boards.len() as u64, &mut text);
+            boards.iter().for_each(|board| board.write(&mut text));
+            self.problem.write_end(&mut text);
+            self.add(name, text);
+        }
+    }
+
+    /// Narrow bounds can make two parts the same.
+    fn add(&mut self, name: &'static str, text: Vec<u8>) {
+        if self.inputs.iter().all(|input| input.text != text) {
+            self.inputs.push(SuiteInput { name, is_sample: false, text });
+        }
+    }
+}

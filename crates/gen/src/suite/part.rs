@@ -1,0 +1,91 @@
+//! A file of a suite that `casemill gen` can make by itself.
+
+use std::{convert::Infallible, ops::RangeInclusive};
+
+use casemill_io::{Bounds, Problem};
+use casemill_par::Mill;
+
+use super::{MOST_FILES, plan};
+use crate::{Amount, Generator, Recipe, Shape, Shard, Stream, sizes::show};
+
+/// Where the bounds make its boards larger than usual, a part has fewer cases, to stay near this size.
+const USUAL_BYTES: u64 = 4 << 20;
+
+/// A seeded file of a suite, with one purpose.
+#[derive(Clone, Debug)]
+pub struct Part {
+    name: &'static str,
+    recipe: Recipe,
+    seed: u64,
+    generator: Generator,
+    cases: u64,
+    /// Where a file may not have so many cases, they are spread over several parts of one name.
+    shard: Shard,
+}
+
+impl Part {
+    /// The parts that `bounds` leave room for, the small ones first. No board is made yet.
+    pub fn all(problem: Problem, bounds: &Bounds, seed: u64) -> Vec<Self> {
+        let mut parts = Vec::new();
+        for plan::Line { name, cases, recipe } in plan::lines(problem, bounds) {
+            let Ok(generator) = Generator::new(&recipe, seed) else { continue };
+            let affordable = USUAL_BYTES / problem.case_bytes(generator.sizes.largest());
+            let cases =
+                cases.min(affordable.max(1)).min(bounds.max_cases.saturating_mul(MOST_FILES));
+            let files = cases.div_ceil(bounds.max_cases);
+            for shard in (1..=files).filter_map(|part| Shard::new(part, files)) {
+                let (recipe, generator) = (recipe.clone(), generator.clone());
+                parts.push(Self { name, recipe, seed, generator, cases, shard });
+            }
+        }
+        parts
+    }
+
+    /// What it is for, such as `overflow-yes`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The bytes of its cases.
+    pub fn bytes(&self) -> u64 {
+        let sizes = self.shard.share(self.cases).map(|index| self.generator.size(index));
+        sizes.map(|size| self.recipe.problem.case_bytes(size)).sum()
+    }
+
+    /// The file.
+    pub fn text(&self, mill: &Mill) -> Vec<u8> {
+        let stream = Stream::new(self.generator.clone(), Amount::Cases(self.cases), self.shard);
+        let mut text = Vec::new();
+        let Ok(()) = stream.expect("a part keeps to the bounds").write(mill, false, |piece, _| {
+            text.extend_from_slice(piece);
+            Ok::<_, Infallible>(())
+        });
+        text
+    }
+
+    /// The arguments with which `casemill gen` writes the same file.
+    pub fn arguments(&self) -> Vec<String> {
+        let Recipe { problem, shape, rows, cols, enemies, blank, only, bounds } = &self.recipe;
+        let (part, parts) = (self.shard.part(), self.shard.parts());
+        let range = |range: &Option<RangeInclusive<u32>>| range.as_ref().map(show);
+        let flags = [
+            ("--cases", Some(self.cases.to_string())),
+            ("--shape", (*shape != Shape::Random).then(|| shape.name().into())),
+            ("--rows", range(rows)),
+            ("--cols", range(cols)),
+            ("--enemies", range(enemies)),
+            ("--blank", blank.map(|blank| blank.name().into())),
+            ("--only", only.map(|only| only.name().into())),
+            ("--seed", (self.seed != 1).then(|| self.seed.to_string())),
+            ("--shard", (parts > 1).then(|| format!("{part}/{parts}"))),
+        ];
+        let flags =
+            flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+        // gen's boards have at most the usual enemies unless it is asked for more.
+        let mut bounds = *bounds;
+        if bounds.max_enemies == Bounds::USUAL_ENEMIES && *shape != Shape::Full {
+            bounds.max_enemies = Bounds::of(*problem).max_enemies;
+        }
+        [problem.name().into()].into_iter().chain(flags).chain(bounds.flags(*problem)).collect()
+    }
+}

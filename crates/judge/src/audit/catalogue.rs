@@ -1,0 +1,204 @@
+//! What a problem's catalogue is made of: mistakes, kinds of case, and the facets of its histograms.
+
+use std::cell::{Cell, OnceCell};
+
+use casemill_io::{Answer, Bounds, Case, Size};
+use casemill_simd::Kernel;
+
+use crate::rules::Bounded;
+
+/// What a mistaken program does on a case.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Behaviour {
+    Prints(Answer),
+    /// It prints this number, which is no answer at all.
+    PrintsNonsense(i64),
+    /// It goes wrong in this way, for certain.
+    Fails(&'static str),
+    /// Its mistake does not touch the case, or nothing short of a search could tell.
+    Passes,
+}
+
+pub(super) const OVERRUNS: Behaviour = Behaviour::Fails("runs past its arrays");
+
+/// All that the time of a slow program depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Load {
+    pub(super) cells: u64,
+    pub(super) enemies: u64,
+}
+
+pub(super) enum Probe<F: Audited> {
+    /// A mistake within one case.
+    Wrong(fn(&View<F>) -> Behaviour),
+    /// State that is kept from the case before. Until a case shows it, no earlier one matters.
+    Stale(fn(&F::Board, &F::Board) -> Behaviour),
+    /// The operations of a slow program on one case.
+    Slow(fn(Load) -> u64),
+    /// No mistake, but a kind of case that a strong set has.
+    Covers(fn(&View<F>) -> bool),
+}
+
+/// One entry of a catalogue.
+pub(super) struct Check<F: Audited> {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    pub(super) probe: Probe<F>,
+    /// The parts of the suite that are tried as its remedy. If none works, the bounds rule it out.
+    pub(super) parts: &'static [&'static str],
+}
+
+/// The entry for a kind of case.
+pub(super) const fn kind<F: Audited>(
+    name: &'static str,
+    about: &'static str,
+    holds: fn(&View<F>) -> bool,
+    parts: &'static [&'static str],
+) -> Check<F> {
+    Check { name, about, probe: Probe::Covers(holds), parts }
+}
+
+/// A histogram, and the bar of a board in it.
+pub(super) struct Facet<F: Audited> {
+    pub(super) name: &'static str,
+    pub(super) bars: &'static [&'static str],
+    pub(super) of: fn(&F::Board) -> usize,
+}
+
+/// A problem that can be audited.
+pub(super) trait Audited: Bounded<Board: Clone + PartialEq + Send> {
+    /// What several checks need, and is found only if one asks.
+    type Memo: Default;
+
+    const MISTAKES: &'static [Check<Self>];
+    const KINDS: &'static [Check<Self>];
+    const FACETS: &'static [Facet<Self>];
+
+    fn answer(board: &Self::Board) -> Answer;
+    fn enemies(board: &Self::Board) -> usize;
+    /// A quick hash of what the board holds besides its size.
+    fn digest(board: &Self::Board) -> u64;
+
+    /// The mistakes and then the kinds, as sets of checks number them.
+    fn checks() -> impl Iterator<Item = &'static Check<Self>> {
+        Self::MISTAKES.iter().chain(Self::KINDS)
+    }
+}
+
+/// A case as a check sees it.
+pub(super) struct View<'a, F: Audited> {
+    pub(super) board: &'a F::Board,
+    pub(super) bounds: &'a Bounds,
+    pub(super) kernel: Kernel,
+    pub(super) memo: F::Memo,
+    case: &'a Case<'a, F::Board>,
+    answer: OnceCell<Answer>,
+    /// Whether a check has looked past the board. If not, its result holds for every equal board.
+    pub(super) has_shown_text: Cell<bool>,
+}
+
+impl<'a, F: Audited> View<'a, F> {
+    pub(super) fn new(case: &'a Case<'a, F::Board>, bounds: &'a Bounds, kernel: Kernel) -> Self {
+        let (memo, answer, has_shown_text) = Default::default();
+        Self { board: case.board, bounds, kernel, memo, case, answer, has_shown_text }
+    }
+
+    pub(super) fn case(&self) -> &Case<'a, F::Board> {
+        self.has_shown_text.set(true);
+        self.case
+    }
+
+    pub(super) fn answer(&self) -> Answer {
+        *self.answer.get_or_init(|| F::answer(self.board))
+    }
+
+    pub(super) fn size(&self) -> Size {
+        F::size(self.board)
+    }
+
+    /// The shorter side and the longer.
+    pub(super) fn sides(&self) -> (u32, u32) {
+        sides(self.size())
+    }
+
+    /// Whether no board within the bounds has fewer cells.
+    pub(super) fn is_smallest(&self) -> bool {
+        let side = u64::from(self.bounds.min_side);
+        self.size().cells() <= side * (side + self.even_excess(side))
+    }
+
+    /// Whether no board within the bounds has more cells.
+    pub(super) fn is_largest(&self) -> bool {
+        let side = u64::from(self.bounds.max_side);
+        self.size().cells() >= side * (side - self.even_excess(side))
+    }
+
+    fn even_excess(&self, side: u64) -> u64 {
+        u64::from(!self.bounds.allow_even && side.is_multiple_of(2))
+    }
+}
+
+pub(super) fn sides(size: Size) -> (u32, u32) {
+    (size.rows().min(size.cols()), size.rows().max(size.cols()))
+}
+
+/// The bar of `value`, where each bar after the first starts at one of `starts`.
+pub(super) fn bar(value: u32, starts: &[u32]) -> usize {
+    starts.iter().filter(|&&start| value >= start).count()
+}
+
+impl<F: Audited> Facet<F> {
+    pub(super) const LONGER_SIDE: Self = Self {
+        name: "longer side",
+        bars: &["1–4", "5–9", "10–29", "30–99", "100–299", "300 or more"],
+        of: |board| bar(sides(F::size(board)).1, &[5, 10, 30, 100, 300]),
+    };
+
+    pub(super) const SHORTER_SIDE: Self = Self {
+        name: "shorter side",
+        bars: &["1", "2", "3", "4", "5–29", "30 or more"],
+        of: |board| bar(sides(F::size(board)).0, &[2, 3, 4, 5, 30]),
+    };
+
+    pub(super) const PARITIES: Self = Self {
+        name: "rows × columns",
+        bars: &["odd × odd", "odd × even", "even × odd", "even × even"],
+        of: |board| (!F::size(board).rows() % 2 * 2 + !F::size(board).cols() % 2) as usize,
+    };
+}
+
+impl<F: Audited> Check<F> {
+    pub(super) const ONE_CASE_ONLY: Self = Self {
+        name: "one-case-only",
+        about: "only the first case of a file is answered",
+        probe: Probe::Stale(|_, _| Behaviour::Fails("prints nothing")),
+        parts: &["random-small"],
+    };
+
+    pub(super) const SMALLEST: Self = Self {
+        name: "smallest-board",
+        about: "the smallest board that the bounds allow",
+        probe: Probe::Covers(|case| case.is_smallest()),
+        parts: &["smallest"],
+    };
+
+    pub(super) const TALL: Self = Self {
+        name: "tall-board",
+        about: "a board with the most rows, and few columns",
+        probe: Probe::Covers(|case| {
+            case.size().rows() >= case.bounds.max_side
+                && case.size().cols() <= case.bounds.min_side + 3
+        }),
+        parts: &["tall"],
+    };
+
+    pub(super) const WIDE: Self = Self {
+        name: "wide-board",
+        about: "a board with the most columns, and few rows",
+        probe: Probe::Covers(|case| {
+            case.size().cols() >= case.bounds.max_side
+                && case.size().rows() <= case.bounds.min_side + 3
+        }),
+        parts: &["wide"],
+    };
+}

@@ -1,0 +1,248 @@
+//! The mistakes that people make with the knight. To add one, add an entry.
+
+use casemill_io::{Answer, Knight};
+use casemill_knight::{Board, Square};
+
+use super::{
+    by_formula, is_corner_pair, is_narrow, offset,
+    tours::{MOST_EXACT, Table, prints},
+};
+use crate::audit::catalogue::{
+    Audited,
+    Behaviour::{self, Fails, Passes, Prints},
+    Check, OVERRUNS,
+    Probe::{Slow, Stale, Wrong},
+    View,
+};
+
+const SMALL: &[&str] = &["one-enemy", "random-small", "narrow"];
+const TRAPS: &[&str] = &["random-small", "nearest-trap", "clusters"];
+const LARGEST: &[&str] = &["largest-corners", "slowest"];
+
+fn overruns_if_a_piece(case: &View<Knight>, is_beyond: impl Fn(Square, u32) -> bool) -> Behaviour {
+    let last = case.bounds.max_side - 1;
+    if case.board.pieces().iter().any(|&piece| is_beyond(piece, last)) { OVERRUNS } else { Passes }
+}
+
+fn with_sides_swapped(case: &View<Knight>) -> Behaviour {
+    let (rows, cols) = (case.board.rows(), case.board.cols());
+    if rows == cols {
+        return Passes;
+    }
+    let moved =
+        |at: &Square| Square::new((at.row * cols + at.col) / rows, (at.row * cols + at.col) % rows);
+    let pieces: Vec<_> = case.board.pieces().iter().map(moved).collect();
+    Prints(Knight::answer(
+        &Board::new(cols, rows, pieces[0], &pieces[1..]).expect("the cells are the same"),
+    ))
+}
+
+fn with_old_enemies(before: &Board, board: &Board) -> Behaviour {
+    let old = before.enemies().iter().filter(|enemy| !board.pieces().contains(enemy));
+    let enemies: Vec<_> = board.enemies().iter().chain(old).copied().collect();
+    match Board::new(board.rows(), board.cols(), board.knight(), &enemies) {
+        _ if enemies.len() == board.enemies().len() => Passes,
+        Ok(board) => Prints(Knight::answer(&board)),
+        Err(_) => Fails("looks for an enemy off the board"),
+    }
+}
+
+pub(super) const MISTAKES: &[Check<Knight>] = &[
+    Check {
+        name: "nearest-first",
+        about: "the nearest enemy is always taken first",
+        probe: Wrong(|case| {
+            case.ordered_by(2, |table| table.length(&table.nearest_first(&[0], false)))
+        }),
+        parts: TRAPS,
+    },
+    Check {
+        name: "nearest-last-tie",
+        about: "the nearest enemy is always taken first, and the last one wins a tie",
+        probe: Wrong(|case| {
+            case.ordered_by(2, |table| table.length(&table.nearest_first(&[0], true)))
+        }),
+        parts: TRAPS,
+    },
+    Check {
+        name: "nearest-after-any",
+        about: "every first enemy is tried, and then the nearest is always taken",
+        probe: Wrong(|case| {
+            case.ordered_by(3, |table| {
+                let tours = (1..table.pieces).map(|first| table.nearest_first(&[0, first], false));
+                tours.map(|tour| table.length(&tour)).min().unwrap_or(0)
+            })
+        }),
+        parts: TRAPS,
+    },
+    Check {
+        name: "two-opt",
+        about: "a greedy tour is improved by reversals, and taken for the best",
+        probe: Wrong(|case| case.ordered_by(2, Table::two_opt)),
+        parts: TRAPS,
+    },
+    Check {
+        name: "reading-order",
+        about: "the enemies are taken in reading order",
+        probe: Wrong(|case| {
+            case.ordered_by(1, |table| table.length(&Vec::from_iter(0..table.pieces)))
+        }),
+        parts: TRAPS,
+    },
+    Check {
+        name: "spanning-tree",
+        about: "the length of a shortest spanning tree is printed",
+        probe: Wrong(|case| case.ordered_by(1, Table::spanning_tree)),
+        parts: TRAPS,
+    },
+    Check {
+        name: "returns-to-start",
+        about: "the knight returns to its start",
+        probe: Wrong(|case| match case.enemies() {
+            0..=MOST_EXACT => prints(case.distances().shortest(true)),
+            _ if case.board.unreachable_enemy().is_some() => Passes,
+            _ => Fails("prints too much"),
+        }),
+        parts: SMALL,
+    },
+    Check {
+        name: "formula-next-square",
+        about: "a distance formula lacks its exception for the next square",
+        probe: Wrong(|case| case.measured_by(|a, b| (offset(a, b) == (1, 0)).then_some(1))),
+        parts: SMALL,
+    },
+    Check {
+        name: "formula-diagonal",
+        about: "a distance formula lacks its exception for two squares along a diagonal",
+        probe: Wrong(|case| case.measured_by(|a, b| (offset(a, b) == (2, 2)).then_some(2))),
+        parts: SMALL,
+    },
+    Check {
+        name: "formula-in-a-corner",
+        about: "the endless board's distance is used in a corner",
+        probe: Wrong(|case| case.measured_by(|a, b| is_corner_pair(case.board, a, b).then_some(2))),
+        parts: &["corners"],
+    },
+    Check {
+        name: "formula-on-a-narrow-board",
+        about: "a formula that is right in corners is used on narrow boards too",
+        probe: Wrong(|case| match is_narrow(case.board) {
+            true => case.measured_by(|a, b| Some(by_formula(case.board, a, b).into())),
+            false => Passes,
+        }),
+        parts: SMALL,
+    },
+    Check {
+        name: "forward-moves-only",
+        about: "only forward moves are tried",
+        probe: Wrong(|case| case.searched_with(|down, _| down > 0)),
+        parts: SMALL,
+    },
+    Check {
+        name: "one-move-missing",
+        about: "the table of moves lacks one of the eight",
+        probe: Wrong(|case| case.searched_with(|down, right| (down, right) != (-2, -1))),
+        parts: SMALL,
+    },
+    Check {
+        name: "sides-swapped",
+        about: "the header is read as columns, then rows",
+        probe: Wrong(with_sides_swapped),
+        parts: SMALL,
+    },
+    Check {
+        name: "unreachable-added",
+        about: "an unreachable enemy is added up as distance −1",
+        probe: Wrong(|case| match case.board.unreachable_enemy() {
+            Some(_) => case.measured_by(|a, b| case.board.distance(a, b).is_none().then_some(-1)),
+            None => Passes,
+        }),
+        parts: &["unreachable"],
+    },
+    Check {
+        name: "no-enemy-unhandled",
+        about: "without an enemy, the best so far stays at infinity",
+        probe: Wrong(
+            |case| if case.enemies() == 0 { Fails("prints its infinity") } else { Passes },
+        ),
+        parts: &["no-enemy"],
+    },
+    Check {
+        name: "best-not-reset",
+        about: "the best so far is kept from the case before",
+        probe: Stale(|before, board| match [before, board].map(Knight::answer) {
+            [Answer::Moves(Some(best)), Answer::Moves(moves)]
+                if moves.is_none_or(|moves| best < moves) =>
+            {
+                Prints(Answer::Moves(Some(best)))
+            }
+            _ => Passes,
+        }),
+        parts: SMALL,
+    },
+    Check {
+        name: "enemies-not-reset",
+        about: "the list of enemies is kept from the case before",
+        probe: Stale(with_old_enemies),
+        parts: SMALL,
+    },
+    Check::ONE_CASE_ONLY,
+    Check {
+        name: "infinity-of-100",
+        about: "the best so far starts at 100",
+        probe: Wrong(|case| case.capped_at(100, |_| 100)),
+        parts: LARGEST,
+    },
+    Check {
+        name: "total-in-8-bits",
+        about: "the total is kept in a signed byte",
+        probe: Wrong(|case| case.capped_at(127, |moves| (moves as i8).into())),
+        parts: LARGEST,
+    },
+    Check {
+        name: "total-in-a-byte",
+        about: "the total is kept in an unsigned byte",
+        probe: Wrong(|case| case.capped_at(255, |moves| (moves as u8).into())),
+        parts: &["slowest"],
+    },
+    Check {
+        name: "one-row-short",
+        about: "arrays have one row too few for the largest board",
+        probe: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.row >= last)),
+        parts: LARGEST,
+    },
+    Check {
+        name: "one-column-short",
+        about: "arrays have one column too few for the largest board",
+        probe: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.col >= last)),
+        parts: LARGEST,
+    },
+    Check {
+        name: "one-cell-short",
+        about: "a flat array is one cell too short for the largest board",
+        probe: Wrong(|case| {
+            overruns_if_a_piece(case, |piece, last| piece.row.min(piece.col) >= last)
+        }),
+        parts: LARGEST,
+    },
+    Check {
+        name: "one-enemy-short",
+        about: "arrays have room for the most enemies, but not for the knight too",
+        probe: Wrong(
+            |case| if case.enemies() >= case.bounds.max_enemies { OVERRUNS } else { Passes },
+        ),
+        parts: &["slowest"],
+    },
+    Check {
+        name: "every-order",
+        about: "every order of the enemies is tried: enemies! operations a case",
+        probe: Slow(|load| (2..=load.enemies.min(21)).fold(1, u64::saturating_mul)),
+        parts: &["slowest"],
+    },
+    Check {
+        name: "every-subset",
+        about: "the subset DP is used on many enemies: 2^enemies × enemies² operations a case",
+        probe: Slow(|load| (load.enemies * load.enemies).saturating_mul(1 << load.enemies.min(63))),
+        parts: &["slowest"],
+    },
+];

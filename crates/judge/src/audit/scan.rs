@@ -1,0 +1,187 @@
+//! A worker's share of an audit: the checks and the coverage of one batch.
+//!
+//! Large files are full of boards that no check can tell apart. A small table of the latest ones
+//! counts them, and only a board that is new to it is shown to the checks.
+
+use casemill_io::{Answer, Bounds, Case};
+use casemill_simd::Kernel;
+
+use super::{
+    Coverage,
+    catalogue::{Audited, Behaviour, Load, Probe, View},
+};
+
+const SLOT_BITS: u32 = 9;
+
+/// Some of a problem's checks: bit `i` stands for number `i`.
+pub(super) type Checks = u64;
+
+pub(super) fn each(mut checks: Checks) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (checks != 0).then(|| checks.trailing_zeros() as usize);
+        checks &= checks.wrapping_sub(1);
+        first
+    })
+}
+
+fn probe<F: Audited>(check: usize) -> &'static Probe<F> {
+    &F::MISTAKES.get(check).unwrap_or_else(|| &F::KINDS[check - F::MISTAKES.len()]).probe
+}
+
+fn those<F: Audited>(wanted: fn(&Probe<F>) -> bool) -> Checks {
+    F::checks().zip(0..).map(|(check, bit)| Checks::from(wanted(&check.probe)) << bit).sum()
+}
+
+/// What the program does, unless that is right.
+fn fault(behaviour: Behaviour, right: impl FnOnce() -> Answer) -> Option<String> {
+    match behaviour {
+        Behaviour::Passes => None,
+        Behaviour::Fails(how) => Some(how.into()),
+        Behaviour::PrintsNonsense(number) => Some(format!("prints {number}, not {}", right())),
+        Behaviour::Prints(answer) => {
+            let right = right();
+            (answer != right).then(|| format!("prints {answer}, not {right}"))
+        }
+    }
+}
+
+/// The checks among `open` that `board` satisfies by coming after `previous`.
+pub(super) fn stale<F: Audited>(
+    open: Checks,
+    previous: &F::Board,
+    board: &F::Board,
+) -> impl Iterator<Item = (usize, String)> {
+    each(open).filter_map(move |check| {
+        let Probe::Stale(run) = probe::<F>(check) else { return None };
+        Some((check, fault(run(previous, board), || F::answer(board))?))
+    })
+}
+
+/// What a batch shows.
+pub(super) struct Scanned<F: Audited> {
+    /// Checks, each with the first case of the batch that satisfies it, from 0, and how.
+    pub(super) hits: Vec<(usize, u64, String)>,
+    /// Runs of cases with one load.
+    pub(super) loads: Vec<(Load, u64)>,
+    pub(super) coverage: Coverage,
+    pub(super) first: Option<F::Board>,
+    pub(super) last: Option<F::Board>,
+}
+
+struct Slot<Board> {
+    board: Board,
+    count: u64,
+    /// The case with which it entered the table, which names it.
+    entered: u64,
+    /// The name of the board that it last came after.
+    follows: Option<u64>,
+    /// The checks that looked at its text, and must see every equal board too.
+    unsettled: Checks,
+}
+
+pub(super) struct Scan<'a, F: Audited> {
+    bounds: &'a Bounds,
+    kernel: Kernel,
+    open: Checks,
+    stale: Checks,
+    slots: Box<[Option<Slot<F::Board>>; 1 << SLOT_BITS]>,
+    /// The slot of the latest case.
+    latest: usize,
+    cases: u64,
+    scanned: Scanned<F>,
+}
+
+impl<'a, F: Audited> Scan<'a, F> {
+    /// A scan for the checks that are still `open`.
+    pub(super) fn new(open: Checks, bounds: &'a Bounds, kernel: Kernel) -> Self {
+        const { assert!(F::MISTAKES.len() + F::KINDS.len() <= Checks::BITS as usize) };
+        let (hits, loads, first, last) = Default::default();
+        Self {
+            bounds,
+            kernel,
+            open: open & those::<F>(|probe| matches!(probe, Probe::Wrong(_) | Probe::Covers(_))),
+            stale: open & those::<F>(|probe| matches!(probe, Probe::Stale(_))),
+            slots: Box::new([const { None }; _]),
+            latest: 0,
+            cases: 0,
+            scanned: Scanned { hits, loads, coverage: Coverage::new::<F>(), first, last },
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn visit(&mut self, case: Case<F::Board>) {
+        let (board, size) = (case.board, F::size(case.board));
+        let load = Load { cells: size.cells(), enemies: F::enemies(board) as u64 };
+        match self.scanned.loads.last_mut() {
+            Some((last, count)) if *last == load => *count += 1,
+            _ => self.scanned.loads.push((load, 1)),
+        }
+        let key = F::digest(board) ^ u64::from(size.rows()) << 20 ^ u64::from(size.cols()) << 30;
+        let index = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - SLOT_BITS)) as usize;
+        let follows = if self.stale == 0 { None } else { self.follow(index, board) };
+        match &mut self.slots[index] {
+            Some(slot) if slot.board == *board => {
+                (slot.count, slot.follows) = (slot.count + 1, follows);
+                let unsettled = slot.unsettled & self.open;
+                if unsettled != 0 {
+                    self.run(unsettled, &case);
+                }
+            }
+            _ => self.enter(index, &case, follows),
+        }
+        (self.latest, self.cases) = (index, self.cases + 1);
+    }
+
+    /// Runs the checks of stale state, and returns the name of the board before.
+    #[inline(never)]
+    fn follow(&mut self, index: usize, board: &F::Board) -> Option<u64> {
+        let previous = self.slots[self.latest].as_ref()?;
+        let is_known =
+            |slot: &Slot<_>| slot.follows == Some(previous.entered) && slot.board == *board;
+        if !self.slots[index].as_ref().is_some_and(is_known) {
+            for (check, how) in stale::<F>(self.stale, &previous.board, board) {
+                self.scanned.hits.push((check, self.cases, how));
+                self.stale ^= 1 << check;
+            }
+        }
+        Some(previous.entered)
+    }
+
+    #[inline(never)]
+    fn enter(&mut self, index: usize, case: &Case<F::Board>, follows: Option<u64>) {
+        self.scanned.first.get_or_insert_with(|| case.board.clone());
+        let unsettled = self.run(self.open, case);
+        let slot =
+            Slot { board: case.board.clone(), count: 1, entered: self.cases, follows, unsettled };
+        if let Some(old) = self.slots[index].replace(slot) {
+            self.scanned.coverage.add::<F>(&old.board, old.count, self.bounds);
+        }
+    }
+
+    /// Shows `case` to `checks`, and returns those that looked at its text.
+    #[inline(never)]
+    fn run(&mut self, checks: Checks, case: &Case<F::Board>) -> Checks {
+        let (view, mut unsettled) = (View::<F>::new(case, self.bounds, self.kernel), 0);
+        for check in each(checks) {
+            let how = match probe::<F>(check) {
+                Probe::Wrong(run) => fault(run(&view), || view.answer()),
+                Probe::Covers(holds) => holds(&view).then(String::new),
+                Probe::Stale(_) | Probe::Slow(_) => None,
+            };
+            unsettled |= Checks::from(view.has_shown_text.take()) << check;
+            if let Some(how) = how {
+                self.scanned.hits.push((check, self.cases, how));
+                self.open ^= 1 << check;
+            }
+        }
+        unsettled
+    }
+
+    pub(super) fn finish(mut self) -> Scanned<F> {
+        self.scanned.last = self.slots[self.latest].as_ref().map(|slot| slot.board.clone());
+        for slot in self.slots.iter().flatten() {
+            self.scanned.coverage.add::<F>(&slot.board, slot.count, self.bounds);
+        }
+        self.scanned
+    }
+}
