@@ -9,13 +9,15 @@ use signal_hook::{
     low_level::emulate_default_handler,
 };
 
-/// From now on Ctrl-C and its like remove what is half done, and then kill the process as usual.
+/// From now on Ctrl-C and its like remove what is half done and end the programs under test, and then
+/// kill the process as usual.
 pub(crate) fn watch() {
     let heeded = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
     if let Ok(mut signals) = Signals::new(heeded) {
         thread::spawn(move || {
             if let Some(signal) = signals.forever().next() {
                 Output::abandon_all();
+                casemill_stress::abandon_all();
                 let _ = emulate_default_handler(signal);
             }
         });

@@ -57,6 +57,7 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
+    casemill_stress::serve_if_helper();
     let arguments: Vec<_> = env::args_os().collect();
     let outcome = match Protocol::asked_by(&arguments) {
         Some(protocol) => run_for_a_judge(protocol, arguments),

@@ -22,14 +22,13 @@ impl Random {
     /// fit a word. That number is drawn by Lemire's multiplication and rejection.
     #[inline(always)]
     pub(crate) fn below_each<const N: usize>(&mut self, bounds: [u32; N]) -> [u32; N] {
-        let product: u64 = bounds.map(u64::from).iter().product();
+        let product = bounds.iter().fold(1, |product, &bound| product * u64::from(bound));
         loop {
-            let mut rest = self.0.next_u64();
-            let digits = bounds.map(|bound| {
-                let wide = u128::from(rest) * u128::from(bound);
-                rest = wide as u64;
-                (wide >> 64) as u32
-            });
+            let (mut rest, mut digits) = (self.0.next_u64(), bounds);
+            for digit in &mut digits {
+                let wide = u128::from(rest) * u128::from(*digit);
+                (*digit, rest) = ((wide >> 64) as u32, wide as u64);
+            }
             if rest >= product || rest >= product.wrapping_neg() % product {
                 return digits;
             }

@@ -14,7 +14,7 @@ static TRIPLES: [u32; 1000] = {
     triples
 };
 
-/// The numbers that [`put_short`] takes are below this.
+/// The numbers that [`word`] takes are below this.
 const SHORT: u32 = 1_000_000;
 
 /// The bytes past its end that writing a number may touch.
@@ -50,9 +50,11 @@ impl Problem {
 #[inline]
 pub fn write_puzzle(size: Size, tiles: &[u32], out: &mut Vec<u8>) {
     write_case(Problem::Puzzle, size, out, |text| match size.cells() {
-        ..=10 => put_rows(size, tiles, text, put_digit),
-        cells if cells <= SHORT.into() => put_rows(size, tiles, text, put_short),
-        _ => put_rows(size, tiles, text, put),
+        ..=10 => put_rows(size, tiles, text, put_digits),
+        cells if cells <= SHORT.into() => put_rows(size, tiles, text, put_shorts),
+        _ => put_rows(size, tiles, text, |row, text, at| {
+            row.iter().fold(at, |at, &tile| put(tile, text, at))
+        }),
     });
 }
 
@@ -88,11 +90,11 @@ fn put_rows(
     size: Size,
     tiles: &[u32],
     text: &mut [u8],
-    put: impl Fn(u32, &mut [u8], usize) -> usize,
+    put_row: impl Fn(&[u32], &mut [u8], usize) -> usize,
 ) {
     let mut at = 0;
     for row in tiles.chunks(size.cols() as usize) {
-        at = row.iter().fold(at, |at, &tile| put(tile, text, at));
+        at = put_row(row, text, at);
         text[at - 1] = b'\n';
     }
 }
@@ -101,9 +103,9 @@ fn put_rows(
 #[inline(always)]
 fn put(value: u32, text: &mut [u8], at: usize) -> usize {
     if value < SHORT {
-        return put_short(value, text, at);
+        return put_word(word(value), text, at);
     }
-    let at = put_short(value / SHORT, text, at) - 1;
+    let at = put_word(word(value / SHORT), text, at) - 1;
     text[at..at + 8].copy_from_slice(&(six_digits(value % SHORT) | TO_TEXT).to_le_bytes());
     at + 7
 }
@@ -116,19 +118,37 @@ fn six_digits(value: u32) -> u64 {
     u64::from(TRIPLES[value as usize / 1000]) | u64::from(TRIPLES[value as usize % 1000]) << 24
 }
 
-/// The lengths of shuffled tiles cannot be predicted, so leading zeros go by a shift, not a branch.
+/// The digits of `value` and a space, with their length in the last byte. The lengths of shuffled tiles
+/// cannot be predicted, so leading zeros go by a shift, not a branch.
 #[inline(always)]
-fn put_short(value: u32, text: &mut [u8], at: usize) -> usize {
+fn word(value: u32) -> u64 {
     let digits = six_digits(value);
     let zeros = (digits | 1 << 40).trailing_zeros() / 8;
-    text[at..at + 8].copy_from_slice(&((digits | TO_TEXT) >> (8 * zeros)).to_le_bytes());
-    at + 7 - zeros as usize
+    (digits | TO_TEXT) >> (8 * zeros) | u64::from(7 - zeros) << 56
 }
 
 #[inline(always)]
-fn put_digit(value: u32, text: &mut [u8], at: usize) -> usize {
-    text[at..at + 2].copy_from_slice(&[b'0' + value as u8, b' ']);
-    at + 2
+fn put_word(word: u64, text: &mut [u8], at: usize) -> usize {
+    text[at..at + 8].copy_from_slice(&word.to_le_bytes());
+    at + (word >> 56) as usize
+}
+
+/// Words are made a block at a time, so that no division waits for the place of an earlier word.
+#[inline(always)]
+fn put_shorts(values: &[u32], text: &mut [u8], mut at: usize) -> usize {
+    let mut words = [0; 16];
+    for values in values.chunks(words.len()) {
+        words.iter_mut().zip(values).for_each(|(slot, &value)| *slot = word(value));
+        at = words[..values.len()].iter().fold(at, |at, &word| put_word(word, text, at));
+    }
+    at
+}
+
+#[inline(always)]
+fn put_digits(values: &[u32], text: &mut [u8], at: usize) -> usize {
+    let pairs = text[at..].as_chunks_mut().0.iter_mut();
+    pairs.zip(values).for_each(|(pair, &value)| *pair = [b'0' + value as u8, b' ']);
+    at + 2 * values.len()
 }
 
 #[cfg(test)]

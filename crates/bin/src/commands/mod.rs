@@ -6,6 +6,7 @@ mod explain;
 mod generate;
 mod solve;
 mod suite;
+mod stress;
 mod validate;
 
 use anyhow::Result;
@@ -18,6 +19,7 @@ pub(crate) enum Command {
     Solve(solve::Args),
     Explain(explain::Args),
     Gen(generate::Args),
+    Stress(stress::Args),
     Validate(validate::Args),
     Check(check::Args),
     Audit(audit::Args),
@@ -29,6 +31,7 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Gen(args) => args.run(),
+            Self::Stress(args) => args.run(),
             Self::Validate(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Audit(args) => args.run(),

@@ -193,23 +193,33 @@ impl Layout {
 /// Fills `order` with the tiles from 1 on, uniformly, and returns whether the order is odd.
 ///
 /// This is Fisher and Yates's shuffle inside out: each new tile takes a random place, whose tile
-/// moves to the end. No load waits for another, so the cache misses of a large board overlap.
+/// moves to the end. Places are drawn a block ahead, so that a large board's cache misses overlap.
 #[inline]
 fn shuffle(order: &mut [u32], random: &mut Random) -> bool {
-    let (count, mut done, mut odd) = (order.len() as u32, 0, false);
-    let mut add = |tile: u32, place: u32| {
-        order[tile as usize - 1] = order[place as usize];
-        order[place as usize] = tile;
-        odd ^= place != tile - 1;
-    };
-    // Three draws share a word while their product leaves it room for a rare rejection.
-    while done + 3 <= count.min(1 << 20) {
-        let tiles = [done + 1, done + 2, done + 3];
-        tiles.into_iter().zip(random.below_each(tiles)).for_each(|(tile, place)| add(tile, place));
-        done += 3;
+    const BLOCK: usize = 3 * 16;
+    /// Up to here three draws share a word, and their product leaves it room for a rare rejection.
+    const SHARED: usize = 1 << 20;
+    let (mut block, mut stayed) = ([0; BLOCK], 0);
+    for start in (0..order.len()).step_by(BLOCK) {
+        let places = &mut block[..BLOCK.min(order.len() - start)];
+        let shared = places.len().min(SHARED.saturating_sub(start)) / 3 * 3;
+        let (triples, singles) = places.split_at_mut(shared);
+        let mut tile = start as u32;
+        for triple in triples.as_chunks_mut().0 {
+            *triple = random.below_each([tile + 1, tile + 2, tile + 3]);
+            tile += 3;
+        }
+        for single in singles {
+            tile += 1;
+            *single = random.below(tile);
+        }
+        for (&place, end) in places.iter().zip(start..) {
+            order[end] = order[place as usize];
+            order[place as usize] = end as u32 + 1;
+            stayed += usize::from(place as usize == end);
+        }
     }
-    (done + 1..count + 1).for_each(|tile| add(tile, random.below(tile)));
-    odd
+    (order.len() - stayed) % 2 == 1
 }
 
 /// Reverses a run of sorted tiles and puts some of its pairs back, each for one inversion less. One

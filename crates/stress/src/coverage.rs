@@ -1,0 +1,28 @@
+//! What a program has got right.
+
+use std::collections::HashSet;
+
+use casemill_io::Size;
+
+/// What a program has got right.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The number of cases.
+    pub cases: u64,
+    /// The bytes of their inputs.
+    pub bytes: u64,
+    /// The number of inputs, each one run of the program.
+    pub runs: u64,
+    /// The sizes of their boards.
+    pub sizes: HashSet<Size>,
+}
+
+impl Coverage {
+    /// The sizes with the fewest and the most cells.
+    pub fn extremes(&self) -> Option<[Size; 2]> {
+        let (sizes, key) =
+            (|| self.sizes.iter().copied(), |size: &Size| (size.cells(), size.rows()));
+        Some([sizes().min_by_key(key)?, sizes().max_by_key(key)?])
+    }
+}

@@ -1,0 +1,92 @@
+//! An input on which a program fails, and saving it.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use casemill_gen::Board;
+use casemill_io::Answer;
+use casemill_judge::Mismatch;
+
+use crate::{Verdict, runner::Run};
+
+/// A valid input on which the program has failed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How it failed.
+    pub verdict: Verdict,
+    /// Whether it failed so twice. If not, the input is as it was found.
+    pub repeats: bool,
+    /// The cases, at least one.
+    pub boards: Vec<Board>,
+    /// Their right answers.
+    pub answers: Vec<Answer>,
+    /// Where the output first goes wrong, if that is how it failed.
+    pub mismatch: Option<Mismatch>,
+    /// What the program wrote, up to about the limit.
+    pub output: Vec<u8>,
+    /// The end of its standard error.
+    pub stderr: Vec<u8>,
+}
+
+impl Finding {
+    pub(crate) fn new(
+        cases: Vec<(Board, Answer)>,
+        verdict: Verdict,
+        Run { mismatch, stderr, .. }: Run,
+        output: Vec<u8>,
+        repeats: bool,
+    ) -> Self {
+        let (boards, answers) = cases.into_iter().unzip();
+        Self { verdict, repeats, boards, answers, mismatch, output, stderr }
+    }
+
+    /// The number of the case to look at, from 1: where the output goes wrong, or else the last.
+    pub fn case(&self) -> u64 {
+        let wrong = self.mismatch.as_ref().and_then(|mismatch| mismatch.case);
+        wrong.unwrap_or(self.boards.len() as u64)
+    }
+
+    /// The input, in the judge's form.
+    pub fn input(&self) -> Vec<u8> {
+        let (problem, mut text) = (self.boards[0].problem(), Vec::new());
+        problem.write_start(self.boards.len() as u64, &mut text);
+        self.boards.iter().for_each(|board| board.write(&mut text));
+        problem.write_end(&mut text);
+        text
+    }
+
+    /// The right output.
+    pub fn expected(&self) -> Vec<u8> {
+        let mut text = Vec::new();
+        self.answers.iter().zip(1..).for_each(|(answer, case)| answer.write(case, &mut text));
+        text
+    }
+
+    /// Writes `counterexample.in`, `.ans` and `.out` in `folder`, and returns their paths. Where any of
+    /// them is there already, the names are `counterexample-2.in` and so on.
+    pub fn save(&self, folder: &Path) -> io::Result<[PathBuf; 3]> {
+        fs::create_dir_all(folder)?;
+        let mut number = 0;
+        loop {
+            number += 1;
+            let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+            let paths = ["in", "ans", "out"]
+                .map(|kind| folder.join(format!("counterexample{suffix}.{kind}")));
+            if paths.iter().any(|path| path.symlink_metadata().is_ok()) {
+                continue;
+            }
+            // Of runs that save at the same time, only one can make this file.
+            match File::create_new(&paths[0]) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
+                input => input?.write_all(&self.input())?,
+            }
+            fs::write(&paths[1], self.expected())?;
+            fs::write(&paths[2], &self.output)?;
+            return Ok(paths);
+        }
+    }
+}
