@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import explain, judge, scaling, solve, tours
+from bench import explain, generate, judge, scaling, solve, stress, tours
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -25,6 +25,9 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "judge": judge.judge,
     "explain": explain.moves_and_reach,
     "tours": tours.kinds,
+    "gen": generate.speed,
+    "extract": generate.extract,
+    "stress": stress.speed,
 }
 
 

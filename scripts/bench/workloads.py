@@ -15,11 +15,13 @@ class Workload(NamedTuple):
     cols: int
     enemies: int = 0
 
-    def file(self, bench: Bench) -> Path:
+    def command(self, bench: Bench) -> list[str]:
         numbers = [self.cases, self.rows, self.cols, bench.seed] + [self.enemies] * (self.problem == "knight")
-        words = [self.problem, *map(str, numbers)]
-        command = [str(bench.peer("make_input")), *words]
-        return bench.file("-".join(words), lambda out: subprocess.run(command, stdout=out, check=True))
+        return [str(bench.peer("make_input")), self.problem, *map(str, numbers)]
+
+    def file(self, bench: Bench) -> Path:
+        command = self.command(bench)
+        return bench.file("-".join(command[1:]), lambda out: subprocess.run(command, stdout=out, check=True))
 
     def rewritten(self, bench: Bench, name: str, rewrite: Callable[[list[bytes]], bytes]) -> Path:
         """A tenth of the cases, ten times over, with each board's lines put through `rewrite`."""

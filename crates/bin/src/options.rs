@@ -1,6 +1,7 @@
 //! The arguments that mean the same in every command.
 
 use std::{
+    fs,
     io::{self, IsTerminal},
     num::NonZeroUsize,
     path::{Path, PathBuf},
@@ -83,6 +84,17 @@ pub(crate) fn open_output(path: &Path, input: Option<&Path>) -> Result<Output> {
         name.display()
     );
     Ok(if is_dash(path) { Output::stdout()? } else { Output::create(path)? })
+}
+
+/// Where writing to `path` ends up, whether or not a file is there yet.
+pub(crate) fn destination(path: &Path) -> PathBuf {
+    let path = if is_dash(path) { Path::new("/dev/stdout") } else { path };
+    let unborn = || {
+        let target = path.with_file_name(fs::read_link(path).unwrap_or(path.file_name()?.into()));
+        let folder = Path::new(".").join(target.parent()?).canonicalize().ok()?;
+        Some(folder.join(target.file_name()?))
+    };
+    path.canonicalize().ok().or_else(unborn).unwrap_or_else(|| path.into())
 }
 
 #[derive(Debug, Args)]

@@ -20,6 +20,7 @@
 #![forbid(unsafe_code)]
 
 mod answers;
+mod extract;
 mod in_order;
 mod knight;
 mod mill;

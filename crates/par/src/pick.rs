@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use casemill_io::{Case, Cases, Document, Format};
+use casemill_io::{Accepted, Case, Cases, Document, Format};
 
 use crate::{Error, Mill};
 
@@ -18,6 +18,16 @@ impl Mill {
         wanted: impl IntoIterator<Item = u64>,
         mut visit: impl FnMut(Case<F::Board>) -> Result<(), E>,
     ) -> Result<(), E> {
+        self.pick_in_place::<F, E>(document, wanted, |_, _, case| visit(case))
+    }
+
+    /// [`Mill::pick`], with the text that each case stands in and its number.
+    pub(crate) fn pick_in_place<F: Format, E: From<Error>>(
+        &self,
+        document: &mut Document,
+        wanted: impl IntoIterator<Item = u64>,
+        mut visit: impl FnMut(&Accepted, u64, Case<F::Board>) -> Result<(), E>,
+    ) -> Result<(), E> {
         // This thread is not the pool's, so it has nobody to share a large board with.
         let mut options = self.read_options();
         options.share_large_board = None;
@@ -31,7 +41,7 @@ impl Mill {
                     Cases::new(&mut format, accepted.batch(), accepted.cases(), &options);
                 cases.for_each(|case| {
                     if outcome.is_ok() && wanted.next_if_eq(&number).is_some() {
-                        outcome = visit(case);
+                        outcome = visit(accepted, number, case);
                     }
                     number += 1;
                 });

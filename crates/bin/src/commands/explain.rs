@@ -1,9 +1,6 @@
 //! `casemill explain`.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::{io, path::PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Result, ensure};
@@ -14,7 +11,7 @@ use clap::value_parser;
 
 use crate::{
     Outcome,
-    options::{InputArgs, OutputArgs, SolverArgs, is_dash, open_output},
+    options::{InputArgs, OutputArgs, SolverArgs, destination, is_dash, open_output},
     progress::Bar,
     report,
 };
@@ -66,7 +63,8 @@ impl Args {
         let (mill, path) = (self.solver.mill()?, &self.output.output);
         let picture_only = is_dash(path) && self.svg.as_deref().is_some_and(is_dash);
         ensure!(
-            picture_only || self.svg.as_deref().is_none_or(|svg| resolved(svg) != resolved(path)),
+            picture_only
+                || self.svg.as_deref().is_none_or(|svg| destination(svg) != destination(path)),
             "--svg and --output name the same file"
         );
         let mut output = self.output.open(Some(&self.input))?;
@@ -133,13 +131,4 @@ impl Args {
             _ => Ok(kept.expect("the case was picked")),
         }
     }
-}
-
-/// One name for all the ways to write `path`, whether or not its file exists.
-fn resolved(path: &Path) -> PathBuf {
-    let in_folder = || {
-        let path = std::path::absolute(path).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }

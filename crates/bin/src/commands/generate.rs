@@ -1,9 +1,6 @@
 //! `casemill gen`.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use casemill_gen::{Amount, Blank, Generator, Only, Recipe, Shape, Stream};
@@ -17,7 +14,7 @@ use super::suite::SuiteArgs;
 use crate::{
     Outcome,
     bounds::BoundsArgs,
-    options::{OutputArgs, ThreadArgs, is_dash, open_output, problem_parser},
+    options::{OutputArgs, ThreadArgs, destination, open_output, problem_parser},
     progress::Bar,
     recipe::{SeriesArgs, SizeArgs},
 };
@@ -158,15 +155,4 @@ impl Args {
         );
         open_output(answers, None).map(Some)
     }
-}
-
-/// Where writing to `path` ends up, whether or not a file is there yet.
-fn destination(path: &Path) -> PathBuf {
-    let path = if is_dash(path) { Path::new("/dev/stdout") } else { path };
-    let unborn = || {
-        let target = path.with_file_name(fs::read_link(path).unwrap_or(path.file_name()?.into()));
-        let folder = Path::new(".").join(target.parent()?).canonicalize().ok()?;
-        Some(folder.join(target.file_name()?))
-    };
-    path.canonicalize().ok().or_else(unborn).unwrap_or_else(|| path.into())
 }

@@ -3,10 +3,11 @@
 mod audit;
 mod check;
 mod explain;
+mod extract;
 mod generate;
 mod solve;
-mod suite;
 mod stress;
+mod suite;
 mod validate;
 
 use anyhow::Result;
@@ -19,6 +20,7 @@ pub(crate) enum Command {
     Solve(solve::Args),
     Explain(explain::Args),
     Gen(generate::Args),
+    Extract(extract::Args),
     Stress(stress::Args),
     Validate(validate::Args),
     Check(check::Args),
@@ -31,6 +33,7 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Gen(args) => args.run(),
+            Self::Extract(args) => args.run(),
             Self::Stress(args) => args.run(),
             Self::Validate(args) => args.run(),
             Self::Check(args) => args.run(),

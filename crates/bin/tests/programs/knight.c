@@ -68,7 +68,7 @@ int main(int argc, char **argv) {
     for (int from = 0; from < pieces; from++) measure(from);
     memset(taken, 0, sizeof taken);
     int moves = is("nearest") ? nearest_first(0) : best(0, pieces - 1);
-    if (is("byte-sum")) moves &= 255;
+    if (is("byte-sum")) moves = (signed char)moves;
     printf("Case #%d\n%d\n", is("always-first") ? 1 : number, moves < 1000000 ? moves : -1);
   }
   return 0;

@@ -1,0 +1,42 @@
+//! Cutting cases out of an input.
+
+use casemill_io::{Document, Skim, with_format};
+
+use crate::{Error, Mill};
+
+/// Text is passed on in pieces of at least this size, so a short extract comes whole or not at all.
+const PIECE_BYTES: usize = 1 << 20;
+
+impl Mill {
+    /// Gives `emit` a file in the judge's form that holds the `count` cases with the `wanted` numbers,
+    /// which count from 1 and ascend. Those cases are proven legal; the ones before them are skimmed.
+    pub fn extract<E: From<Error>>(
+        &self,
+        document: &mut Document,
+        wanted: impl IntoIterator<Item = u64>,
+        count: u64,
+        mut emit: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (problem, mut text, mut options) =
+            (document.problem(), Vec::new(), self.read_options());
+        options.share_large_board = None;
+        problem.write_start(count, &mut text);
+        with_format!(problem, |F| {
+            let mut skim = Skim::<F>::default();
+            self.pick_in_place::<Skim<F>, E>(document, wanted, |accepted, number, case| {
+                skim.copy(&case, &options, &mut text).map_err(|fault| {
+                    Error::Io(casemill_io::Error::Invalid(
+                        accepted.locate(fault, Some(number)).into(),
+                    ))
+                })?;
+                if text.len() >= PIECE_BYTES {
+                    emit(&text)?;
+                    text.clear();
+                }
+                Ok(())
+            })
+        })?;
+        problem.write_end(&mut text);
+        emit(&text)
+    }
+}

@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# Spreads one `casemill stress` run over many processes or machines, and merges the results.
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+Usage: stress-shards.sh [OPTIONS] puzzle|knight [STRESS OPTIONS] -- PROGRAM [ARGS...]
+
+  --shards N           the number of parts [default: one for each core here]
+  --threads N          the threads of each part [default: 1]
+  --sshloginfile FILE  run on these machines, as GNU parallel reads them
+  --slurm              run as a Slurm job array; SBATCH_* variables give its options
+
+Every machine needs casemill on its PATH, and the program at the same path as here.
+Prints one JSON object. Exit status: 0 if all parts passed, 1 if one found a failure, 2 otherwise.
+END
+}
+
+fail() {
+  echo "error: $1" >&2
+  exit 2
+}
+
+shards=$(getconf _NPROCESSORS_ONLN) threads=1 slurm=false remote=()
+while [[ ${1:-} == -* ]]; do
+  case $1 in
+    -h | --help) usage && exit ;;
+    --slurm) slurm=true ;;
+    --shards | --threads | --sshloginfile)
+      (($# > 1)) || fail "$1 needs a value"
+      case $1 in
+        --shards) shards=$2 ;;
+        --threads) threads=$2 ;;
+        *) remote=(--sshloginfile "$2" --workdir .) ;;
+      esac
+      shift
+      ;;
+    *) fail "unknown option $1; those of casemill stress come after the problem" ;;
+  esac
+  shift
+done
+(($# > 0)) || fail "$(usage)"
+[[ $shards =~ ^[1-9][0-9]*$ && $threads =~ ^[1-9][0-9]*$ ]] || fail "--shards and --threads count from 1"
+if $slurm; then launcher=sbatch; else launcher=parallel; fi
+for tool in jq "$launcher"; do
+  command -v "$tool" >/dev/null || fail "$tool is not installed"
+done
+
+# The parts are of one run only if they have one seed, so a random one is drawn here.
+seed=$((RANDOM << 30 | RANDOM << 15 | RANDOM)) options=()
+while (($# > 0)) && [[ $1 != -- ]]; do
+  case "$1 ${2:-}" in
+    "--seed random") options+=(--seed "$seed") && shift ;;
+    "--seed=random "*) options+=(--seed "$seed") ;;
+    *) options+=("$1") ;;
+  esac
+  shift
+done
+stress="casemill stress --quiet --format json --jobs $threads"
+arguments=$(printf ' %q' "${options[@]}" "$@")
+
+# Here, and not in /tmp, so that a cluster's nodes can write to it.
+results=$(mktemp -d "$PWD/.casemill-shards-XXXXXX")
+trap 'rm -rf "$results"' EXIT
+
+# A part that finds a failure exits with 1, so the results decide and not the launcher's status.
+if $slurm; then
+  sbatch --wait --job-name=casemill --array="1-$shards" --cpus-per-task="$threads" \
+    --output="${results##*/}/%a.json" --error="${results##*/}/%a.log" >&2 <<END || true
+#!/usr/bin/env bash
+exec $stress --shard "\$SLURM_ARRAY_TASK_ID/$shards"$arguments
+END
+  find "$results" -name '*.log' -exec cat {} + >&2
+else
+  # Whole commands go in as lines, so that parallel takes no argument for one of its placeholders.
+  for ((shard = 1; shard <= shards; shard++)); do
+    printf '%s\n' "$stress --shard $shard/$shards$arguments"
+  done | PARALLEL_SHELL=bash parallel --jobs "$((100 / threads + (threads > 100)))%" \
+    ${remote[@]+"${remote[@]}"} >"$results/all.json" || true
+fi
+
+merged=$(find "$results" -name '*.json' -exec cat {} + | jq --slurp --argjson shards "$shards" '
+  def part: .shard | split("/")[0] | tonumber;
+  def total(field): map(field) | add // 0;
+  sort_by(part)
+  | map(select(.failure)) as $failures
+  | ([range(1; $shards + 1)] - map(part)) as $missing
+  | {
+      verdict: ($failures[0].verdict // if $missing == [] then "passed" else "incomplete" end),
+      problem: .[0].problem,
+      seed: .[0].seed,
+      shards: $shards,
+      missing: $missing,
+      cases: total(.cases),
+      bytes: total(.bytes),
+      runs: total(.runs),
+      seconds: (map(.seconds) | max),
+      smallest: (map(.smallest | values) | min_by(.rows * .cols)),
+      largest: (map(.largest | values) | max_by(.rows * .cols)),
+      failures: ($failures | map({shard, verdict} + .failure))
+    }') || fail "the results are not JSON"
+printf '%s\n' "$merged"
+case $(jq --raw-output .verdict <<<"$merged") in
+  passed) ;;
+  incomplete) fail "some parts gave no result" ;;
+  *) exit 1 ;;
+esac
