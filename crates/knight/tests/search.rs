@@ -202,11 +202,18 @@ fn solves_the_most_enemies_at_the_longest_distances() {
 #[test]
 fn solves_long_lines_far_apart() {
     // The lines, the rows between them, the enemies in each, the knight, and the answer.
-    let cases = [(3, 14, 34, (18, 63), 329)];
+    let cases = [
+        (3, 14, 34, (18, 63), 329),
+        (3, 13, 34, (14, 50), 329),
+        (3, 12, 34, (12, 39), 322),
+        (3, 10, 34, (5, 68), 321),
+        (4, 19, 26, (44, 41), 350),
+    ];
     for (lines, pitch, count, (row, col), answer) in cases {
-        let enemies: Vec<_> =
-            (0..lines * count).map(|at| Square::new(at / count * pitch, at % count * 3)).collect();
-        let board = Board::new((lines - 1) * pitch + 1, 3 * count, Square::new(row, col), &enemies);
+        let knight = Square::new(row, col);
+        let squares = (0..lines * count).map(|at| Square::new(at / count * pitch, at % count * 3));
+        let enemies: Vec<_> = squares.filter(|&square| square != knight).collect();
+        let board = Board::new((lines - 1) * pitch + 1, 3 * count, knight, &enemies);
         assert_eq!(solve(&table(&board.unwrap())), answer);
     }
 }
