@@ -12,9 +12,12 @@ mod report;
 mod shell;
 mod test_set;
 
-use std::{env, ffi::OsString, io, process::ExitCode};
+use std::{env, ffi::OsString, io, path::Path, process::ExitCode};
 
-use clap::Parser;
+use clap::{
+    Parser,
+    error::{ContextKind, ContextValue, ErrorKind},
+};
 
 use crate::{
     commands::Command,
@@ -39,8 +42,11 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  casemill solve tests.in -o tests.ans
-  casemill solve --help
+  casemill solve tests.in -o tests.ans    answer every case
+  casemill gen puzzle --suite tests/      write a strong test set
+  casemill validate tests/                check it to the byte
+  casemill stress knight -- ./solution    find the smallest input that breaks a program
+  casemill explain tests.in --case 7      see why an answer is right
 
 Exit status: 0 if all went well, 1 for a negative verdict, 2 for any error.";
 
@@ -61,7 +67,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().collect();
     let outcome = match Protocol::asked_by(&arguments) {
         Some(protocol) => run_for_a_judge(protocol, arguments),
-        None => run(Cli::parse_from(arguments)).unwrap_or_else(|error| {
+        None => run(parse(&arguments)).unwrap_or_else(|error| {
             // Whoever closed the pipe has all they wanted.
             if is_closed_pipe(&error) {
                 return Outcome::Success;
@@ -75,6 +81,24 @@ fn main() -> ExitCode {
         Outcome::Negative => 1,
         Outcome::Failure => 2,
         Outcome::Status(status) => status,
+    })
+}
+
+/// Exits on a usage error. A file in the place of the command gets a tip.
+fn parse(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|mut error| {
+        let looks_like_a_file = |word: &&OsString| {
+            Path::new(word).is_file() || Path::new(word).extension().is_some() || *word == "-"
+        };
+        if error.kind() == ErrorKind::InvalidSubcommand
+            && let Some(file) = arguments.iter().skip(1).find(looks_like_a_file)
+        {
+            let line = shell::line(["casemill".as_ref(), "solve".as_ref(), file.as_os_str()]);
+            let tip = format!("to answer its cases, run: {}", report::escaped(&line));
+            error.remove(ContextKind::SuggestedSubcommand);
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
     })
 }
 

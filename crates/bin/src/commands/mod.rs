@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod extract;
 mod generate;
+mod manual;
 mod solve;
 mod stress;
 mod suite;
@@ -25,6 +26,8 @@ pub(crate) enum Command {
     Validate(validate::Args),
     Check(check::Args),
     Audit(audit::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 impl Command {
@@ -38,6 +41,8 @@ impl Command {
             Self::Validate(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Audit(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
         }
     }
 }

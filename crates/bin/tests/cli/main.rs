@@ -6,6 +6,8 @@ mod contestants;
 mod explain;
 mod extract;
 mod generate;
+mod faults;
+mod habits;
 mod input;
 mod solve;
 mod stress;

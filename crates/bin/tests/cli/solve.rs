@@ -115,13 +115,3 @@ fn the_output_file_is_replaced_only_on_success() {
         .run("casemill solve data/puzzle-sample.in -o out.gz; gzip -dc out.gz")
         .prints("YES\nNO\n");
 }
-
-#[test]
-fn the_output_may_not_be_the_input() {
-    let folder = Folder::new();
-    folder.write("in", data("puzzle-sample.in")).run("ln in hard; ln -s in soft").is_clean();
-    for arguments in ["in -o in", "in -o ./hard", "in -o soft", "-o in < in", "in >> in"] {
-        folder.run(&format!("casemill solve {arguments}")).exits(2).says("is the input itself");
-        assert_eq!(folder.read("in").as_bytes(), data("puzzle-sample.in"));
-    }
-}

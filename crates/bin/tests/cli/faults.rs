@@ -1,0 +1,251 @@
+//! What goes wrong around a command: closed pipes, full disks, signals and strange files.
+
+use std::{
+    fs::File,
+    io::{Read, Write},
+    os::unix::process::ExitStatusExt,
+    process::{Child, Stdio},
+    thread,
+    time::Duration,
+};
+
+use crate::support::{Folder, data};
+
+/// Every command that reads cases, with `{}` for its input. Each reads the sample to its end.
+const READERS: [&str; 6] = [
+    "solve {}",
+    "extract {} --cases 1..2",
+    "explain {} --case 2",
+    "validate {}",
+    "check {} data/puzzle-sample.ans",
+    "audit {} --max-side 4",
+];
+
+/// Every command that takes `-o`, on the input `in`.
+const WRITERS: [&str; 4] =
+    ["solve in", "extract in --cases 1", "explain in --case 1", "gen puzzle"];
+
+fn with_sample() -> Folder {
+    let folder = Folder::new();
+    folder.write("in", data("puzzle-sample.in"));
+    folder
+}
+
+fn reading(input: &str) -> impl Iterator<Item = String> {
+    READERS.into_iter().map(move |command| format!("casemill {}", command.replace("{}", input)))
+}
+
+/// Every command line that prints something, and its exit status.
+fn printers() -> impl Iterator<Item = (String, i32)> {
+    let others = ["gen knight", "completions bash", "stress puzzle --cases 50 -- casemill solve"];
+    let lines = reading("in").chain(others.map(|command| format!("casemill {command}")));
+    lines.map(|line| (line.clone(), line.contains("audit").into()))
+}
+
+/// Waits for something that is sure to happen.
+fn wait_until(mut holds: impl FnMut() -> bool) {
+    for _ in 0..60_000 {
+        if holds() {
+            return;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+    panic!("it never happened");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly_and_keeps_a_verdict() {
+    for (line, status) in printers() {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let folder = with_sample();
+        let output = folder.command(&line).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(status), &b""[..]), "{line}");
+    }
+    Folder::new()
+        .run("casemill gen puzzle --bytes 1TB | casemill solve | head -n 1 | wc -l")
+        .is_clean();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    for (line, _) in printers() {
+        with_sample().run(&format!("{line} > /dev/full")).exits(2).says("No space left");
+    }
+    for command in WRITERS {
+        with_sample()
+            .run(&format!("casemill {command} -o /dev/full"))
+            .exits(2)
+            .says("No space left");
+    }
+    with_sample().run("casemill gen puzzle --answers /dev/full").exits(2).says("No space left");
+}
+
+#[test]
+fn a_write_that_fails_half_way_leaves_the_old_file() {
+    let writers = WRITERS.map(|command| format!("{command} -o out"));
+    for command in
+        writers.iter().map(String::as_str).chain(["validate --fix out", "gen knight --suite ."])
+    {
+        let (folder, untidy) = (with_sample(), "2 3\n1  2 3\n4 5 0\n0 0\n");
+        folder.write("out", untidy);
+        // A limit on the size of files stands in for a full disk.
+        folder.run(&format!("ulimit -f 0; casemill {command}")).exits(2).says("too large");
+        assert_eq!(
+            (folder.read("out").as_str(), folder.names()),
+            (untidy, vec!["in".into(), "out".into()])
+        );
+    }
+}
+
+#[test]
+fn an_input_that_is_truncated_under_its_map_is_an_error() {
+    const CASES: usize = 3_000_000;
+    let text = "2 3\n1 2 3\n4 5 0\n".repeat(CASES) + "0 0\n";
+    for command in ["solve in".into(), format!("extract in --cases 1..{CASES}")] {
+        let folder = Folder::new();
+        folder.write("in", &text);
+        let mut run = folder.command(&format!("casemill {command} -j 1"));
+        let mut child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // It has begun, and cannot go far while nobody reads its output.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        File::options().write(true).open(folder.path("in")).unwrap().set_len(1001).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && message.contains("truncated"),
+            "{command}: {message}"
+        );
+    }
+    // The jury's answer comes from a FIFO, which holds these up until the input is cut.
+    for command in ["check in fifo", "validate in.in in.ans"] {
+        let folder = Folder::new();
+        folder.write("in", &text).run("ln in in.in; mkfifo fifo; ln fifo in.ans").is_clean();
+        let feed = "(yes YES | head -n 100000; : > in; yes YES) > fifo 2> /dev/null &";
+        folder.run(&format!("{feed} casemill {command} -j 1")).exits(2).says("truncated");
+    }
+}
+
+/// Starts `command`, which writes `out` and never finishes, and waits for its temporary file.
+fn start_writing(folder: &Folder, command: &str) -> Child {
+    folder.write("out", "old");
+    let line = format!("exec casemill {command} -o out");
+    let mut child = folder.command(&line).stdin(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(b"2 3\n").unwrap();
+    wait_until(|| folder.names().len() == 2);
+    child
+}
+
+#[test]
+fn a_signal_leaves_the_old_file_whole() {
+    for command in ["solve", "extract --cases 1", "explain", "gen puzzle --bytes 1TB -j 1"] {
+        for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
+            let folder = Folder::new();
+            let mut child = start_writing(&folder, command);
+            let _keep_open = child.stdin.take();
+            folder.run(&format!("kill -{name} {}", child.id())).is_clean();
+            assert_eq!(child.wait().unwrap().signal(), Some(number), "{command}");
+            assert_eq!(folder.read("out"), "old");
+            assert!(name == "KILL" || folder.names() == ["out"], "{command}: {:?}", folder.names());
+        }
+    }
+}
+
+#[test]
+fn devices_fifos_and_links_are_written_through() {
+    for command in WRITERS.map(|command| format!("casemill {command}")) {
+        let folder = with_sample();
+        let expected = folder.run(&command).stdout;
+        for line in [
+            format!("{command} -o /dev/null && test -c /dev/null && {command} -o /dev/stdout"),
+            format!("mkfifo fifo; {command} -o fifo & cat fifo; wait $! && test -p fifo"),
+            format!(
+                "echo old > real; ln -s real link; {command} -o link && test -L link && cat real"
+            ),
+            format!(
+                "mkdir sub; ln -s ../new sub/link; {command} -o sub/link && test -L sub/link && cat new"
+            ),
+        ] {
+            folder.run(&line).is_clean().prints(&expected);
+        }
+        folder.run(&format!("{command} -o sub")).exits(2).says("cannot write sub: Is a directory");
+        folder
+            .run(&format!("{command} -o none/out"))
+            .exits(2)
+            .says("cannot write none/out: No such file");
+    }
+}
+
+#[test]
+fn the_output_may_not_be_the_input_under_any_name() {
+    let folder = with_sample();
+    folder.run("ln in hard; ln -s in soft").is_clean();
+    for command in ["solve", "extract --cases 1", "explain --case 1"] {
+        for arguments in ["in -o in", "in -o ./hard", "in -o soft", "-o in < in", "in >> in"] {
+            folder
+                .run(&format!("casemill {command} {arguments}"))
+                .exits(2)
+                .says("is the input itself");
+            assert_eq!(folder.read("in").as_bytes(), data("puzzle-sample.in"));
+        }
+    }
+    folder.run("casemill explain in --case 1 --svg soft").exits(2).says("is the input itself");
+}
+
+#[test]
+fn pipes_and_odd_names_are_read_like_any_file() {
+    let ways = [
+        ("mkfifo fifo; cat in > fifo &", "fifo"),
+        ("", "<(cat in)"),
+        ("exec < in;", "-"),
+        ("cp in $'\\xff\\n.in';", "$'\\xff\\n.in'"),
+    ];
+    for (before, input) in ways {
+        for line in reading(input) {
+            let run = with_sample().run(&format!("{before} {line}"));
+            run.exits(line.contains("audit").into());
+            assert!(!run.stdout.is_empty() && run.stderr.is_empty(), "{run:?}");
+        }
+    }
+}
+
+#[test]
+fn what_is_no_readable_file_is_named() {
+    let faults = [
+        ("mkdir empty;", "empty", ""),
+        ("", "missing.in", "No such file"),
+        ("ln -s loop loop;", "loop", "Too many levels"),
+        ("gzip < in | head -c 40 > cut.in.gz;", "cut.in.gz", "cannot read cut.in.gz"),
+    ];
+    for (before, input, message) in faults {
+        for line in reading(input) {
+            with_sample().run(&format!("{before} {line}")).exits(2).says("error: ").says(message);
+        }
+    }
+    // The superuser can read any file, but gives that up in a user namespace.
+    let folder = with_sample();
+    let drop_rights = if folder.run("id -u").stdout == "0\n" { "unshare --user" } else { "" };
+    if folder
+        .run(&format!("chmod 0 in; {drop_rights} cat in"))
+        .stderr
+        .contains("in: Permission denied")
+    {
+        for line in reading("in") {
+            folder.run(&format!("{drop_rights} {line}")).exits(2).says("Permission denied");
+        }
+    } else {
+        writeln!(std::io::stderr(), "NOT TESTED: no file is unreadable for this user").unwrap();
+    }
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    for endless in ["echo 2 3; yes 1 | tr -d '\\n'", "echo 2 3; yes ' '", "yes Title"] {
+        for line in reading("-") {
+            let run = Folder::new().run(&format!("{line} < <({endless})"));
+            assert!(format!("{}{}", run.stdout, run.stderr).contains("limit of 16 MiB"), "{run:?}");
+            run.exits(if line.contains("validate") { 1 } else { 2 });
+        }
+    }
+}
