@@ -27,9 +27,8 @@ def threads(bench: Bench) -> None:
         allowed = [f"{1 / (serial + (1 - serial) / cores):.0f}×" for cores in (16, 64)]
         return [name, f"{one:.3f}", f"{two:.3f}", f"{one / two:.2f}×", f"{serial:.1%}", *allowed]
 
-    names = ["puzzle-large", "puzzle-tiny", "knight-real", "knight-small"]
-    loads = {name: HEADLINE[name] for name in names} | {"one 5001 × 5001": ONE_HUGE_BOARD}
-    header = ["Workload", "1 thread, s", "2 threads", "Gain", "Serial", "Allows on 16", "On 64"]
+    loads = GIGABYTES | {"One 5001 × 5001": ONE_HUGE_BOARD}
+    header = ["Boards", "1 thread, s", "2 threads", "Gain", "Serial", "Allows on 16", "On 64"]
     table(header, (row(*entry) for entry in loads.items()))
 
 

@@ -10,6 +10,7 @@ use crate::{
     diagnostic::CLIP,
     lines::Extent,
     preamble, rows,
+    source::release,
     split::{self, REACH, Wanted},
     words::{Halt, Words},
 };
@@ -66,7 +67,7 @@ impl Accepted {
                     let end =
                         near + before[near..].iter().take_while(|byte| !byte.is_ascii()).count();
                     extent = extent.then(Extent::of(self.kernel, &before[at..end]));
-                    whole.release(at..end);
+                    release(&before[at..end]);
                     at = end;
                 }
                 (extent, before)
@@ -263,6 +264,12 @@ impl<'r> Document<'r> {
         (accepted, next)
     }
 
+    /// Fails if the text that was read cannot be trusted, because a mapped file has shrunk since.
+    /// Whoever stops before the end asks this.
+    pub fn confirm(&mut self) -> Result<(), Error> {
+        if self.input.whole().is_some() { self.input.check() } else { Ok(()) }
+    }
+
     fn advance(&mut self, accepted: &Accepted, extent: Option<Extent>) {
         self.accepted_bytes += accepted.length as u64;
         self.frontier.offset = self.accepted_bytes;
@@ -330,7 +337,6 @@ impl<'r> Document<'r> {
 
     fn fail(&mut self, diagnostic: Diagnostic) -> Next {
         // A truncated map reads as NULs, and the fault that they cause is not the text's.
-        let truncated = self.input.whole().is_some().then(|| self.input.check().err()).flatten();
-        Next::Fail(truncated.unwrap_or_else(|| Error::Invalid(diagnostic.into())))
+        Next::Fail(self.confirm().err().unwrap_or_else(|| Error::Invalid(diagnostic.into())))
     }
 }

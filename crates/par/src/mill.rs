@@ -70,7 +70,7 @@ impl Mill {
     pub(crate) fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.kernel = self.config.kernel;
-        options.share_large_board = (self.threads() > 1).then_some(puzzle::share_large_board);
+        options.share_large_board = Some(puzzle::share_large_board);
         options
     }
 }

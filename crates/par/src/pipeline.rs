@@ -62,7 +62,9 @@ impl Mill {
                     let flow = collect(&accepted, result)?;
                     supply.count(document, accepted.cases());
                     batch = match next {
-                        _ if flow.is_break() => return Ok(()),
+                        _ if flow.is_break() => {
+                            return Ok(document.confirm().map_err(Error::Io)?);
+                        }
                         Next::Batch => break,
                         Next::Extend(rest) => rest,
                         Next::Fail(error) => return Err(Error::Io(error).into()),

@@ -12,6 +12,7 @@ use super::scanner::Scanner;
 use crate::{
     Problem, Size,
     cases::{is_plain_gap, private::Scanned},
+    source::release,
 };
 
 /// The least text that is worth a part. Boards of the statement's sizes stay whole: a file has many.
@@ -53,8 +54,7 @@ impl<'a> LargeBoard<'a> {
 
     /// Reads part `index` of `parts`. `None` leaves the board to the plain reader.
     pub fn part(&self, index: usize, parts: usize) -> Option<Run> {
-        let edge = |index: usize| {
-            let near = self.sure.start + self.sure.len() / parts * index;
+        let gap_from = |near: usize| {
             Some(
                 near + self
                     .text
@@ -63,24 +63,30 @@ impl<'a> LargeBoard<'a> {
                     .position(|&byte| is_plain_gap(byte))?,
             )
         };
-        let (start, end) = (edge(index)?, edge(index + 1)?);
-        let mut run = Run { tally: Tally::default(), digits: 0, end };
-        run.tally.start(self.size.rows(), self.size.cols()).ok()?;
-        let Run { tally, digits, .. } = &mut run;
-        let scanned = dispatch!(self.kernel, |simd| {
-            let text = &self.text[..end];
-            Scanner::default().scan(
-                simd,
-                self.size,
-                text,
-                start,
-                usize::MAX,
-                digits,
-                #[inline(always)]
-                |tiles| tally.feed(simd, tiles),
-            )
-        });
-        matches!(scanned, Scanned::RanOut).then_some(run)
+        let edge = |index: usize| gap_from(self.sure.start + self.sure.len() / parts * index);
+        let (mut at, end) = (edge(index)?, edge(index + 1)?);
+        let (mut tally, mut digits, mut scanner) = (Tally::default(), 0, Scanner::default());
+        tally.start(self.size.rows(), self.size.cols()).ok()?;
+        // In pieces, whose pages are given back as they are done.
+        while at < end {
+            let piece = &self.text[..gap_from(end.min(at + PART_BYTES as usize))?];
+            let scanned = dispatch!(self.kernel, |simd| {
+                scanner.scan(
+                    simd,
+                    self.size,
+                    piece,
+                    at,
+                    usize::MAX,
+                    &mut digits,
+                    #[inline(always)]
+                    |tiles| tally.feed(simd, tiles),
+                )
+            });
+            let Scanned::RanOut = scanned else { return None };
+            release(&piece[at..]);
+            at = piece.len();
+        }
+        Some(Run { tally, digits, end })
     }
 }
 

@@ -44,17 +44,17 @@ impl Read<Summary> for Puzzle {
         options: &ReadOptions,
     ) -> Scanned {
         // The tally takes a bit a cell: never more memory than there is text.
-        if size.cells() / 8 > (text.len() - at) as u64
-            || self.tally.start(size.rows(), size.cols()).is_err()
-        {
+        if size.cells() / 8 > (text.len() - at) as u64 {
             return Scanned::Unsure;
         }
         let mut digits = 0;
-        if let Some(share) = options.share_large_board
-            && let Some(board) = LargeBoard::new(options.kernel, size, text, at)
-        {
-            let Some(run) = share(&board) else { return Scanned::Unsure };
+        if let Some(board) = LargeBoard::new(options.kernel, size, text, at) {
+            let run =
+                options.share_large_board.map_or_else(|| board.part(0, 1), |share| share(&board));
+            let Some(run) = run else { return Scanned::Unsure };
             (self.tally, digits, at) = run.into_parts();
+        } else if self.tally.start(size.rows(), size.cols()).is_err() {
+            return Scanned::Unsure;
         }
         let Some(wanted @ 1..) = (size.cells() as usize).checked_sub(self.tally.fed()) else {
             return Scanned::Unsure;

@@ -20,7 +20,7 @@ use std::{
     },
 };
 
-use memmap2::{Mmap, UncheckedAdvice};
+use memmap2::Mmap;
 
 /// Pages are given back in steps of this size: each step interrupts every other thread. It is a
 /// multiple of any page size.
@@ -71,18 +71,8 @@ impl Whole {
 
     pub(super) fn release_finished(&self) {
         let finished = self.finished.load(Relaxed);
-        self.release(self.released.fetch_max(finished, Relaxed)..finished);
-    }
-
-    /// Takes the pages of `range` out of the resident set.
-    pub(crate) fn release(&self, range: Range<usize>) {
-        if let (Store::Map { map, .. }, false) = (&self.store, range.is_empty()) {
-            // SAFETY: the map is shared and read-only, so a dropped page comes back with the same
-            // bytes when it is touched, and no borrow can tell.
-            let _ = unsafe {
-                map.unchecked_advise_range(UncheckedAdvice::DontNeed, range.start, range.len())
-            };
-        }
+        let released = self.released.fetch_max(finished, Relaxed);
+        release(self.text().get(released..finished).unwrap_or_default());
     }
 
     pub(super) fn check_length(&self) -> io::Result<()> {
@@ -97,11 +87,38 @@ impl Whole {
     }
 }
 
+/// If `text` is part of a map, takes the pages that lie wholly in it out of the resident set.
+pub(crate) fn release(text: &[u8]) {
+    let Some((_, page)) = INSTALLED.get() else { return };
+    let pages = text.get(text.as_ptr().align_offset(*page)..).unwrap_or_default();
+    if pages.len() >= *page && Slot::holding(pages.as_ptr().addr()).is_some() {
+        // SAFETY: the pages belong to one of our maps, which the borrow keeps alive. It is shared and
+        // read-only, so a dropped page comes back with the same bytes, and no borrow can tell.
+        unsafe {
+            libc::madvise(
+                pages.as_ptr().cast_mut().cast(),
+                pages.len() / page * page,
+                libc::MADV_DONTNEED,
+            )
+        };
+    }
+}
+
 /// The addresses of one live map. The handler can take no lock, so the slots are fixed.
 struct Slot {
     start: AtomicUsize,
     end: AtomicUsize,
     struck: AtomicBool,
+}
+
+impl Slot {
+    fn holding(address: usize) -> Option<&'static Self> {
+        // The end is read between two equal starts, so the pair is not made of two maps' halves.
+        SLOTS.iter().find(|slot| {
+            let start = slot.start.load(SeqCst);
+            (start..slot.end.load(SeqCst)).contains(&address) && start == slot.start.load(SeqCst)
+        })
+    }
 }
 
 static SLOTS: [Slot; 256] = [const {
@@ -151,10 +168,7 @@ extern "C" fn on_bus_error(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void)
     // `mmap` and `sigaction` are plain system calls, which a handler may make.
     unsafe {
         let address = (*info).si_addr();
-        let holds = |slot: &&Slot| {
-            (slot.start.load(SeqCst)..slot.end.load(SeqCst)).contains(&address.addr())
-        };
-        if let Some(slot) = SLOTS.iter().find(holds) {
+        if let Some(slot) = Slot::holding(address.addr()) {
             slot.struck.store(true, SeqCst);
             let start = address.map_addr(|address| address / page * page);
             let length = slot.end.load(SeqCst) - start.addr();

@@ -15,7 +15,7 @@ use std::{
 };
 
 pub use self::batch::Batch;
-pub(crate) use self::map::Whole;
+pub(crate) use self::map::{Whole, release};
 use self::stream::Stream;
 use crate::Error;
 
