@@ -56,10 +56,4 @@ GIGABYTES = {
     "Knight": Workload("knight", 182_000, 0, 0),
 }
 
-GIGABYTES = {
-    "999 × 999": HEADLINE["puzzle-large"],
-    "3 × 3": Workload("puzzle", 46_000_000, 3, 3),
-    "Knight": Workload("knight", 182_000, 0, 0),
-}
-
 ONE_HUGE_BOARD = Workload("puzzle", 1, 5001, 5001)

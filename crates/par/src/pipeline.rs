@@ -11,7 +11,7 @@ use crate::{
 
 const LEAST_BATCH: u64 = 16 << 10;
 /// Large enough that the calling thread's work on a batch is a small part of a worker's.
-const MAPPED_BATCH: u64 = 8 << 20;
+const MAPPED_BATCH: u64 = 16 << 20;
 /// Small enough that a worker finds the text still in cache.
 const STREAMED_BATCH: u64 = 1 << 20;
 
