@@ -19,10 +19,14 @@ use crate::{Mill, progress::lock};
 /// The most bytes in flight, but for a single job that is larger.
 pub(crate) const WINDOW_BYTES: usize = 128 << 20;
 
+/// A shorter input is one batch, and is done before a thread could start.
+const LEAST_SHARED_INPUT: u64 = 32 << 10;
+
 /// A bounded window of jobs. Each has a tag, which stays with the calling thread, and gets a scratch
 /// value that earlier jobs have used.
 pub(crate) struct InOrder<'q, 'scope, Scratch, Tag, T> {
-    scope: &'q ScopeFifo<'scope>,
+    /// Without one, a job runs at once on the calling thread.
+    scope: Option<&'q ScopeFifo<'scope>>,
     shared: &'scope Shared<Scratch>,
     waiting: VecDeque<(Tag, usize, Ticket<T>)>,
     bytes: usize,
@@ -62,7 +66,7 @@ impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
 {
     pub(crate) fn new(
         mill: &Mill,
-        scope: &'q ScopeFifo<'scope>,
+        scope: Option<&'q ScopeFifo<'scope>>,
         shared: &'scope Shared<Scratch>,
     ) -> Self {
         // Two jobs a thread, so that none waits for the calling thread to wake.
@@ -78,7 +82,7 @@ impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
     /// Starts a job outside the order.
     pub(crate) fn start(&self, job: impl FnOnce(&mut Scratch) -> T + Send + 'scope) -> Ticket<T> {
         let ((sender, receiver), shared) = (mpsc::sync_channel(1), self.shared);
-        self.scope.spawn_fifo(move |_| {
+        let run = move || {
             if !shared.abandoned.load(Relaxed) {
                 let spare = lock(&shared.scratch).pop();
                 let mut scratch = spare.unwrap_or_default();
@@ -86,7 +90,11 @@ impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
                 lock(&shared.scratch).push(scratch);
                 let _ = sender.send(result);
             }
-        });
+        };
+        match self.scope {
+            Some(scope) => scope.spawn_fifo(|_| run()),
+            None => run(),
+        }
         Ticket { receiver, received: None }
     }
 
@@ -123,6 +131,18 @@ impl<Scratch, Tag, T> Drop for InOrder<'_, '_, Scratch, Tag, T> {
 }
 
 impl Mill {
+    /// Runs `body` on this thread, with a scope for jobs unless the input's `length` is too short.
+    pub(crate) fn scope<'scope, T>(
+        &self,
+        length: Option<u64>,
+        body: impl FnOnce(Option<&ScopeFifo<'scope>>) -> T,
+    ) -> T {
+        match length.is_none_or(|length| length >= LEAST_SHARED_INPUT).then(|| self.pool()) {
+            Some(Ok(pool)) => pool.in_place_scope_fifo(|scope| body(Some(scope))),
+            _ => body(None),
+        }
+    }
+
     /// Runs `work` on each of `jobs` and gives `collect` the results in order, on this thread.
     ///
     /// A job comes with the bytes that it and its result will hold. Only a bounded window of jobs is
@@ -134,7 +154,7 @@ impl Mill {
         mut collect: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
         let (mut jobs, shared, work) = (jobs.into_iter().fuse(), Shared::default(), &work);
-        self.pool.in_place_scope_fifo(|scope| {
+        self.scope(None, |scope| {
             let mut window = InOrder::new(self, scope, &shared);
             loop {
                 while window.wants_more()

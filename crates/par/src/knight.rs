@@ -102,9 +102,12 @@ impl Mill {
         let method = self.config.distances;
         let squares = board.cells() * board.enemies().len() as u64;
         Distances::by_sources(board, method, |sources| {
-            if method == DistanceMethod::Bfs && squares >= LEAST_SHARED_SQUARES {
+            if method == DistanceMethod::Bfs
+                && squares >= LEAST_SHARED_SQUARES
+                && let Ok(pool) = self.pool()
+            {
                 let sources = sources.into_par_iter();
-                self.pool.install(|| {
+                pool.install(|| {
                     sources.for_each_init(Bump::new, |arena, source| source.measure(arena))
                 });
             } else {

@@ -1,11 +1,11 @@
 //! The threads and settings that every job runs with.
 
-use std::{num::NonZeroUsize, thread, time::Duration};
+use std::{num::NonZeroUsize, sync::OnceLock, thread, time::Duration};
 
 use casemill_io::{Document, Input, Problem, ReadOptions};
 use casemill_knight::DistanceMethod;
 use casemill_simd::Kernel;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::{Error, Progress, puzzle};
 
@@ -28,24 +28,30 @@ pub struct Config {
 /// A pool of threads that reads, solves and writes cases in order.
 #[derive(Debug)]
 pub struct Mill {
-    pub(crate) pool: ThreadPool,
+    threads: usize,
+    pool: OnceLock<Result<ThreadPool, ThreadPoolBuildError>>,
     pub(crate) config: Config,
     pub(crate) progress: Progress,
 }
 
 impl Mill {
-    /// Starts the threads.
+    /// A mill whose threads start when they are first needed.
     pub fn new(config: Config) -> Result<Self, Error> {
         let threads = config.threads.or_else(|| thread::available_parallelism().ok());
-        let pool =
-            ThreadPoolBuilder::new().num_threads(threads.map_or(1, NonZeroUsize::get)).build();
-        let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
-        Ok(Self { pool, config, progress: Progress::default() })
+        let threads = threads.map_or(1, NonZeroUsize::get);
+        Ok(Self { threads, pool: OnceLock::new(), config, progress: Progress::default() })
     }
 
     /// The number of working threads.
     pub fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.threads
+    }
+
+    /// A judge's sandbox may give no threads. Most jobs then run on the calling one.
+    pub(crate) fn pool(&self) -> Result<&ThreadPool, Error> {
+        let pool =
+            self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.threads).build());
+        pool.as_ref().map_err(|error| Error::Threads(error.to_string()))
     }
 
     /// Its settings.

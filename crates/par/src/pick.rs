@@ -28,9 +28,7 @@ impl Mill {
         wanted: impl IntoIterator<Item = u64>,
         mut visit: impl FnMut(&Accepted, u64, Case<F::Board>) -> Result<(), E>,
     ) -> Result<(), E> {
-        // This thread is not the pool's, so it has nobody to share a large board with.
-        let mut options = self.read_options();
-        options.share_large_board = None;
+        let options = self.read_options();
         let (mut wanted, mut format) = (wanted.into_iter().peekable(), F::default());
         let check = |_: &mut Cases<F>, (): &mut ()| {};
         self.read(document, check, |accepted, ()| {

@@ -40,7 +40,7 @@ impl Mill {
             }
         };
         let mut supply = Supply { mill: self, failure: None, counted: 0 };
-        self.pool.in_place_scope_fifo(|scope| {
+        self.scope(document.length(), |scope| {
             let mut window = InOrder::new(self, scope, &shared);
             loop {
                 while window.wants_more()

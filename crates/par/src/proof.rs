@@ -65,7 +65,7 @@ impl Mill {
         let queue = Mutex::new(Queue { states, next: 0, front: 0 });
         let proofs =
             &Proofs { mill: self, boards, queue, changed: Condvar::new(), abandoned: false.into() };
-        self.pool.in_place_scope_fifo(|scope| {
+        self.pool()?.in_place_scope_fifo(|scope| {
             proofs.hire(self.threads(), scope);
             let outcome = proofs.watch(emit);
             proofs.abandoned.store(true, Relaxed);

@@ -44,6 +44,9 @@ impl Solve for Puzzle {
 
 /// The parity alone: one part of the text for each thread, joined in order.
 pub(crate) fn share_large_board(board: &LargeBoard) -> Option<Run> {
+    if rayon::current_thread_index().is_none() {
+        return board.part(0, 1);
+    }
     let parts = board.most_parts().min(rayon::current_num_threads());
     (0..parts).into_par_iter().map(|part| board.part(part, parts)).try_reduce_with(Run::join)?
 }
@@ -51,11 +54,12 @@ pub(crate) fn share_large_board(board: &LargeBoard) -> Option<Run> {
 impl Mill {
     /// [`Board::inversions`], counted inside one chunk for each thread and then across the chunks.
     pub fn inversions(&self, board: &Board) -> u64 {
+        let Ok(pool) = self.pool() else { return board.inversions() };
         let cells = board.tiles().len();
         let chunk = cells.div_ceil(self.threads()).max(LEAST_CHUNK);
         let count = |nth| Inversions::among(board, nth * chunk..cells.min((nth + 1) * chunk));
         let chunks = (0..cells.div_ceil(chunk)).into_par_iter().map(count);
-        let all = self.pool.install(|| chunks.reduce_with(|earlier, later| earlier.join(&later)));
+        let all = pool.install(|| chunks.reduce_with(|earlier, later| earlier.join(&later)));
         all.map_or(0, |all| all.count())
     }
 }

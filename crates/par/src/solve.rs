@@ -59,7 +59,7 @@ impl Mill {
         mut write: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         let shared = Shared::<()>::default();
-        self.pool.in_place_scope_fifo(|scope| {
+        self.scope(document.length(), |scope| {
             let mut texts = InOrder::<_, _, Vec<u8>>::new(self, scope, &shared);
             let mut can_write = true;
             let solved = self.solve(document, |answers| {
