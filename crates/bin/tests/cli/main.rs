@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod contestants;
+mod docs;
 mod explain;
 mod extract;
 mod generate;
