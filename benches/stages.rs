@@ -106,7 +106,7 @@ fn parity(criterion: &mut Criterion) {
 
 fn inversions(criterion: &mut Criterion) {
     let board = casemill_puzzle::Board::new(999, 999, shuffled(999, 1)).unwrap();
-    let mill = Mill::new(Config::default()).unwrap();
+    let mill = Mill::new(Config::default());
     criterion
         .benchmark_group("inversions")
         .throughput(Throughput::Elements(board.tiles().len() as u64))

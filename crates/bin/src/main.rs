@@ -104,7 +104,6 @@ fn parse(arguments: &[OsString]) -> Cli {
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
     report::set_quiet(cli.quiet);
-    interrupt::watch();
     cli.command.run()
 }
 

@@ -15,12 +15,12 @@ use casemill_par::{Config, Mill};
 use casemill_simd::Kernel;
 use clap::{
     Args,
-    builder::{PossibleValuesParser, TypedValueParser},
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
     value_parser,
 };
 use rustix::fs::{FileType, Stat};
 
-use crate::report;
+use crate::{interrupt, report};
 
 /// Far above any machine's cores, and below what a system refuses.
 const MAX_THREADS: i64 = 1024;
@@ -30,17 +30,20 @@ pub(crate) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// A parser that takes the name of one of `choices`.
-pub(crate) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(&'static str, T); N],
+/// A parser that takes one of `choices`, each with its line in the help.
+pub(crate) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = T>,
+    describe: fn(T) -> PossibleValue,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |name| {
-        choices.iter().find(|choice| choice.0 == name).expect("clap has checked the name").1
+    let choices: Vec<_> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().copied().map(describe)).map(move |name| {
+        let is_named = |&&choice: &&T| describe(choice).get_name() == name;
+        *choices.iter().find(is_named).expect("clap has checked the name")
     })
 }
 
 pub(crate) fn problem_parser() -> impl TypedValueParser<Value = Problem> {
-    one_of([Problem::Puzzle, Problem::Knight].map(|problem| (problem.name(), problem)))
+    one_of([Problem::Puzzle, Problem::Knight], |problem| problem.name().into())
 }
 
 /// The file at `path`, or standard input for `-`.
@@ -83,7 +86,11 @@ pub(crate) fn open_output(path: &Path, input: Option<&Path>) -> Result<Output> {
         "{} is the input itself; write to another file",
         name.display()
     );
-    Ok(if is_dash(path) { Output::stdout()? } else { Output::create(path)? })
+    if is_dash(path) {
+        return Ok(Output::stdout()?);
+    }
+    interrupt::watch();
+    Ok(Output::create(path)?)
 }
 
 /// Where writing to `path` ends up, whether or not a file is there yet.
@@ -141,7 +148,11 @@ pub(crate) struct ThreadArgs {
 }
 
 impl ThreadArgs {
-    pub(crate) fn config(&self) -> Result<Config> {
+    pub(crate) fn mill(&self) -> Result<Mill> {
+        self.config().map(Mill::new)
+    }
+
+    fn config(&self) -> Result<Config> {
         let mut config = Config::default();
         config.threads = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
         config.kernel = Kernel::from_env()?;
@@ -159,7 +170,8 @@ pub(crate) struct SolverArgs {
         long,
         value_name = "METHOD",
         default_value = "auto",
-        value_parser = one_of([("auto", DistanceMethod::Auto), ("bfs", DistanceMethod::Bfs)]),
+        value_parser = one_of([("auto", DistanceMethod::Auto), ("bfs", DistanceMethod::Bfs)], |(name, _)| name.into())
+            .map(|(_, method)| method),
     )]
     distances: DistanceMethod,
 
@@ -173,6 +185,6 @@ impl SolverArgs {
         let mut config = self.threads.config()?;
         config.distances = self.distances;
         config.case_time_limit = self.case_time_limit;
-        Ok(Mill::new(config)?)
+        Ok(Mill::new(config))
     }
 }

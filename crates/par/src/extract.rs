@@ -17,9 +17,7 @@ impl Mill {
         count: u64,
         mut emit: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (problem, mut text, mut options) =
-            (document.problem(), Vec::new(), self.read_options());
-        options.share_large_board = None;
+        let (problem, mut text, options) = (document.problem(), Vec::new(), self.read_options());
         problem.write_start(count, &mut text);
         with_format!(problem, |F| {
             let mut skim = Skim::<F>::default();

@@ -5,7 +5,7 @@
 //! use casemill_io::{Answer, Input};
 //! use casemill_par::{Config, Error, Mill};
 //!
-//! let mill = Mill::new(Config::default())?;
+//! let mill = Mill::new(Config::default());
 //! let input = Input::from_reader("example", "1\n2 3\n3 0 0\n0 0 1\n".as_bytes())?;
 //! let mut document = mill.open(input, None)?;
 //!

@@ -36,10 +36,10 @@ pub struct Mill {
 
 impl Mill {
     /// A mill whose threads start when they are first needed.
-    pub fn new(config: Config) -> Result<Self, Error> {
+    pub fn new(config: Config) -> Self {
         let threads = config.threads.or_else(|| thread::available_parallelism().ok());
         let threads = threads.map_or(1, NonZeroUsize::get);
-        Ok(Self { threads, pool: OnceLock::new(), config, progress: Progress::default() })
+        Self { threads, pool: OnceLock::new(), config, progress: Progress::default() }
     }
 
     /// The number of working threads.

@@ -12,7 +12,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 fn mill(threads: usize, distances: DistanceMethod) -> Mill {
     let mut config = Config::default();
     (config.threads, config.distances) = (NonZeroUsize::new(threads), distances);
-    Mill::new(config).unwrap()
+    Mill::new(config)
 }
 
 fn solve(threads: usize, input: Input) -> (Vec<Answer>, Result<(), String>) {

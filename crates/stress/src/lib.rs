@@ -8,7 +8,7 @@
 //!
 //! serve_if_helper();
 //! let stress = Stress::new(Problem::Puzzle, Program::new("./solution", ["--fast"]));
-//! match stress.search(&Mill::new(Config::default())?)? {
+//! match stress.search(&Mill::new(Config::default()))? {
 //!     (_, Some(suspect)) => println!("{}", stress.shrink(suspect)?.verdict),
 //!     (coverage, None) => println!("{} cases are right", coverage.cases),
 //! }

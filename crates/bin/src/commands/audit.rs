@@ -5,7 +5,6 @@ use casemill_io::{Bounds, Size};
 use casemill_judge::{
     Audit, Entry, Histogram, Item, ItemKind, OPERATION_BUDGET, Standing, TestSet,
 };
-use casemill_par::Mill;
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
@@ -45,7 +44,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let (mill, rules) = (Mill::new(self.threads.config()?)?, self.tests.rules(Bounds::usual)?);
+        let (mill, rules) = (self.threads.mill()?, self.tests.rules(Bounds::usual)?);
         let mut set = self.tests.find()?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
         passed_over(&set.skipped).inspect(|files| report::note(files));

@@ -12,6 +12,7 @@ use clap::value_parser;
 use crate::{
     Outcome,
     options::{InputArgs, OutputArgs, SolverArgs, destination, is_dash, open_output},
+    page::{self, FormatArgs},
     progress::Bar,
     report,
 };
@@ -33,9 +34,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u64).range(1..=u64::MAX))]
     case: Option<u64>,
 
-    /// For a person or for a program
-    #[arg(long, value_enum, default_value_t = Form::Text)]
-    format: Form,
+    #[command(flatten)]
+    page: FormatArgs,
 
     /// Also draw the board in this file; - draws it on standard output instead of the text
     #[arg(long, value_name = "FILE")]
@@ -50,12 +50,6 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     solver: SolverArgs,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Form {
-    Text,
-    Json,
 }
 
 impl Args {
@@ -85,10 +79,10 @@ impl Args {
         let mut options = Options::default();
         options.all_moves = self.all_moves;
         options.colour = is_dash(path) && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        match self.format {
+        match self.page.format {
             _ if picture_only => {}
-            Form::Text => write!(output, "{}", explanation.text(options))?,
-            Form::Json => write!(output, "{}", explanation.json(options))?,
+            page::Format::Text => write!(output, "{}", explanation.text(options))?,
+            page::Format::Json => write!(output, "{}", explanation.json(options))?,
         }
         output.finish()?;
         Ok(Outcome::Success)

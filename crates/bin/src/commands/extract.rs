@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
-use casemill_par::Mill;
 
 use crate::{
     Outcome,
@@ -52,7 +51,7 @@ fn parse_cases(text: &str) -> Result<RangeInclusive<u64>> {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let mill = Mill::new(self.threads.config()?)?;
+        let mill = self.threads.mill()?;
         let mut output = self.output.open(Some(&self.input))?;
         let mut document = self.input.open(&mill)?;
         let ranges = disjoint(self.cases);

@@ -6,15 +6,14 @@ use anyhow::{Result, ensure};
 use casemill_gen::{Amount, Blank, Generator, Only, Recipe, Shape, Stream};
 use casemill_io::{Bounds, Output, Problem};
 use casemill_knight::MAX_ENEMIES;
-use casemill_par::Mill;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValue;
 use indicatif::DecimalBytes;
 
 use super::suite::SuiteArgs;
 use crate::{
     Outcome,
     bounds::BoundsArgs,
-    options::{OutputArgs, ThreadArgs, destination, open_output, problem_parser},
+    options::{OutputArgs, ThreadArgs, destination, one_of, open_output, problem_parser},
     progress::Bar,
     recipe::{SeriesArgs, SizeArgs},
 };
@@ -51,14 +50,14 @@ pub(crate) struct Args {
     threads: ThreadArgs,
 
     /// How tiles or pieces are laid out
-    #[arg(long, default_value = "random", value_parser = described(Shape::all(), describe_shape))]
+    #[arg(long, default_value = "random", value_parser = one_of(Shape::all(), describe_shape))]
     shape: Shape,
 
     /// Where a puzzle's blank stands [default: any for random and overflow, else last]
     #[arg(
         long,
         value_name = "PLACE",
-        value_parser = described(Blank::ALL.iter().copied(), |blank| {
+        value_parser = one_of(Blank::ALL.iter().copied(), |blank| {
             PossibleValue::new(blank.name()).help(blank.about())
         }),
     )]
@@ -68,7 +67,7 @@ pub(crate) struct Args {
     #[arg(
         long,
         value_name = "ANSWER",
-        value_parser = described(Only::ALL.iter().copied(), |only| only.name().into()),
+        value_parser = one_of(Only::ALL.iter().copied(), |only| only.name().into()),
     )]
     only: Option<Only>,
 
@@ -86,18 +85,6 @@ pub(crate) struct Args {
     suite: SuiteArgs,
 }
 
-/// A parser that takes one of `choices`, each with its line in the help.
-pub(super) fn described<T: Copy + Send + Sync + 'static>(
-    choices: impl Iterator<Item = T>,
-    describe: fn(T) -> PossibleValue,
-) -> impl TypedValueParser<Value = T> {
-    let choices: Vec<_> = choices.collect();
-    PossibleValuesParser::new(choices.iter().copied().map(describe)).map(move |name| {
-        let is_named = |&&choice: &&T| describe(choice).get_name() == name;
-        *choices.iter().find(is_named).expect("clap has checked the name")
-    })
-}
-
 fn describe_shape(shape: Shape) -> PossibleValue {
     let problem = shape.problem().map_or("both", Problem::name);
     PossibleValue::new(shape.name()).help(format!("({problem}) {}", shape.about()))
@@ -107,13 +94,13 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         if self.suite.suite.is_some() {
             let bounds = self.bounds.apply(Bounds::of(self.problem).usual())?;
-            let mill = Mill::new(self.threads.config()?)?;
+            let mill = self.threads.mill()?;
             return self.suite.run(self.problem, bounds, self.series.seed(), &mill);
         }
         let generator = Generator::new(&self.recipe()?, self.series.seed())?;
         let amount = self.series.amount().unwrap_or(USUAL_AMOUNT);
         let stream = Stream::new(generator, amount, self.series.shard())?;
-        let mill = Mill::new(self.threads.config()?)?;
+        let mill = self.threads.mill()?;
         let mut output = self.output.open(None)?;
         let mut answers = self.open_answers()?;
 

@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::{Cli, Outcome};
+use crate::{Cli, Outcome, options::open_output};
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -58,7 +58,7 @@ impl ManArgs {
         }
         let (man, mut page) = (Man::new(command.clone()), Vec::new());
         man.render(&mut page)?;
-        write(Output::create(self.folder.join(man.get_filename()))?, &page)
+        write(open_output(&self.folder.join(man.get_filename()), None)?, &page)
     }
 }
 

@@ -10,8 +10,7 @@ use casemill_par::Mill;
 use clap::builder::PossibleValue;
 use indicatif::DecimalBytes;
 
-use super::generate::described;
-use crate::{Outcome, page::counted, progress::Bar, report};
+use crate::{Outcome, interrupt, options::one_of, page::counted, progress::Bar, report};
 
 /// The flags that choose cases, which a suite chooses by itself.
 const CHOOSERS: [&str; 12] = [
@@ -47,7 +46,7 @@ pub(super) struct SuiteArgs {
     pub(super) suite: Option<PathBuf>,
 
     /// How its files are named [default: ans]
-    #[arg(long, requires = "suite", value_parser = described(LAYOUTS.iter(), |(_, name, about)| {
+    #[arg(long, requires = "suite", value_parser = one_of(LAYOUTS.iter(), |(_, name, about)| {
         PossibleValue::new(name).help(about)
     }))]
     layout: Option<&'static (Layout, &'static str, &'static str)>,
@@ -65,6 +64,7 @@ impl SuiteArgs {
         let layout = self.layout.map_or(Layout::default(), |(layout, ..)| *layout);
         let program = env::current_exe().context("cannot find casemill's own binary")?;
 
+        interrupt::watch();
         let bar = Bar::start(mill.progress(), None);
         let suite = Suite::new(problem, bounds, seed, mill)?;
         let tests = counted(suite.inputs.len(), "test");

@@ -7,7 +7,7 @@ use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value, json};
 
 use crate::{
-    Outcome,
+    Outcome, interrupt,
     options::{SolverArgs, is_dash, open_input},
     page::{self, Format, FormatArgs, counted},
     progress::Bar,
@@ -56,6 +56,10 @@ impl Args {
         }
         let reads_stdin = self.tests.paths.iter().any(|path| is_dash(path));
         ensure!(!(self.fix && reads_stdin), "--fix rewrites files; name a file or a folder");
+
+        if self.fix {
+            interrupt::watch();
+        }
 
         let (set, mut reports, mut printed) = (self.tests.find()?, Vec::new(), Ok(()));
         let bar = Bar::start(mill.progress(), None);

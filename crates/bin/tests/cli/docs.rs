@@ -23,7 +23,8 @@ fn the_examples_do_what_they_say() {
             match block.split_once('\n').unwrap() {
                 ("sh", script) => {
                     for line in script.replace("\\\n", "").lines().filter(|line| !line.is_empty()) {
-                        let status = line.split_once("# exit ").map(|(_, rest)| rest[..1].parse().unwrap());
+                        let status =
+                            line.split_once("# exit ").map(|(_, rest)| rest[..1].parse().unwrap());
                         folder.run(line).exits(status.unwrap_or(0));
                         examples += 1;
                     }

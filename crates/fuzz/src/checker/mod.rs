@@ -37,7 +37,7 @@ pub(crate) fn round(random: &mut Random) {
     let mut config = Config::default();
     config.kernel = Kernel::available().choose(random).unwrap();
     config.batch_bytes = Some(random.random_range(1..20_000));
-    let (mill, problem) = (Mill::new(config).unwrap(), files::any_problem(random));
+    let (mill, problem) = (Mill::new(config), files::any_problem(random));
     // Only a long output is read in more than one piece.
     let numbers = if random.random_ratio(1, 100) { 300_000 } else { random.random_range(1..2000) };
     let input = Input::from_bytes("file", files::tidy(&files::legal(random, problem, numbers)));

@@ -36,7 +36,7 @@ impl Read for Trickle<'_> {
 }
 
 fn solve(config: Config, input: Input, problem: Problem) -> Outcome {
-    let (mill, mut outcome) = (Mill::new(config).unwrap(), Outcome::default());
+    let (mill, mut outcome) = (Mill::new(config), Outcome::default());
     let solved = mill.open(input, Some(problem)).and_then(|mut document| {
         let solved = mill.solve(&mut document, |answers| {
             assert_eq!(answers.first_case(), outcome.answers.len() as u64 + 1);

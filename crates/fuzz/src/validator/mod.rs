@@ -72,7 +72,7 @@ pub(crate) fn round(random: &mut Random) {
     (config.kernel, config.threads) = (Kernel::SCALAR, NonZeroUsize::new(1));
     config.batch_bytes = Some(usize::MAX / 2);
     let input = || Input::from_reader("file", text.as_slice()).unwrap();
-    let whole = validate(&Mill::new(config).unwrap(), input(), problem, crlf);
+    let whole = validate(&Mill::new(config), input(), problem, crlf);
     let shown = text[..text.len().min(2000)].escape_ascii();
     assert_eq!(whole.is_valid(), reference::is_valid(problem, &text, crlf), "{whole:?}\n{shown}");
 
@@ -86,7 +86,7 @@ pub(crate) fn round(random: &mut Random) {
         } else {
             Input::from_bytes("file", text.clone())
         };
-        let cut = validate(&Mill::new(config).unwrap(), input, problem, crlf);
+        let cut = validate(&Mill::new(config), input, problem, crlf);
         assert_eq!(cut, whole, "{config:?}\n{shown}");
     }
 }
@@ -109,7 +109,7 @@ fn every_change_of_one_byte_is_judged_as_the_reference_judges_it() {
     ];
     let mut config = Config::default();
     config.threads = NonZeroUsize::new(1);
-    let mill = Mill::new(config).unwrap();
+    let mill = Mill::new(config);
     for (problem, text, crlf) in files {
         let mut valid = 0;
         for at in 0..=text.len() {

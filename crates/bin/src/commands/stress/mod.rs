@@ -10,7 +10,6 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use casemill_io::Problem;
-use casemill_par::Mill;
 use casemill_stress::{Program, Stress};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use indicatif::{DecimalBytes, HumanCount};
@@ -19,6 +18,7 @@ use self::summary::Summary;
 use crate::{
     Outcome,
     bounds::BoundsArgs,
+    interrupt,
     options::{ThreadArgs, problem_parser},
     page::{self, Format, FormatArgs},
     progress::Bar,
@@ -119,8 +119,9 @@ fn bare_name(name: OsString) -> Result<OsString> {
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let (started, stress) = (Instant::now(), self.stress()?);
-        let mill = Mill::new(self.threads.config()?)?;
+        let mill = self.threads.mill()?;
 
+        interrupt::watch();
         let progress = mill.progress().clone();
         let bar = Bar::painted_by(None, "{spinner} {wide_msg}", move |bar| {
             let rate = progress.cases() as f64 / started.elapsed().as_secs_f64();
