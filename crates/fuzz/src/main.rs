@@ -9,7 +9,7 @@ mod validator;
 
 use std::{
     panic,
-    process::ExitCode,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
@@ -50,19 +50,23 @@ struct Cli {
     seed: u64,
 }
 
-fn main() -> ExitCode {
+fn main() {
     let (Cli { target, time, seed: first }, started) = (Cli::parse(), Instant::now());
+    // A hook, because a release build aborts at a panic.
+    static PLAYING: AtomicU64 = AtomicU64::new(0);
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |finding| {
+        report(finding);
+        eprintln!("replay with --seed {} --time 0s", PLAYING.load(Relaxed));
+    }));
     let mut seed = first;
     while seed == first || started.elapsed() < time {
-        if panic::catch_unwind(|| target.play(seed)).is_err() {
-            eprintln!("replay with --seed {seed} --time 0s");
-            return ExitCode::FAILURE;
-        }
+        PLAYING.store(seed, Relaxed);
+        target.play(seed);
         seed += 1;
     }
     let kernels: Vec<_> = Kernel::available().map(Kernel::name).collect();
     println!("{} rounds on {}: no finding", seed - first, kernels.join(", "));
-    ExitCode::SUCCESS
 }
 
 #[test]

@@ -41,9 +41,10 @@ pub(crate) fn check_shape(mut words: Words) -> Option<Fault> {
     let (rows, cols) = (size.rows() as usize, size.cols() as usize);
     let mut lines = words.lines(MOST_CELLS).take(rows.min(MOST_CELLS.div_ceil(cols)));
     let (count, span) = lines.find(|&(count, _)| count != cols.min(MOST_CELLS))?;
+    let more = if count == MOST_CELLS { " or more" } else { "" };
     let hint = if count == rows { " (are rows and columns swapped?)" } else { "" };
     let message = format!(
-        "this line has {}, but the header says {cols} columns{hint}; boards are read by their headers",
+        "this line has {}{more}, but the header says {cols} columns{hint}; boards are read by their headers",
         numbers(count)
     );
     Some(Fault::new("row-length", span, message))

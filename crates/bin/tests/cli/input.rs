@@ -160,6 +160,14 @@ fn what_cannot_be_read_says_why() {
 }
 
 #[test]
+fn a_line_too_long_to_count_is_not_given_a_length() {
+    let tiles: String = (1..201 * 201).map(|tile| format!("{tile} ")).collect();
+    let run =
+        Folder::new().write("in", format!("201 201\n{tiles}0\n0 0\n")).run("casemill solve in");
+    run.prints("YES\n").warns_once("has 16384 numbers or more");
+}
+
+#[test]
 fn no_cases_are_no_error() {
     for text in ["0 0", "0\n"] {
         Folder::new().write("in", text).run("cat in | casemill solve").is_clean().prints("");

@@ -56,8 +56,11 @@ impl Folder {
     /// A bash command line here, with `casemill` on the PATH and `pipefail` set.
     pub(crate) fn command(&self, line: &str) -> Command {
         let folder = Path::new(BINARY).parent().unwrap().display();
-        let mut command = Command::new("bash");
-        command.args(["-o", "pipefail", "-c", line]).current_dir(self.0.path());
+        // In the background of a script Ctrl-C is ignored, and a child would inherit that.
+        let mut command = Command::new("env");
+        command
+            .args(["--default-signal=INT", "bash", "-o", "pipefail", "-c", line])
+            .current_dir(self.0.path());
         command.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
         command.env_remove("CLICOLOR_FORCE");
         command

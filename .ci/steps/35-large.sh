@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Files past 4 GiB, through every command that reads one, in at most 256 MB.
+source .ci/lib.sh
+need_packages time
+need_casemill
+cd "$scratch"
+if (($(df --output=avail -BG . | tr -dc 0-9) < 6)); then
+  echo "NOT TESTED: there is no room for a file past 4 GiB"
+  exit
+fi
+
+# Runs casemill, and fails unless it exits with $1 and stays small.
+small() {
+  local status=0
+  command time -q -f %M -o peak casemill "${@:2}" || status=$?
+  [[ $status == "$1" && $(<peak) -le 250000 ]] && return
+  echo "casemill ${*:2}: exit status $status, $(<peak) KiB" >&2
+  return 1
+}
+
+for request in "puzzle --rows 999 --cols 999" "knight --rows 5..105 --cols 5..105"; do
+  read -ra flags <<<"$request"
+  small 0 gen "${flags[@]}" --bytes 4500MB -o big.in --answers big.ans
+  (($(stat -c %s big.in) > 1 << 32))
+  small 0 solve big.in | cmp - big.ans
+  small 0 solve < <(cat big.in) | (sleep 2 && cmp - big.ans)
+  small 0 check big.in big.ans
+  small 1 audit big.in | tail -n 1
+  last=$(small 0 validate big.in big.ans --format json | sed -n 's/^ *"cases": \([0-9]*\),*$/\1/p')
+  answer=$(tail -n 1 big.ans)
+  [[ $(small 0 extract big.in --cases "$last" | casemill solve | tail -n 1) == "$answer" ]]
+  small 0 explain big.in --case "$last" --format json | grep -Eq "\"answer\":\"?${answer}[\",]"
+
+  # A fault in the last case is found on the right line.
+  line=$(($(wc -l <big.in) - 1))
+  tail=$(tail -n 2 big.in | wc -c)
+  printf x | dd of=big.in bs=1 seek=$(($(stat -c %s big.in) - tail)) conv=notrunc status=none
+  small 2 solve big.in >/dev/null 2>message
+  grep "big.in:$line:1: case $last: " message
+  rm big.in
+done
