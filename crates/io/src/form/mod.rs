@@ -9,7 +9,7 @@ mod tidy;
 
 use std::ops::Range;
 
-use casemill_simd::{Kernel, dispatch};
+use casemill_simd::{BLOCK, Kernel, dispatch};
 
 use self::{
     flaw::{Due, Flaw, Page},
@@ -69,9 +69,9 @@ pub struct Proofreader<'a> {
     page: Page<'a>,
     problem: Problem,
     kernel: Kernel,
-    /// The size of the case before, and its stencil.
-    latest: Option<Size>,
-    stencil: Stencil,
+    /// The size of the case before, and its bytes in the judge's form.
+    latest: Option<(Size, u64)>,
+    stencil: Option<Stencil>,
     cases: u64,
     proofs: Proofs,
 }
@@ -84,7 +84,7 @@ impl<'a> Proofreader<'a> {
             problem: F::PROBLEM,
             kernel: cases.options.kernel,
             latest: None,
-            stencil: Stencil::default(),
+            stencil: None,
             cases: 0,
             proofs: Proofs::default(),
         }
@@ -95,7 +95,9 @@ impl<'a> Proofreader<'a> {
     #[inline(always)]
     pub fn read<Board>(&mut self, case: &Case<Board>, size: impl FnOnce() -> Size) -> bool {
         let span = case.offset..case.offset + case.text.len();
-        let repeats = self.stencil.fits(self.page.text, self.proofs.covered.end..span.end);
+        let with_gap = self.proofs.covered.end..span.end;
+        let repeats =
+            self.stencil.as_ref().is_some_and(|model| model.fits(self.page.text, with_gap));
         if !repeats {
             self.read_afresh(span.clone(), size());
         }
@@ -116,17 +118,19 @@ impl<'a> Proofreader<'a> {
         } else if !follows {
             self.mark_gap(gap.clone());
         }
-        let is_tidy =
-            dispatch!(self.kernel, |simd| tidy::is_tidy(simd, problem, page, span.clone(), size));
-        if !is_tidy {
-            self.mark_case(span.clone(), size);
+        let known = self.latest.filter(|latest| latest.0 == size);
+        let least = known.map_or_else(|| problem.case_bytes(size), |(_, least)| least);
+        (self.latest, self.stencil) = (Some((size, least)), None);
+        if !dispatch!(self.kernel, |simd| tidy::is_tidy(simd, page, span.clone(), size, least)) {
+            self.mark_case(span, size);
+        } else if known.is_some()
+            && follows
+            && span.len() < BLOCK
+            && problem.board_bytes(size) == 2 * size.cells()
+        {
+            // Only a run of one size, with one digit to a cell, repays the making of a stencil.
+            self.stencil = Stencil::of(page.text, gap.start..span.end);
         }
-        // Only a run of one size repays the making of a stencil.
-        let is_model = self.latest.replace(size) == Some(size) && follows && is_tidy;
-        self.stencil = is_model
-            .then(|| Stencil::of(page.text, gap.start..span.end))
-            .flatten()
-            .unwrap_or_default();
     }
 
     #[cold]

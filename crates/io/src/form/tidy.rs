@@ -10,20 +10,20 @@ use casemill_simd::{BLOCK, LOOKBACK, Simd};
 
 use super::flaw::Page;
 use crate::{
-    Problem, Size,
+    Size,
     window::{block, through, window},
 };
 
-/// Whether the legal case at `span` is in the judge's form.
+/// Whether the legal case at `span` is in the judge's form, in which it has `least` bytes.
 #[inline(always)]
 pub(super) fn is_tidy<S: Simd>(
     simd: S,
-    problem: Problem,
     page: Page,
     span: Range<usize>,
     size: Size,
+    least: u64,
 ) -> bool {
-    let returns = span.len() as u64 + 1 - problem.case_bytes(size);
+    let returns = span.len() as u64 + 1 - least;
     (page.crlf || returns == 0) && has_rows(simd, page.text, span, size, returns)
 }
 
@@ -50,23 +50,20 @@ fn has_rows<S: Simd>(simd: S, text: &[u8], span: Range<usize>, size: Size, retur
     astray == 0 && lines == size.rows() && spaces == due && pairs == returns
 }
 
-const STENCIL: usize = 32;
-
 /// The header and gaps of a tiny, tidy case, with the line end before it. A legal case of the same
 /// length that has them too is as tidy, and one comparison shows it.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Stencil {
-    /// 0 if there is no such case.
     length: usize,
-    pattern: [u8; STENCIL],
+    pattern: [u8; BLOCK],
     /// `0xFF` where the pattern counts.
-    mask: [u8; STENCIL],
+    mask: [u8; BLOCK],
 }
 
 impl Stencil {
     /// The stencil of `span`, a line end and a tidy case, if that is short enough.
     pub(super) fn of(text: &[u8], span: Range<usize>) -> Option<Self> {
-        let pattern = *text[span.start..].first_chunk().filter(|_| span.len() <= STENCIL)?;
+        let pattern = *text[span.start..].first_chunk().filter(|_| span.len() <= BLOCK)?;
         let header = 2 + pattern[2..].iter().position(|&byte| byte == b'\n')?;
         let counts = |at: usize| at < span.len() && (at < header || !pattern[at].is_ascii_digit());
         Some(Self {
@@ -78,9 +75,8 @@ impl Stencil {
 
     #[inline(always)]
     pub(super) fn fits(&self, text: &[u8], span: Range<usize>) -> bool {
-        let Some(bytes) = text[span.start..].first_chunk::<STENCIL>() else { return false };
+        let Some(bytes) = text[span.start..].first_chunk::<BLOCK>() else { return false };
         let differs = |at: usize| (bytes[at] ^ self.pattern[at]) & self.mask[at] != 0;
-        span.end - span.start == self.length
-            && !(0..STENCIL).fold(false, |any, at| any | differs(at))
+        span.end - span.start == self.length && !(0..BLOCK).fold(false, |any, at| any | differs(at))
     }
 }

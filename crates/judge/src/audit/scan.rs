@@ -3,6 +3,8 @@
 //! Large files are full of boards that no check can tell apart. A small table of the latest ones
 //! counts them, and only a board that is new to it is shown to the checks.
 
+use std::ops::Range;
+
 use casemill_io::{Answer, Bounds, Case};
 use casemill_simd::Kernel;
 
@@ -75,11 +77,14 @@ struct Slot<Board> {
     entered: u64,
     /// The name of the board that it last came after.
     follows: Option<u64>,
-    /// The checks that looked at its text, and must see every equal board too.
+    /// The checks that looked at its text, and must see an equal board too if that has another.
     unsettled: Checks,
+    /// Where that text is in the batch.
+    text: Range<usize>,
 }
 
 pub(super) struct Scan<'a, F: Audited> {
+    text: &'a [u8],
     bounds: &'a Bounds,
     kernel: Kernel,
     open: Checks,
@@ -92,11 +97,12 @@ pub(super) struct Scan<'a, F: Audited> {
 }
 
 impl<'a, F: Audited> Scan<'a, F> {
-    /// A scan for the checks that are still `open`.
-    pub(super) fn new(open: Checks, bounds: &'a Bounds, kernel: Kernel) -> Self {
+    /// A scan of a batch's `text` for the checks that are still `open`.
+    pub(super) fn new(text: &'a [u8], open: Checks, bounds: &'a Bounds, kernel: Kernel) -> Self {
         const { assert!(F::MISTAKES.len() + F::KINDS.len() <= Checks::BITS as usize) };
         let (hits, loads, first, last) = Default::default();
         Self {
+            text,
             bounds,
             kernel,
             open: open & those::<F>(|probe| matches!(probe, Probe::Wrong(_) | Probe::Covers(_))),
@@ -123,7 +129,7 @@ impl<'a, F: Audited> Scan<'a, F> {
             Some(slot) if slot.board == *board => {
                 (slot.count, slot.follows) = (slot.count + 1, follows);
                 let unsettled = slot.unsettled & self.open;
-                if unsettled != 0 {
+                if unsettled != 0 && self.text[slot.text.clone()] != *case.text {
                     self.run(unsettled, &case);
                 }
             }
@@ -151,8 +157,8 @@ impl<'a, F: Audited> Scan<'a, F> {
     fn enter(&mut self, index: usize, case: &Case<F::Board>, follows: Option<u64>) {
         self.scanned.first.get_or_insert_with(|| case.board.clone());
         let unsettled = self.run(self.open, case);
-        let slot =
-            Slot { board: case.board.clone(), count: 1, entered: self.cases, follows, unsettled };
+        let (board, text) = (case.board.clone(), case.offset..case.offset + case.text.len());
+        let slot = Slot { board, count: 1, entered: self.cases, follows, unsettled, text };
         if let Some(old) = self.slots[index].replace(slot) {
             self.scanned.coverage.add::<F>(&old.board, old.count, self.bounds);
         }

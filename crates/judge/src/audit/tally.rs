@@ -42,7 +42,8 @@ impl Tally {
         mill.read(
             document,
             |cases: &mut Cases<F>, (): &mut ()| {
-                let mut scan = Scan::<F>::new(open.load(Relaxed), bounds, mill.config().kernel);
+                let mut scan =
+                    Scan::<F>::new(cases.text(), open.load(Relaxed), bounds, mill.config().kernel);
                 cases.for_each(
                     #[inline(always)]
                     |case| scan.visit(case),

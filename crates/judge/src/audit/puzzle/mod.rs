@@ -125,7 +125,8 @@ impl View<'_, Puzzle> {
             return Behaviour::Passes;
         }
         // Three levels of 64-way bit sets hold the parity of the count of each value, and each range.
-        let (mut levels, mut larger, mut blank) = ([[0_u64; 1024]; 3], 0, 0);
+        let mut levels = [6, 12, 18].map(|shift| vec![0_u64; (mask as usize >> shift) + 1]);
+        let (mut larger, mut blank) = (0, 0);
         for (&tile, place) in self.whole().tiles().iter().zip(0..) {
             if tile & mask == 0 {
                 blank = place;
@@ -133,7 +134,7 @@ impl View<'_, Puzzle> {
             }
             for (level, shift) in levels.iter_mut().zip([0, 6, 12]) {
                 let rank = ((tile & mask) ^ sign) as usize >> shift;
-                let word = &mut level[rank / 64 % 1024];
+                let word = &mut level[rank / 64];
                 larger ^= *word & (!1 << (rank % 64));
                 *word ^= 1 << (rank % 64);
             }
