@@ -32,7 +32,7 @@ for problem in puzzle knight; do
   g++ -O2 -o "$scratch/wrong" "$wrong"
   oj=(oj test --silent --directory "$scratch/$problem-oj" --judge-command 'casemill check' --command)
   "${oj[@]}" "$scratch/right" >"$scratch/log" 2>&1 || { cat "$scratch/log" && false; }
-  rejects "wrong answer: " "${oj[@]}" "$scratch/wrong"
+  rejects "FAILURE.* WA" "${oj[@]}" "$scratch/wrong"
 
   mv "$wrong" "${right%/*}"
   rejects "wrong.cpp.* got WA" "${verify[@]}"

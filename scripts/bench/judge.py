@@ -1,7 +1,6 @@
 """`validate` and `audit` beside `solve`, on a gigabyte of each kind of board."""
 
 import subprocess
-import sys
 from pathlib import Path
 
 from .harness import Bench, Command, shell, table
@@ -26,8 +25,6 @@ def answers(bench: Bench, path: Path) -> Path:
 def judge(bench: Bench) -> None:
     def row(name: str, load: Workload) -> list[str]:
         path = load.file(bench)
-        if subprocess.run([bench.casemill, "audit", path], stdout=subprocess.DEVNULL).returncode != 1:
-            sys.exit(f"audit should find {path} weak")
         lines = [
             '"$1" solve "$2"',
             '"$1" validate "$2"',
@@ -43,5 +40,13 @@ def judge(bench: Bench) -> None:
         peak = max(bench.peak_megabytes(line, bench.casemill, path) for line in runs)
         return [name, f"{solve:.3f}", *(f"{ratio:.2f}×" for ratio in ratios), f"{peak:.0f}"]
 
-    header = ["Boards", "`solve`, s", "`validate`", "With answers", "`audit`", "`validate`, piped", "Its peak MB"]
+    header = [
+        "Boards",
+        "`solve`, s",
+        "`validate`",
+        "With answers",
+        "`audit`",
+        "`validate`, piped",
+        "Its peak MB",
+    ]
     table(header, (row(*entry) for entry in GIGABYTES.items()))

@@ -31,6 +31,10 @@ pub(crate) struct BoundsArgs {
     /// Allow enemies that the knight cannot reach
     #[arg(long)]
     allow_unreachable: bool,
+
+    /// Allow lines that end with CRLF as well as LF; generated cases keep to LF
+    #[arg(long)]
+    pub(crate) crlf: bool,
 }
 
 impl BoundsArgs {

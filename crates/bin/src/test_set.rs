@@ -27,10 +27,6 @@ pub(crate) struct TestSetArgs {
 
     #[command(flatten)]
     bounds: BoundsArgs,
-
-    /// Allow lines that end with CRLF
-    #[arg(long, help_heading = "Bounds")]
-    crlf: bool,
 }
 
 impl TestSetArgs {
@@ -48,7 +44,7 @@ impl TestSetArgs {
                 Err(error) => refusal = Some(error),
             }
         }
-        rules.crlf = self.crlf;
+        rules.crlf = self.bounds.crlf;
         rules.problem = match (possible.as_slice(), refusal) {
             ([], Some(refusal)) => return Err(refusal),
             (&[only], _) => Some(only),

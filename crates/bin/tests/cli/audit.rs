@@ -224,7 +224,7 @@ fn errors_are_not_weakness() {
 #[test]
 fn suites_keep_to_other_bounds() {
     for (problem, bounds) in [
-        ("puzzle", "--max-side 3"),
+        ("puzzle", "--max-side 3 --crlf"),
         ("puzzle", "--min-side 1 --max-side 20 --allow-even --seed 5"),
         ("puzzle", "--min-side 10 --max-side 30 --max-cases 1"),
         ("knight", "--max-side 3 --max-enemies 10"),

@@ -1,6 +1,6 @@
 //! `casemill check`, for a person and under the judges' protocols.
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, data};
 
 const FILES: &str = "data/knight-sample.in out data/knight-sample.ans";
 
@@ -39,6 +39,18 @@ fn a_wrong_output_gets_its_first_case_a_count_and_commands() {
     let json = folder.run(r#"casemill check "it's.in" out --format json"#).exits(1).json();
     assert_eq!((&json["verdict"], &json["wrong"]), (&"wrong-answer".into(), &2.into()));
     assert_eq!(json["first_wrong"]["case"], 3);
+}
+
+#[test]
+fn the_commands_that_it_prints_show_the_case() {
+    let folder = Folder::new();
+    folder.write("-a $b;'.in", data("puzzle-sample.in")).write("out", "YES YES");
+    let json = folder.run("casemill check --format json -- -a* out").exits(1).json();
+    folder
+        .run(json["extract"].as_str().unwrap())
+        .is_clean()
+        .prints("4 3\n1 2 5\n4 6 9\n11 8 10\n3 7 0\n0 0\n");
+    folder.run(json["explain"].as_str().unwrap()).is_clean().shows("NO");
 }
 
 #[test]

@@ -87,7 +87,6 @@ pub(super) fn kattis_validators(suite: &Suite, program: &[u8]) -> Vec<File> {
 }
 
 /// The least `problem.yaml` that makes use of the validators.
-pub(super) fn kattis_settings(suite: &Suite) -> File {
-    let settings = format!("name: {}\nvalidation: custom\n", suite.problem);
-    File::plain("problem.yaml".into(), settings.into())
+pub(super) fn kattis_settings() -> File {
+    File::plain("problem.yaml".into(), "validation: custom\n".into())
 }

@@ -83,7 +83,7 @@ impl Package {
             let program =
                 fs::read(program).map_err(Error::reading(&program.display().to_string()))?;
             files = layout::kattis_validators(&suite, &program);
-            settings = Some(layout::kattis_settings(&suite));
+            settings = Some(layout::kattis_settings());
         }
         files.extend(layout.tests(suite, mill)?);
         Ok(Self { layout, files, settings })
