@@ -107,14 +107,12 @@ fn count<S: Simd>(simd: S, problem: Problem, size: Size, text: &[u8], mut at: us
 }
 
 impl<F: Format> Skim<F> {
-    /// Proves a skimmed `case` legal, and appends it in the judge's form. A fault's place counts in the
-    /// case's batch.
-    pub fn copy(
-        &mut self,
-        case: &Case<()>,
+    /// Proves a skimmed `case` legal. A fault's place counts in the case's batch.
+    pub fn prove<'a>(
+        &'a mut self,
+        case: &Case<'a, ()>,
         options: &ReadOptions,
-        out: &mut Vec<u8>,
-    ) -> Result<(), Fault> {
+    ) -> Result<Case<'a, F::Board>, Fault> {
         let mut words = Words::new(case.text, 0, true);
         let size = words.size().expect("a case has a header");
         let scanned = dispatch!(options.kernel, |simd| self
@@ -128,35 +126,6 @@ impl<F: Format> Skim<F> {
             fault.related = fault.related.map(|at| at + case.offset);
             return Err(*fault);
         }
-        if is_tidy(F::PROBLEM, size, case.text) {
-            out.extend_from_slice(case.text);
-            out.push(b'\n');
-        } else {
-            tidy(size, case.text, out);
-        }
-        Ok(())
-    }
-}
-
-/// A legal case of the least length has one byte in each gap, so only those bytes are in doubt.
-fn is_tidy(problem: Problem, size: Size, text: &[u8]) -> bool {
-    let (mut start, mut lines) = (0, 0);
-    text.len() as u64 + 1 == problem.case_bytes(size)
-        && memchr::memchr_iter(b'\n', text).chain([text.len()]).all(|end| {
-            let numbers = if lines == 0 { 2 } else { size.cols() as usize };
-            let spaces = memchr::memchr_iter(b' ', &text[start..end]).count();
-            (start, lines) = (end + 1, lines + 1);
-            spaces + 1 == numbers
-        })
-        && lines == size.rows() + 1
-}
-
-fn tidy(size: Size, text: &[u8], out: &mut Vec<u8>) {
-    let mut left = 2;
-    for number in text.split(|byte| !byte.is_ascii_digit()).filter(|number| !number.is_empty()) {
-        let zeros = number[..number.len() - 1].iter().take_while(|&&digit| digit == b'0').count();
-        out.extend_from_slice(&number[zeros..]);
-        out.push(if left == 1 { b'\n' } else { b' ' });
-        left = if left == 1 { size.cols() } else { left - 1 };
+        Ok(Case { board: self.full.board(), text: case.text, offset: case.offset })
     }
 }

@@ -81,7 +81,7 @@ impl Solver {
     /// cannot be reached.
     pub fn finish(&mut self) -> Vec<Option<u64>> {
         (0..self.groups.len()).for_each(|enemies| self.solve_group(enemies));
-        let room = Vec::with_capacity(self.answers.len());
+        let room = Vec::with_capacity(self.answers.len() * 3 / 2);
         std::mem::replace(&mut self.answers, room)
     }
 

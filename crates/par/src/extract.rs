@@ -1,6 +1,6 @@
 //! Cutting cases out of an input.
 
-use casemill_io::{Document, Skim, with_format};
+use casemill_io::{Document, with_format};
 
 use crate::{Error, Mill};
 
@@ -17,23 +17,16 @@ impl Mill {
         count: u64,
         mut emit: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (problem, mut text, options) = (document.problem(), Vec::new(), self.read_options());
+        let (problem, mut text) = (document.problem(), Vec::new());
         problem.write_start(count, &mut text);
-        with_format!(problem, |F| {
-            let mut skim = Skim::<F>::default();
-            self.pick_in_place::<Skim<F>, E>(document, wanted, |accepted, number, case| {
-                skim.copy(&case, &options, &mut text).map_err(|fault| {
-                    Error::Io(casemill_io::Error::Invalid(
-                        accepted.locate(fault, Some(number)).into(),
-                    ))
-                })?;
-                if text.len() >= PIECE_BYTES {
-                    emit(&text)?;
-                    text.clear();
-                }
-                Ok(())
-            })
-        })?;
+        with_format!(problem, |F| self.pick::<F, E>(document, wanted, |case| {
+            case.write(problem, self.config.kernel, &mut text);
+            if text.len() >= PIECE_BYTES {
+                emit(&text)?;
+                text.clear();
+            }
+            Ok(())
+        }))?;
         problem.write_end(&mut text);
         emit(&text)
     }

@@ -30,6 +30,7 @@ mod progress;
 mod proof;
 mod puzzle;
 mod solve;
+mod supply;
 
 use std::time::Duration;
 

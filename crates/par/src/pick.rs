@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use casemill_io::{Accepted, Case, Cases, Document, Format};
+use casemill_io::{Case, Cases, Document, Format, Skim};
 
 use crate::{Error, Mill};
 
 impl Mill {
     /// Gives `visit` the cases with the `wanted` numbers, which count from 1 and ascend, and stops
-    /// reading after the last. The cases before it are only checked, on all threads.
+    /// reading after the last. Those cases are proven legal; the others are only [skimmed](Skim), on
+    /// all threads.
     ///
     /// # Panics
     /// If `document` is not for the problem of `F`.
@@ -18,19 +19,10 @@ impl Mill {
         wanted: impl IntoIterator<Item = u64>,
         mut visit: impl FnMut(Case<F::Board>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.pick_in_place::<F, E>(document, wanted, |_, _, case| visit(case))
-    }
-
-    /// [`Mill::pick`], with the text that each case stands in and its number.
-    pub(crate) fn pick_in_place<F: Format, E: From<Error>>(
-        &self,
-        document: &mut Document,
-        wanted: impl IntoIterator<Item = u64>,
-        mut visit: impl FnMut(&Accepted, u64, Case<F::Board>) -> Result<(), E>,
-    ) -> Result<(), E> {
         let options = self.read_options();
-        let (mut wanted, mut format) = (wanted.into_iter().peekable(), F::default());
-        let check = |_: &mut Cases<F>, (): &mut ()| {};
+        let mut wanted = wanted.into_iter().peekable();
+        let (mut format, mut prover) = (Skim::<F>::default(), Skim::<F>::default());
+        let check = |_: &mut Cases<Skim<F>>, (): &mut ()| {};
         self.read(document, check, |accepted, ()| {
             // A worker cannot know its cases' numbers, so a batch with a wanted one is read again.
             let (mut number, mut outcome) = (accepted.first_case(), Ok(()));
@@ -39,7 +31,13 @@ impl Mill {
                     Cases::new(&mut format, accepted.batch(), accepted.cases(), &options);
                 cases.for_each(|case| {
                     if outcome.is_ok() && wanted.next_if_eq(&number).is_some() {
-                        outcome = visit(accepted, number, case);
+                        outcome = match prover.prove(&case, &options) {
+                            Ok(case) => visit(case),
+                            Err(fault) => {
+                                let located = accepted.locate(fault, Some(number)).into();
+                                Err(Error::Io(casemill_io::Error::Invalid(located)).into())
+                            }
+                        };
                     }
                     number += 1;
                 });

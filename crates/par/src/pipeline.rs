@@ -1,19 +1,14 @@
 //! The one pipeline: cut an input into batches, read them concurrently, accept them in order.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, time::Instant};
 
 use casemill_io::{Accepted, Batch, Cases, Document, Format, Next};
 
 use crate::{
     Error, Mill,
-    in_order::{InOrder, Shared, WINDOW_BYTES},
+    in_order::{InOrder, Shared},
+    supply::Supply,
 };
-
-const LEAST_BATCH: u64 = 16 << 10;
-/// Large enough that the calling thread's work on a batch is a small part of a worker's.
-const MAPPED_BATCH: u64 = 16 << 20;
-/// Small enough that a worker finds the text still in cache.
-const STREAMED_BATCH: u64 = 1 << 20;
 
 impl Mill {
     /// Runs `work` on the cases of each batch, and gives `collect` the results in input order, on this
@@ -35,11 +30,12 @@ impl Mill {
         let job = |batch: &Batch, most: u64| {
             let batch = batch.clone();
             move |(format, scratch): &mut (F, Scratch)| {
-                let mut cases = Cases::new(format, &batch, most, options);
-                (work(&mut cases, scratch), cases.finish())
+                let (started, mut cases) =
+                    (Instant::now(), Cases::new(format, &batch, most, options));
+                (work(&mut cases, scratch), cases.finish(), started.elapsed())
             }
         };
-        let mut supply = Supply { mill: self, failure: None, counted: 0 };
+        let mut supply = Supply::new(self);
         self.scope(document.length(), |scope| {
             let mut window = InOrder::new(self, scope, &shared);
             loop {
@@ -54,9 +50,11 @@ impl Mill {
                 }
                 let (mut batch, mut ticket) = window.pop().ok_or_else(|| supply.failure())?;
                 loop {
-                    let (mut result, mut reading) = ticket.wait();
+                    let (mut result, mut reading, time) = ticket.wait();
+                    supply.pace(batch.text().len(), time);
                     if document.is_overrun_by(&reading) {
-                        (result, reading) = window.start(job(&batch, document.cases_left())).wait();
+                        (result, reading, _) =
+                            window.start(job(&batch, document.cases_left())).wait();
                     }
                     let (accepted, next) = document.accept(batch, reading);
                     let flow = collect(&accepted, result)?;
@@ -83,44 +81,5 @@ impl Mill {
                 }
             }
         })
-    }
-}
-
-/// The batches of a document. A failure to read waits until the text before it is dealt with.
-struct Supply<'a> {
-    mill: &'a Mill,
-    failure: Option<casemill_io::Error>,
-    /// The bytes that the progress knows of.
-    counted: u64,
-}
-
-impl Supply<'_> {
-    fn next(&mut self, document: &mut Document) -> Option<Batch> {
-        if self.failure.is_some() {
-            return None;
-        }
-        // Batches shrink towards the end of a file, so that the threads finish together. Those of a
-        // stream grow from its start, so that a short one is shared out too.
-        let (basis, most) = match document.length() {
-            Some(length) => (length - document.given_out(), MAPPED_BATCH),
-            None => (document.given_out(), STREAMED_BATCH),
-        };
-        let threads = self.mill.threads() as u64;
-        let most = most.min(WINDOW_BYTES as u64 / (2 * threads));
-        let share = (basis / (4 * threads)).min(most).max(LEAST_BATCH);
-        let batch = document.next_batch(self.mill.config.batch_bytes.unwrap_or(share as usize));
-        batch.unwrap_or_else(|error| {
-            self.failure = Some(error);
-            None
-        })
-    }
-
-    fn count(&mut self, document: &Document, cases: u64) {
-        let (bytes, _) = document.accepted();
-        self.mill.progress.advance(bytes - std::mem::replace(&mut self.counted, bytes), cases);
-    }
-
-    fn failure(&mut self) -> Error {
-        self.failure.take().expect("batches run out before the end only if reading fails").into()
     }
 }

@@ -227,6 +227,18 @@ impl<Board> Case<'_, Board> {
         self.offset..self.offset + words.at
     }
 
+    /// Appends it, a case of `problem`, in the judge's form. If it has that form, this is a copy.
+    pub fn write(&self, problem: Problem, kernel: Kernel, out: &mut Vec<u8>) {
+        let size = Words::new(self.text, 0, true).size().expect("a legal case has a header");
+        let (page, least) = (Page { text: self.text, crlf: false }, problem.case_bytes(size));
+        if dispatch!(kernel, |simd| tidy::is_tidy(simd, page, 0..self.text.len(), size, least)) {
+            out.extend_from_slice(self.text);
+            out.push(b'\n');
+        } else {
+            self.write_tidy(b"\n", out);
+        }
+    }
+
     /// Appends it in the judge's form, with `line_end` after each line.
     pub fn write_tidy(&self, line_end: &[u8], out: &mut Vec<u8>) {
         let words = Words::new(self.text, 0, true);
