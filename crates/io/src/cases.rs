@@ -195,7 +195,6 @@ impl<'a, F: Format> Cases<'a, F> {
 
     /// Visits the cases in order. Mark `visit` `#[inline(always)]` if tiny cases matter.
     pub fn for_each(&mut self, mut visit: impl FnMut(Case<F::Board>)) {
-        self.batch.prepare();
         let (cases, consumed, stop) =
             dispatch!(self.options.kernel, |simd| self.read(simd, &mut visit));
         let extent = self
@@ -210,6 +209,7 @@ impl<'a, F: Format> Cases<'a, F> {
         if self.reading.is_none() {
             self.for_each(|_| {});
         }
+        self.batch.release();
         self.reading.expect("the batch was read")
     }
 

@@ -2,7 +2,10 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::{Whole, buffer::Buffer};
+use super::{Whole, buffer::Buffer, release};
+
+/// Giving pages back interrupts every other thread.
+const LEAST_RELEASED: usize = 1 << 20;
 
 /// Consecutive text of an input, guessed to hold whole cases. Cloning it copies no text.
 #[derive(Clone)]
@@ -74,9 +77,13 @@ impl Batch {
         }
     }
 
-    /// The upkeep of a map, done by the thread that is about to read the batch.
-    pub(crate) fn prepare(&self) {
+    /// The upkeep of a map, done by the thread that has read the batch. Its own pages go at once if they
+    /// are many, and those that were touched again go when the accepted text has passed them.
+    pub(crate) fn release(&self) {
         if let Store::Whole(whole) = &self.store {
+            if self.range.len() >= LEAST_RELEASED {
+                release(self.text());
+            }
             whole.release_finished();
         }
     }
