@@ -76,10 +76,11 @@ impl TestSet {
         let (mut set, mut candidates) = (Self::default(), Vec::new());
         for path in paths.iter().map(AsRef::as_ref) {
             let entry = Entry::new(path);
+            let file = if entry.is_stdin() { Path::new("/dev/stdin") } else { path };
             let mut found = if !entry.is_stdin() && path.is_dir() {
                 set.walk(path)
-            } else if entry.file().is_some_and(archive::is_zip) {
-                archive::entries(path).unwrap_or_else(|error| {
+            } else if file.is_file() && archive::is_zip(file) {
+                archive::entries(file).unwrap_or_else(|error| {
                     set.failures.push((entry.name(), error));
                     Vec::new()
                 })

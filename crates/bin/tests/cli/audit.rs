@@ -231,6 +231,7 @@ fn suites_keep_to_other_bounds() {
         ("knight", "--max-side 8 --max-enemies 0"),
         ("knight", "--min-side 5 --max-side 20 --max-enemies 3 --max-cases 50"),
         ("knight", "--max-enemies 104 --allow-unreachable"),
+        ("knight", "--max-enemies 400"),
     ] {
         let (folder, flags) = (Folder::new(), bounds.replace("--seed 5", ""));
         folder.run(&format!("casemill gen {problem} --suite s {bounds}")).exits(0);

@@ -198,6 +198,13 @@ fn finding_no_test_is_an_error() {
 }
 
 #[test]
+fn a_zip_may_be_standard_input() {
+    let folder = Folder::new();
+    folder.write("t.zip", zipped(&[("1.in", YES), ("1.ans", "NO\n")]));
+    folder.run("casemill validate < t.zip").exits(1).shows("1.ans:1:1: case 1: expected YES");
+}
+
+#[test]
 fn a_zip_past_a_limit_or_false_to_its_directory_is_refused() {
     let folder = Folder::new();
     let with_sizes = |files: &[(&str, &str)], size: u32| {

@@ -129,6 +129,8 @@ fn knight(line: impl Fn(&'static str, u64) -> Line, bounds: &Bounds) -> [Vec<Lin
     let many = |name, shape| {
         line(name, 5 * u64::from(allowed > usual)).shape(shape).enemies(stated, stated)
     };
+    // Hundreds of scattered enemies can take minutes to prove, and as many in the corners a second.
+    let (cases, shape) = if allowed > stated { (1, Shape::Corners) } else { (10, Shape::Random) };
     let fits = u64::from(side).pow(2) > u64::from(allowed) + 1;
     let small = vec![
         line("no-enemy", 5).enemies(0, 0),
@@ -151,7 +153,8 @@ fn knight(line: impl Fn(&'static str, u64) -> Line, bounds: &Bounds) -> [Vec<Lin
         many("many-one-colour", Shape::OneColour),
         many("many-narrow", Shape::Narrow),
         line("largest-corners", 15).shape(Shape::Corners).size(side, side).enemies(5, 8),
-        line("slowest", if allowed > stated { 1 } else { 10 })
+        line("slowest", cases)
+            .shape(shape)
             .size(side, side)
             .enemies(if fits { allowed } else { 0 }, allowed),
     ];

@@ -14,7 +14,7 @@ use casemill_simd::{BLOCK, Kernel, dispatch};
 use self::{
     flaw::{Due, Flaw, Page},
     seam::{Seam, Sequel},
-    tidy::Stencil,
+    tidy::{Mould, Stencil},
 };
 use crate::{
     Accepted, Case, Cases, Diagnostic, Document, Fault, Format, Problem, Size, words::Words,
@@ -69,8 +69,8 @@ pub struct Proofreader<'a> {
     page: Page<'a>,
     problem: Problem,
     kernel: Kernel,
-    /// The size of the case before, and its bytes in the judge's form.
-    latest: Option<(Size, u64)>,
+    /// Of the case before.
+    latest: Option<Mould>,
     stencil: Option<Stencil>,
     cases: u64,
     proofs: Proofs,
@@ -118,16 +118,12 @@ impl<'a> Proofreader<'a> {
         } else if !follows {
             self.mark_gap(gap.clone());
         }
-        let known = self.latest.filter(|latest| latest.0 == size);
-        let least = known.map_or_else(|| problem.case_bytes(size), |(_, least)| least);
-        (self.latest, self.stencil) = (Some((size, least)), None);
-        if !dispatch!(self.kernel, |simd| tidy::is_tidy(simd, page, span.clone(), size, least)) {
+        let known = self.latest.filter(|latest| latest.size == size);
+        let mould = known.unwrap_or_else(|| Mould::new(problem, size));
+        (self.latest, self.stencil) = (Some(mould), None);
+        if !dispatch!(self.kernel, |simd| tidy::is_tidy(simd, page, span.clone(), mould)) {
             self.mark_case(span, size);
-        } else if known.is_some()
-            && follows
-            && span.len() < BLOCK
-            && problem.board_bytes(size) == 2 * size.cells()
-        {
+        } else if known.is_some() && follows && mould.has_one_digit_cells && span.len() < BLOCK {
             // Only a run of one size, with one digit to a cell, repays the making of a stencil.
             self.stencil = Stencil::of(page.text, gap.start..span.end);
         }
@@ -230,8 +226,8 @@ impl<Board> Case<'_, Board> {
     /// Appends it, a case of `problem`, in the judge's form. If it has that form, this is a copy.
     pub fn write(&self, problem: Problem, kernel: Kernel, out: &mut Vec<u8>) {
         let size = Words::new(self.text, 0, true).size().expect("a legal case has a header");
-        let (page, least) = (Page { text: self.text, crlf: false }, problem.case_bytes(size));
-        if dispatch!(kernel, |simd| tidy::is_tidy(simd, page, 0..self.text.len(), size, least)) {
+        let (page, mould) = (Page { text: self.text, crlf: false }, Mould::new(problem, size));
+        if dispatch!(kernel, |simd| tidy::is_tidy(simd, page, 0..self.text.len(), mould)) {
             out.extend_from_slice(self.text);
             out.push(b'\n');
         } else {

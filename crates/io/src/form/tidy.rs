@@ -10,21 +10,56 @@ use casemill_simd::{BLOCK, LOOKBACK, Simd};
 
 use super::flaw::Page;
 use crate::{
-    Size,
+    Problem, Size,
     window::{block, through, window},
 };
 
-/// Whether the legal case at `span` is in the judge's form, in which it has `least` bytes.
+/// What the judge's form makes of a size.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mould {
+    pub(super) size: Size,
+    /// The bytes of a case.
+    least: u64,
+    pub(super) has_one_digit_cells: bool,
+}
+
+impl Mould {
+    pub(super) fn new(problem: Problem, size: Size) -> Self {
+        let has_one_digit_cells = problem.digits(size) == size.cells();
+        Self { size, least: problem.case_bytes(size), has_one_digit_cells }
+    }
+}
+
+/// Whether the legal case at `span` is in the judge's form.
 #[inline(always)]
 pub(super) fn is_tidy<S: Simd>(
     simd: S,
     page: Page,
     span: Range<usize>,
-    size: Size,
-    least: u64,
+    Mould { least, has_one_digit_cells, size }: Mould,
 ) -> bool {
     let returns = span.len() as u64 + 1 - least;
+    if returns == 0 && has_one_digit_cells {
+        return has_even_rows(simd, page.text, span, size);
+    }
     (page.crlf || returns == 0) && has_rows(simd, page.text, span, size, returns)
+}
+
+/// With one digit to a cell, the line feeds have fixed places, and all other gaps must be spaces.
+#[inline(always)]
+fn has_even_rows<S: Simd>(simd: S, text: &[u8], span: Range<usize>, size: Size) -> bool {
+    let (row, mut spare) = (2 * size.cols() as usize, [0; LOOKBACK + BLOCK]);
+    let (blocks, rest) = text[span.clone()].as_chunks();
+    let last = simd.find(block(window(text, span.end - rest.len(), &mut spare)), b' ');
+    let mut spaces = u64::from((last & ((1 << rest.len()) - 1)).count_ones());
+    for block in blocks {
+        spaces += u64::from(simd.find(block, b' ').count_ones());
+    }
+    let (mut at, mut astray) = (span.end - row * size.rows() as usize, 0);
+    while at < span.end {
+        (astray, at) = (astray | text[at] ^ b'\n', at + row);
+    }
+    astray == 0 && spaces == 1 + size.cells() - u64::from(size.rows())
 }
 
 /// Whether the spaces and line feeds at `span` are those of `size`, with CR before `returns` of the feeds.

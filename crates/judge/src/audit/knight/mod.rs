@@ -9,7 +9,7 @@ use std::{cell::OnceCell, collections::VecDeque};
 use casemill_io::{Answer, Knight};
 use casemill_knight::{Board, Square};
 
-use self::tours::Table;
+use self::tours::{MOST_EXACT, Table};
 use super::catalogue::{Audited, Behaviour, Check, Facet, View};
 
 /// A mistaken search is not run on a board with more squares.
@@ -142,6 +142,9 @@ impl View<'_, Knight> {
             || self.distances().length(&self.distances().nearest_first(&[0], false)) <= most as i64
         {
             return Behaviour::Passes;
+        } else if self.enemies() > MOST_EXACT && self.distances().spanning_tree() > most as i64 {
+            // No tour is shorter than the tree, which spares a proof that could take long.
+            return Behaviour::Fails("prints too little");
         }
         match self.answer() {
             Answer::Moves(Some(moves)) if moves > most => tours::prints(Some(beyond(moves))),
