@@ -30,7 +30,11 @@ impl Board {
     }
 
     /// The first enemy that the knight cannot reach.
+    #[inline]
     pub fn unreachable_enemy(&self) -> Option<Square> {
+        if self.rows().min(self.cols()) >= formula::MIN_SIDE {
+            return None;
+        }
         self.enemies().iter().copied().find(|&enemy| self.distance(self.knight(), enemy).is_none())
     }
 }
