@@ -127,3 +127,19 @@ fn every_change_of_one_byte_is_judged_as_the_reference_judges_it() {
         assert!(valid >= text.len(), "the file itself must be valid");
     }
 }
+
+#[test]
+fn a_long_gap_has_the_same_findings_wherever_the_batches_are_cut() {
+    let cases = "2 3\n1 2 3\n4 5 0\n".repeat(2000);
+    for gap in ["\r", " ", "\u{3000}"].map(|filler| filler.repeat(5000) + "\t") {
+        let text = format!("{cases}{gap}{cases}0 0\n");
+        let [cut, whole] = [cases.len() - 1, usize::MAX / 2].map(|bytes| {
+            let mut config = Config::default();
+            config.batch_bytes = Some(bytes);
+            let input = Input::from_bytes("file", text.clone().into());
+            validate(&Mill::new(config).unwrap(), input, Problem::Puzzle, false)
+        });
+        assert!(!whole.is_valid());
+        assert_eq!(cut, whole);
+    }
+}

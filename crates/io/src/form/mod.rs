@@ -12,7 +12,7 @@ use std::ops::Range;
 use casemill_simd::{BLOCK, Kernel, dispatch};
 
 use self::{
-    flaw::{Due, Flaw, Page},
+    flaw::{Flaw, Page},
     seam::{Seam, Sequel},
     tidy::{Mould, Stencil},
 };
@@ -132,7 +132,7 @@ impl<'a> Proofreader<'a> {
     #[cold]
     fn mark_gap(&mut self, gap: Range<usize>) {
         let line_end = gap.start + first_line(&self.page.text[gap.clone()]);
-        self.page.gap(gap, Due::LineEnd(Some(Flaw::MissingBreak)), &mut |flaw, span| {
+        seam::between(self.page, gap, &mut |flaw, span| {
             let case = self.cases - u64::from(span.start <= line_end);
             self.proofs.mark(flaw, span, case);
         });

@@ -76,29 +76,49 @@ impl Seam {
             true => usize::from(is_first),
             false => 2 * usize::from(sequel == Sequel::End),
         };
-        // A cut must not part a CR from its LF.
-        let is_cut = length == KEPT;
-        let length = length - usize::from(is_cut && self.text.ends_with(b"\r"));
         let page = Page { text: &self.text[..length], crlf };
-        let line_end = |at: usize, lacking| match is_first && at == bom {
-            true => Due::Nothing,
-            false => Due::LineEnd(lacking),
-        };
-        let mut end = bom;
-        for (nth, word) in Words::new(page.text, bom, true).iter().enumerate() {
-            if nth == numbers || word.value.is_none() {
-                // Titles and trailing text are the reader's to report.
-                let page = Page { text: &page.text[..word.span.start], crlf };
-                return page.gap(end..word.span.start, line_end(end, None), note);
-            }
-            let due = match nth {
-                0 => line_end(end, Some(Flaw::MissingBreak)),
-                _ => Due::Space(Some(Flaw::ExtraBreak)),
-            };
-            page.gap(end..word.span.start, due, note);
-            end = word.span.end;
-            page.number(word.span, note);
-        }
-        page.gap(end..length, line_end(end, (!is_cut).then_some(lacking)), note);
+        frame(page, is_first.then_some(bom), numbers, lacking, note);
     }
+}
+
+/// The flaws of a gap between two cases of one batch. It is judged exactly as a seam is, so that
+/// nothing depends on where batches are cut.
+pub(super) fn between(page: Page, gap: Range<usize>, note: &mut impl FnMut(Flaw, Range<usize>)) {
+    let page = Page { text: &page.text[gap.start..gap.end.min(gap.start + KEPT)], ..page };
+    frame(page, None, 0, Flaw::MissingBreak, &mut |flaw, span| {
+        note(flaw, gap.start + span.start..gap.start + span.end);
+    });
+}
+
+/// The flaws of `page`, a line of `numbers` numbers between line ends, cut at [`KEPT`] bytes. If the
+/// input starts in it, at `origin`, no line end comes first. Without the last one it has `lacking`.
+fn frame(
+    page: Page,
+    origin: Option<usize>,
+    numbers: usize,
+    lacking: Flaw,
+    note: &mut impl FnMut(Flaw, Range<usize>),
+) {
+    // A cut must not part a CR from its LF.
+    let is_cut = page.text.len() == KEPT;
+    let length = page.text.len() - usize::from(is_cut && page.text.ends_with(b"\r"));
+    let page = Page { text: &page.text[..length], ..page };
+    let line_end =
+        |at, lacking| if origin == Some(at) { Due::Nothing } else { Due::LineEnd(lacking) };
+    let mut end = origin.unwrap_or(0);
+    for (nth, word) in Words::new(page.text, end, true).iter().enumerate() {
+        if nth == numbers || word.value.is_none() {
+            // Titles and trailing text are the reader's to report.
+            let page = Page { text: &page.text[..word.span.start], ..page };
+            return page.gap(end..word.span.start, line_end(end, None), note);
+        }
+        let due = match nth {
+            0 => line_end(end, Some(Flaw::MissingBreak)),
+            _ => Due::Space(Some(Flaw::ExtraBreak)),
+        };
+        page.gap(end..word.span.start, due, note);
+        end = word.span.end;
+        page.number(word.span, note);
+    }
+    page.gap(end..length, line_end(end, (!is_cut).then_some(lacking)), note);
 }
