@@ -137,7 +137,7 @@ fn a_long_gap_has_the_same_findings_wherever_the_batches_are_cut() {
             let mut config = Config::default();
             config.batch_bytes = Some(bytes);
             let input = Input::from_bytes("file", text.clone().into());
-            validate(&Mill::new(config).unwrap(), input, Problem::Puzzle, false)
+            validate(&Mill::new(config), input, Problem::Puzzle, false)
         });
         assert!(!whole.is_valid());
         assert_eq!(cut, whole);
