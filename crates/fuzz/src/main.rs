@@ -3,8 +3,10 @@
 #![forbid(unsafe_code)]
 
 mod checker;
+mod extractor;
 mod files;
 mod reader;
+mod settings;
 mod validator;
 
 use std::{
@@ -22,6 +24,7 @@ type Random = rand_xoshiro::Xoshiro256PlusPlus;
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Target {
     Reader,
+    Extractor,
     Validator,
     Checker,
 }
@@ -32,6 +35,7 @@ impl Target {
         let random = &mut Random::seed_from_u64(seed);
         match self {
             Self::Reader => reader::round(random),
+            Self::Extractor => extractor::round(random),
             Self::Validator => validator::round(random),
             Self::Checker => checker::round(random),
         }
@@ -72,6 +76,11 @@ fn main() {
 #[test]
 fn the_reader_agrees_with_its_reference() {
     (0..1200).for_each(|seed| Target::Reader.play(seed));
+}
+
+#[test]
+fn the_extractor_agrees_with_its_reference() {
+    (0..400).for_each(|seed| Target::Extractor.play(seed));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use casemill_simd::{GAPS, Kernel, Simd, dispatch};
 
 use crate::{
     Batch, Fault, LargeBoard, MAX_CELLS, Problem, Run, Size,
+    incremental::{self, Incremental, Layout, LayoutCheck},
     lines::Extent,
     rows,
     words::{Halt, Word, Words},
@@ -15,6 +16,9 @@ use crate::{
 /// on where a batch was cut.
 pub(crate) const FAULT_MARGIN: usize = 2048;
 
+/// A board with more cells is large. The statements' boards are not.
+const LARGE_CELLS: u64 = 1 << 20;
+
 /// How boards are read.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -23,6 +27,17 @@ pub struct ReadOptions {
     pub kernel: Kernel,
     /// Reads all parts of a very large puzzle, on several threads, and joins them in order.
     pub share_large_board: Option<fn(&LargeBoard) -> Option<Run>>,
+    /// A board with more cells than this is checked as it arrives, and its faults are named without
+    /// reading on. Only tests change it from the default of 2²⁰.
+    #[doc(hidden)]
+    pub large_cells: Option<u64>,
+}
+
+impl ReadOptions {
+    #[inline(always)]
+    pub(crate) fn is_large(&self, size: Size) -> bool {
+        size.cells() > self.large_cells.unwrap_or(LARGE_CELLS)
+    }
 }
 
 /// A problem's reader of boards, with its scratch memory.
@@ -46,7 +61,7 @@ pub(crate) mod private {
         Unsure,
     }
 
-    pub trait Read<Board> {
+    pub trait Read<Board>: Incremental {
         /// Tries the board whose header ends at `text[at]`.
         fn scan<S: Simd>(
             &mut self,
@@ -57,7 +72,7 @@ pub(crate) mod private {
             options: &ReadOptions,
         ) -> Scanned;
 
-        /// Reads the board the plain way.
+        /// Reads a board that is not large the plain way.
         fn read(&mut self, cells: &mut Cells) -> Result<(), Halt>;
 
         /// The board that was last found legal.
@@ -85,8 +100,14 @@ pub(crate) mod private {
         pub(crate) size: Size,
         pub(crate) header: Range<usize>,
         pub(super) problem: Problem,
-        pub(super) read: u64,
-        pub(super) latest: Range<usize>,
+        /// The number of words read, and the span of the last.
+        pub(crate) read: u64,
+        pub(crate) latest: Range<usize>,
+        /// Kept up only while the board is read [incrementally](incremental).
+        pub(crate) layout: Layout,
+        /// Whether a fault must be named without the words before it. That holds for every large board
+        /// of a stream, even one that is held whole, so that no message depends on the size of batches.
+        pub(super) forgets: bool,
     }
 }
 
@@ -99,13 +120,61 @@ impl<'a> Cells<'a> {
         header: Range<usize>,
         words: Words<'a>,
     ) -> Self {
-        Self { words, size, problem, read: 0, latest: header.clone(), header }
+        let (latest, layout) = (header.clone(), Layout::default());
+        Self { words, size, header, problem, read: 0, latest, layout, forgets: false }
+    }
+
+    pub(crate) fn forgetting(self, forgets: bool) -> Self {
+        Self { forgets, ..self }
+    }
+
+    pub(crate) fn left(&self) -> u64 {
+        self.size.cells() - self.read
+    }
+
+    /// `fault`, ending with `lead` and the place of the board's first word of `value` if that is known.
+    pub(crate) fn pointing_to_first(&self, value: u64, lead: &str, fault: Fault) -> Fault {
+        let mut board = Words::new(self.words.text, self.header.end, true).iter();
+        match (!self.forgets).then(|| board.find(|word| word.value == Some(value))).flatten() {
+            Some(first) => fault.pointing_to(lead, first.span.start),
+            None => fault,
+        }
+    }
+
+    /// `fault` with the row that may have caused it, where that row cannot be pointed to.
+    pub(crate) fn without_earlier_text(&self, mut fault: Fault) -> Fault {
+        if let Some(row) = self.layout.odd_row(self.size.cols()).filter(|_| self.forgets) {
+            fault.message += &format!("; {row}");
+        }
+        fault
+    }
+
+    /// Has `format` read the board the plain way or, if it is large, incrementally.
+    pub(crate) fn read_with<F: Format>(
+        &mut self,
+        format: &mut F,
+        options: &ReadOptions,
+    ) -> Result<(), Halt> {
+        if !options.is_large(self.size) {
+            return format.read(self);
+        }
+        // A reader of its own, so that the memory for a board that is not finished is freed at once.
+        let mut reader = F::default();
+        reader.begin(self);
+        incremental::read(&mut reader, self, options.kernel, self.words.text.len())?;
+        *format = reader;
+        Ok(())
+    }
+
+    /// Moves to the end of the board, and fails unless its lines confirm that it ends there.
+    pub(crate) fn check_layout(&mut self, kernel: Kernel) -> Result<(), Halt> {
+        incremental::read(&mut LayoutCheck, self, kernel, self.words.text.len())
     }
 
     /// The next cell's word, or `None` after the last.
     #[inline]
     pub(crate) fn next(&mut self) -> Result<Option<Word>, Halt> {
-        if self.read == self.size.cells() {
+        if self.left() == 0 {
             return Ok(None);
         }
         let word = self.words.next()?.ok_or_else(|| self.cut_short())?;
@@ -113,7 +182,7 @@ impl<'a> Cells<'a> {
         Ok(Some(word))
     }
 
-    fn cut_short(&self) -> Fault {
+    pub(crate) fn cut_short(&self) -> Fault {
         let (read, cells, noun) = (self.read, self.size.cells(), self.problem.cell_noun());
         if read < self.size.cols().into() {
             let message =
@@ -121,7 +190,8 @@ impl<'a> Cells<'a> {
             Fault::new("cut-short", self.header.clone(), message)
         } else {
             let message = format!("the input ends after {read} of {cells} {noun}");
-            Fault::new("cut-short", self.latest.clone(), message)
+            let place = if self.forgets { &self.header } else { &self.latest };
+            Fault::new("cut-short", place.clone(), message)
         }
     }
 }
@@ -145,6 +215,18 @@ impl<'a, Board> Case<'a, Board> {
     }
 }
 
+/// A case whose board is illegal, but whose lines show where it ends.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct IllegalCase<'a> {
+    /// Its text and place.
+    pub case: Case<'a, ()>,
+    /// What its header says.
+    pub size: Size,
+    /// What is wrong with it.
+    pub fault: Fault,
+}
+
 /// Why the reading of a batch ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
@@ -166,7 +248,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// The number of legal cases.
+    /// The number of cases.
     pub fn cases(&self) -> u64 {
         self.cases
     }
@@ -179,13 +261,16 @@ pub struct Cases<'a, F> {
     batch: &'a Batch,
     pub(crate) options: &'a ReadOptions,
     most: u64,
-    reading: Option<Reading>,
+    /// The cases up to the last illegal one that was passed, and the offset after them.
+    passed: (u64, usize),
+    /// The cases read, the bytes that they take, and why there are no more.
+    outcome: Option<(u64, usize, Stop)>,
 }
 
 impl<'a, F: Format> Cases<'a, F> {
     /// Up to `most` cases of `batch`.
     pub fn new(format: &'a mut F, batch: &'a Batch, most: u64, options: &'a ReadOptions) -> Self {
-        Self { format, batch, options, most, reading: None }
+        Self { format, batch, options, most, passed: (0, 0), outcome: None }
     }
 
     /// The text of the batch, which [`Case::offset`] counts in.
@@ -195,22 +280,44 @@ impl<'a, F: Format> Cases<'a, F> {
 
     /// Visits the cases in order. Mark `visit` `#[inline(always)]` if tiny cases matter.
     pub fn for_each(&mut self, mut visit: impl FnMut(Case<F::Board>)) {
-        let (cases, consumed, stop) =
-            dispatch!(self.options.kernel, |simd| self.read(simd, &mut visit));
-        let extent = self
-            .batch
-            .is_streamed()
-            .then(|| Extent::of(self.options.kernel, &self.text()[..consumed]));
-        self.reading = Some(Reading { cases, consumed, stop, extent });
+        self.outcome = Some(dispatch!(self.options.kernel, |simd| self.read(simd, &mut visit)));
+    }
+
+    /// If [`Cases::for_each`] has stopped at an illegal board whose lines show where it ends, counts
+    /// that case as read. `for_each` then goes on after it.
+    #[doc(hidden)]
+    pub fn pass_illegal(&mut self) -> Option<IllegalCase<'a>> {
+        let text = self.text();
+        let Some((count, start, Stop::Halt(halt @ Halt::Fault(_)))) = &mut self.outcome else {
+            return None;
+        };
+        let mut words = Words::new(text, *start, self.batch.is_last());
+        let size = words.size()?;
+        let mut cells = Cells::new(F::PROBLEM, size, *start..words.at, words);
+        let confirmed = match cells.check_layout(self.options.kernel) {
+            Err(Halt::Fault(_)) => return None,
+            other => other.is_ok(),
+        };
+        let (Halt::Fault(fault), true) = (std::mem::replace(halt, Halt::Incomplete), confirmed)
+        else {
+            return None;
+        };
+        let case = Case::new(&(), text, *start..cells.words.at);
+        (self.passed, self.outcome) = ((*count + 1, cells.words.at), None);
+        Some(IllegalCase { case, size, fault: *fault })
     }
 
     /// How far the batch reads.
     pub fn finish(mut self) -> Reading {
-        if self.reading.is_none() {
+        if self.outcome.is_none() {
             self.for_each(|_| {});
         }
+        let (cases, consumed, stop) = self.outcome.take().expect("the batch was read");
+        let extent = || Extent::of(self.options.kernel, &self.text()[..consumed]);
+        let reading =
+            Reading { cases, consumed, stop, extent: self.batch.is_streamed().then(extent) };
         self.batch.release();
-        self.reading.expect("the batch was read")
+        reading
     }
 
     #[inline(always)]
@@ -220,7 +327,7 @@ impl<'a, F: Format> Cases<'a, F> {
         visit: &mut impl FnMut(Case<F::Board>),
     ) -> (u64, usize, Stop) {
         let (text, last) = (self.text(), self.batch.is_last());
-        let (mut count, mut start) = (0, skip_plain_gaps(text, 0));
+        let (mut count, mut start) = (self.passed.0, skip_plain_gaps(text, self.passed.1));
         while count < self.most && start < text.len() {
             let scanned = match quick_header(text, start) {
                 Some((size, at)) => self.format.scan(simd, size, text, at, self.options),
@@ -228,7 +335,7 @@ impl<'a, F: Format> Cases<'a, F> {
             };
             let (span, vouched) = match scanned {
                 Scanned::Legal(end) if end < text.len() || last => (start..end, true),
-                Scanned::Legal(_) | Scanned::RanOut if !last => {
+                Scanned::Legal(_) | Scanned::RanOut if !last && !self.is_arriving(start) => {
                     return (count, start, Stop::Halt(Halt::Incomplete));
                 }
                 _ => match self.read_plainly(start) {
@@ -246,6 +353,14 @@ impl<'a, F: Format> Cases<'a, F> {
         (count, start, Stop::Exhausted)
     }
 
+    /// Whether the case at `start` is a large one of a stream. What has come of it is then checked
+    /// without waiting for the rest.
+    #[cold]
+    fn is_arriving(&self, start: usize) -> bool {
+        let is_large = |(size, _)| self.options.is_large(size);
+        self.batch.is_streamed() && quick_header(self.text(), start).is_some_and(is_large)
+    }
+
     /// The span of the next case, or else how much is consumed and why reading stops.
     #[inline(never)]
     fn read_plainly(&mut self, at: usize) -> Result<Range<usize>, (usize, Stop)> {
@@ -255,26 +370,31 @@ impl<'a, F: Format> Cases<'a, F> {
         if start == words.text.len() {
             return Err((start, Stop::Exhausted));
         }
+        let mut forgets = false;
         let halt = match read_header(F::PROBLEM, &mut words) {
             Ok(None) => return Err((words.at, Stop::Terminator)),
             Ok(Some(size)) => {
-                let mut cells = Cells::new(F::PROBLEM, size, start..words.at, words);
-                let outcome = self.format.read(&mut cells);
-                words = cells.words;
+                forgets = self.batch.is_streamed() && self.options.is_large(size);
+                let mut cells =
+                    Cells::new(F::PROBLEM, size, start..words.at, words).forgetting(forgets);
+                let outcome = cells.read_with(self.format, self.options);
+                words = cells.words.clone();
                 match outcome {
                     Ok(()) => return Ok(start..words.at),
+                    Err(Halt::Fault(fault)) => cells.without_earlier_text(*fault).into(),
                     Err(halt) => halt,
                 }
             }
             Err(halt) => halt,
         };
         let halt = match halt {
-            Halt::Fault(fault) if words.last || words.at + FAULT_MARGIN <= words.text.len() => {
+            _ if !words.last && words.at + FAULT_MARGIN > words.text.len() => Halt::Incomplete,
+            Halt::Fault(fault) if !forgets => {
                 let seen = &words.text[..words.text.len().min(words.at + FAULT_MARGIN)];
                 let ends_input = words.at + FAULT_MARGIN > words.text.len() && words.last;
                 rows::blame_row(Words::new(seen, from_start.at, ends_input), *fault).into()
             }
-            _ => Halt::Incomplete,
+            halt => halt,
         };
         Err((start, Stop::Halt(halt)))
     }
@@ -282,7 +402,8 @@ impl<'a, F: Format> Cases<'a, F> {
 
 /// A case's size, or `None` for the `0 0` that ends the input.
 fn read_header(problem: Problem, words: &mut Words) -> Result<Option<Size>, Halt> {
-    let first = words.next()?.expect("a word starts here");
+    // There is a word, unless a mapped file has changed since the caller saw it.
+    let first = words.next()?.ok_or(Halt::Incomplete)?;
     let rows = words.number(&first)?;
     let lone = || Fault::new("cut-short", first.span.clone(), "the input ends inside a header");
     let second = words.next()?.ok_or_else(lone)?;

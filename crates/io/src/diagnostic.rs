@@ -44,6 +44,12 @@ impl Fault {
         Self { rule, span, message: message.into(), related: None }
     }
 
+    /// The name of the rule that it breaks.
+    #[doc(hidden)]
+    pub fn rule(&self) -> &'static str {
+        self.rule
+    }
+
     /// Ends the message with `lead` and the line and column of `offset`.
     pub(crate) fn pointing_to(mut self, lead: &str, offset: usize) -> Self {
         self.message = format!("{}; {lead}", self.message);

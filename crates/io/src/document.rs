@@ -18,11 +18,13 @@ use crate::{
 /// The most that a stream buffers on a header's word alone.
 const MAX_UNREAD: usize = 2 * REACH;
 
-/// Text whose place in the input is certain, with the legal cases in it.
+/// Text whose place in the input is certain, with the cases in it.
 #[derive(Clone, Debug)]
 pub struct Accepted {
     name: Arc<str>,
-    kernel: Kernel,
+    pub(crate) kernel: Kernel,
+    /// The problem, if it was told from the content.
+    guess: Option<Problem>,
     pub(crate) batch: Batch,
     /// Where the batch starts in the input.
     pub(crate) offset: u64,
@@ -52,6 +54,17 @@ impl Accepted {
     /// The number of cases in it.
     pub fn cases(&self) -> u64 {
         self.cases
+    }
+
+    /// Locates the `fault` that makes case number `case` illegal. Until one case has been read, the
+    /// cause may be that the input is for another problem than was guessed.
+    #[doc(hidden)]
+    pub fn reject(&self, fault: Fault, case: u64) -> Diagnostic {
+        let mut diagnostic = self.locate(fault, Some(case));
+        if let (Some(problem), 1) = (self.guess, case) {
+            diagnostic.message += &format!("; the input was taken for the {problem} (see -p)");
+        }
+        diagnostic
     }
 
     /// Gives `fault` its line and column. In a mapped file this counts all lines before it.
@@ -119,6 +132,9 @@ pub struct Document<'r> {
     /// No text yet, at the place after all accepted text.
     frontier: Accepted,
     accepted_bytes: u64,
+    /// The offset of the illegal case or the trailing text at which reading has stopped. Unlike the end
+    /// of the accepted text, it does not depend on where batches were cut.
+    stopped_at: Option<u64>,
     /// The latest text that holds a number.
     pub(crate) latest: Accepted,
     warnings: Vec<Diagnostic>,
@@ -126,11 +142,17 @@ pub struct Document<'r> {
 
 impl<'r> Document<'r> {
     /// Reads up to the first case. Without `problem`, the content decides.
-    pub fn open(
+    pub fn open(input: Input<'r>, problem: Option<Problem>, kernel: Kernel) -> Result<Self, Error> {
+        Self::try_open(input, problem, kernel).map_err(|refused| refused.0)
+    }
+
+    /// [`Document::open`], which gives the input back with an error.
+    #[doc(hidden)]
+    pub fn try_open(
         mut input: Input<'r>,
         problem: Option<Problem>,
         kernel: Kernel,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Box<(Error, Input<'r>)>> {
         let mut wanted = 4 * FAULT_MARGIN;
         let (preamble, peeked) = loop {
             let (text, ended) = input.peek(wanted);
@@ -144,6 +166,7 @@ impl<'r> Document<'r> {
         let start = Accepted {
             name,
             kernel,
+            guess: preamble.as_ref().ok().filter(|_| problem.is_none()).map(|found| found.problem),
             batch,
             offset: 0,
             length,
@@ -154,11 +177,12 @@ impl<'r> Document<'r> {
         let preamble = match preamble {
             Ok(preamble) => preamble,
             Err(halt) => {
-                input.check()?;
-                let Halt::Fault(fault) = halt else {
-                    unreachable!("only a failed stream stays incomplete")
+                let error = match (input.check(), halt) {
+                    (Err(error), _) => error,
+                    (_, Halt::Fault(fault)) => Error::Invalid(start.locate(*fault, None).into()),
+                    _ => unreachable!("only a failed stream stays incomplete"),
                 };
-                return Err(Error::Invalid(start.locate(*fault, None).into()));
+                return Err((error, input).into());
             }
         };
         let mut document = Self {
@@ -168,6 +192,7 @@ impl<'r> Document<'r> {
             all_given_out: false,
             frontier: start.clone(),
             accepted_bytes: 0,
+            stopped_at: None,
             warnings: preamble.titles.map(|fault| start.locate(fault, None)).into_iter().collect(),
             latest: start.clone(),
         };
@@ -196,6 +221,13 @@ impl<'r> Document<'r> {
         (self.accepted_bytes, self.frontier.cases_before)
     }
 
+    /// The length of the text, once reading has stopped. A stream is read on to learn it, but for no more
+    /// than `most` bytes past the fault or the trailing text at which reading stopped.
+    #[doc(hidden)]
+    pub fn measure(self, most: u64) -> u64 {
+        self.input.measure(self.stopped_at.unwrap_or(self.accepted_bytes).saturating_add(most))
+    }
+
     /// The most cases that the next reading to be accepted may hold.
     pub fn cases_left(&self) -> u64 {
         self.total.map_or(u64::MAX, |total| total - self.frontier.cases_before)
@@ -216,21 +248,67 @@ impl<'r> Document<'r> {
         if self.all_given_out {
             return Ok(None);
         }
+        // A case that no batch of a stream could hold is not waited for.
+        let worth = |more: usize| if more <= MAX_UNREAD { more } else { target.min(MAX_UNREAD) };
         let mut wanted = 1;
         let length = loop {
             let (text, ended) = self.input.peek(wanted);
             match split::cut(self.problem, text, target.max(1)) {
                 Ok(length) => break length,
-                Err(Wanted(more)) if !ended && (wanted..MAX_UNREAD).contains(&text.len()) => {
-                    wanted = more.min(MAX_UNREAD);
+                Err(Wanted(more)) if !ended && (wanted..worth(more)).contains(&text.len()) => {
+                    wanted = worth(more);
                 }
                 Err(_) if text.is_empty() && !ended => return self.input.check().map(|()| None),
                 Err(_) => break text.len(),
             }
         };
+        Ok(Some(self.give_out(length)))
+    }
+
+    /// The next `length` bytes, for a place that is known to be inside a case; `None` after the last.
+    #[doc(hidden)]
+    pub fn next_bytes(&mut self, length: usize) -> Result<Option<Batch>, Error> {
+        if self.all_given_out {
+            return Ok(None);
+        }
+        let (text, ended) = self.input.peek(length.max(1));
+        if text.is_empty() && !ended {
+            return self.input.check().map(|()| None);
+        }
+        let length = text.len().min(length.max(1));
+        Ok(Some(self.give_out(length)))
+    }
+
+    fn give_out(&mut self, length: usize) -> Batch {
         let batch = self.input.take(length);
         self.all_given_out = batch.is_last();
-        Ok(Some(batch))
+        batch
+    }
+
+    /// `batch`, which starts where the accepted text ends, with its place but none of it accepted.
+    pub(crate) fn unread(&self, batch: &Batch) -> Accepted {
+        Accepted { batch: batch.clone(), length: 0, cases: 0, ..self.frontier.clone() }
+    }
+
+    /// Takes the first `length` bytes of `batch` as a part of a large case, which may end with them.
+    pub(crate) fn accept_segment(
+        &mut self,
+        batch: Batch,
+        length: usize,
+        ends_case: bool,
+        warning: Option<Diagnostic>,
+    ) -> (Accepted, Next) {
+        let accepted = Accepted { length, cases: ends_case.into(), ..self.unread(&batch) };
+        self.warnings.extend(warning);
+        self.advance(&accepted, Some(Extent::of(accepted.kernel, accepted.text())));
+        if ends_case {
+            self.latest = accepted.clone();
+        }
+        let next = match self.cases_left() {
+            0 => self.after_last_case(),
+            _ => Next::Extend(self.frontier.batch.clone()),
+        };
+        (accepted, next)
     }
 
     /// Takes the reading of the batch that starts where the accepted text ends.
@@ -256,7 +334,7 @@ impl<'r> Document<'r> {
             _ if self.cases_left() == 0 => self.after_last_case(),
             Stop::Halt(Halt::Incomplete) => Next::Extend(self.frontier.batch.clone()),
             Stop::Halt(Halt::Fault(fault)) => {
-                self.fail(accepted.locate(*fault, Some(self.frontier.first_case())))
+                self.fail(self.accepted_bytes, accepted.reject(*fault, self.frontier.first_case()))
             }
             _ if accepted.batch.is_last() => self.ends_early(),
             _ => Next::Batch,
@@ -303,6 +381,7 @@ impl<'r> Document<'r> {
             let fault =
                 Fault::new("trailing-text", start..length, format!("ignored the text after {end}"));
             self.warnings.push(self.frontier.locate(fault, None));
+            self.stopped_at = Some(self.accepted_bytes + start as u64);
         } else {
             self.accepted_bytes += length as u64;
         }
@@ -326,16 +405,17 @@ impl<'r> Document<'r> {
         let message = format!(
             "the first line promises {promised} case{plural}, but the input ends after {cases}"
         );
-        self.fail(
-            self.latest.locate(Fault::new("too-few-cases", at..at + 1, message), Some(cases + 1)),
-        )
+        let fault = Fault::new("too-few-cases", at..at + 1, message);
+        self.fail(self.accepted_bytes, self.latest.reject(fault, cases + 1))
     }
 
     fn end(&mut self) -> Next {
         self.input.check().map_or_else(Next::Fail, |()| Next::End)
     }
 
-    fn fail(&mut self, diagnostic: Diagnostic) -> Next {
+    /// Ends the reading with `diagnostic`, about the case at the offset `case_start` of the input.
+    pub(crate) fn fail(&mut self, case_start: u64, diagnostic: Diagnostic) -> Next {
+        self.stopped_at = Some(case_start);
         // A truncated map reads as NULs, and the fault that they cause is not the text's.
         Next::Fail(self.confirm().err().unwrap_or_else(|| Error::Invalid(diagnostic.into())))
     }

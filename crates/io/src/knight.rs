@@ -14,6 +14,7 @@ use crate::{
         is_plain_gap,
         private::{Cells, Read, Scanned},
     },
+    incremental::{Incremental, Outline},
     window::{PREFETCH, through},
     words::{Halt, MAX_STRETCH, Word},
 };
@@ -23,6 +24,9 @@ use crate::{
 pub struct Knight {
     board: Board,
     enemies: Places,
+    /// While a board is read word by word: the enemies so far, and the knight's place.
+    enemy_count: usize,
+    knight: Option<u32>,
 }
 
 /// The enemies' places, with room for one more block's after the limit.
@@ -30,7 +34,7 @@ type Places = [u32; MAX_ENEMIES + BLOCK + 1];
 
 impl Default for Knight {
     fn default() -> Self {
-        Self { board: Board::default(), enemies: [0; _] }
+        Self { board: Board::default(), enemies: [0; _], enemy_count: 0, knight: None }
     }
 }
 
@@ -157,33 +161,11 @@ impl Read<Board> for Knight {
     }
 
     fn read(&mut self, cells: &mut Cells) -> Result<(), Halt> {
-        let (size, mut knight, mut enemies, mut place) = (cells.size, None, 0, 0);
+        self.begin(cells);
         while let Some(word) = cells.next()? {
-            match (cells.words.number(&word)?, knight) {
-                (0, _) => {}
-                (1, _) if enemies < MAX_ENEMIES => {
-                    (self.enemies[enemies], enemies) = (place, enemies + 1)
-                }
-                (1, _) => {
-                    let message =
-                        format!("this enemy is past the limit of {MAX_ENEMIES} on a board");
-                    return Err(Fault::new("too-many-enemies", word.span, message).into());
-                }
-                (3, None) => knight = Some((place, word.span.start)),
-                (3, Some((_, first))) => {
-                    let fault = Fault::new("two-knights", word.span, "a second knight (3)");
-                    return Err(fault.pointing_to("the first is at", first).into());
-                }
-                _ => return Err(bad_cell(cells, word).into()),
-            }
-            place += 1;
+            self.take_word(cells, &word)?;
         }
-        let none = || Fault::new("no-knight", cells.header.clone(), "the board has no knight (3)");
-        let (knight, _) = knight.ok_or_else(none)?;
-        self.board
-            .assign(size.rows(), size.cols(), knight, &self.enemies[..enemies])
-            .expect("it was checked");
-        Ok(())
+        self.finish(cells)
     }
 
     #[inline(always)]
@@ -192,10 +174,53 @@ impl Read<Board> for Knight {
     }
 }
 
-fn bad_cell(cells: &Cells, word: Word) -> Fault {
-    let (digits, shown) = (&cells.words.text[word.span.clone()], cells.words.show(&word));
+impl Incremental for Knight {
+    fn begin(&mut self, _: &Cells) {
+        (self.enemy_count, self.knight) = (0, None);
+    }
+
+    /// Only empty squares are vouched for. The stretches that hold a piece are about a thousand at most.
+    #[inline(always)]
+    fn take_stretch<S: Simd>(&mut self, _: S, _: &Cells, _: &[u8], outline: &Outline) -> bool {
+        outline.zeros == outline.digits
+    }
+
+    #[inline]
+    fn take_word(&mut self, cells: &Cells, word: &Word) -> Result<(), Fault> {
+        let place = cells.read as u32 - 1;
+        match (cells.words.number(word)?, self.knight) {
+            (0, _) => {}
+            (1, _) if self.enemy_count < MAX_ENEMIES => {
+                self.enemies[self.enemy_count] = place;
+                self.enemy_count += 1;
+            }
+            (1, _) => {
+                let message = format!("this enemy is past the limit of {MAX_ENEMIES} on a board");
+                return Err(Fault::new("too-many-enemies", word.span.clone(), message));
+            }
+            (3, None) => self.knight = Some(place),
+            (3, Some(_)) => {
+                let fault = Fault::new("two-knights", word.span.clone(), "a second knight (3)");
+                return Err(cells.pointing_to_first(3, "the first is at", fault));
+            }
+            _ => return Err(bad_cell(cells, word)),
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, cells: &Cells) -> Result<(), Halt> {
+        let none = || Fault::new("no-knight", cells.header.clone(), "the board has no knight (3)");
+        let (knight, enemies) = (self.knight.ok_or_else(none)?, &self.enemies[..self.enemy_count]);
+        let assigned = self.board.assign(cells.size.rows(), cells.size.cols(), knight, enemies);
+        assigned.expect("it was checked");
+        Ok(())
+    }
+}
+
+fn bad_cell(cells: &Cells, word: &Word) -> Fault {
+    let (digits, shown) = (&cells.words.text[word.span.clone()], cells.words.show(word));
     let run_together = digits.len() > 1 && digits.iter().all(|digit| b"013".contains(digit));
     let hint = if run_together { "; cells need a space between them" } else { "" };
     let message = format!("{shown} is not 0 (empty), 1 (an enemy) or 3 (the knight){hint}");
-    Fault::new("bad-cell", word.span, message)
+    Fault::new("bad-cell", word.span.clone(), message)
 }

@@ -26,6 +26,7 @@ mod document;
 mod form;
 #[cfg(test)]
 mod guarded_tests;
+mod incremental;
 mod knight;
 mod lines;
 mod output;
@@ -42,10 +43,14 @@ mod write;
 
 pub use answer::Answer;
 pub use bounds::{Bounds, Breach};
+#[doc(hidden)]
+pub use cases::IllegalCase;
 pub use cases::{Case, Cases, Format, ReadOptions, Reading};
 pub use diagnostic::{Diagnostic, Error, Excerpt, Fault};
 pub use document::{Accepted, Document, Next};
 pub use form::{Blemish, Form, Proofreader, Proofs};
+#[doc(hidden)]
+pub use incremental::{Segment, SegmentReader};
 pub use knight::Knight;
 pub use output::Output;
 pub use problem::{MAX_CELLS, Problem, Size};

@@ -33,12 +33,21 @@ pub(crate) fn blame_row(mut words: Words, fault: Fault) -> Fault {
     }
 }
 
+/// Enough to see a layout, and little enough to do before the other threads start.
+const MOST_CELLS: usize = 1 << 14;
+
+/// The most words after a header that [`check_shape`] looks at.
+pub(crate) const SHAPE_WORDS: usize = 3 * MOST_CELLS;
+
 /// A warning if the lines of the legal case at `words` disagree with its header.
 pub(crate) fn check_shape(mut words: Words) -> Option<Fault> {
-    /// Enough to see a layout, and little enough to do before the other threads start.
-    const MOST_CELLS: usize = 1 << 14;
     let size = lined_header(&mut words)?;
     let (rows, cols) = (size.rows() as usize, size.cols() as usize);
+    // The next case may share the board's last line, and need not be in the batch.
+    if rows * cols <= SHAPE_WORDS {
+        let end = words.clone().iter().nth(rows * cols - 1)?.span.end;
+        words = Words::new(&words.text[..end], words.at, true);
+    }
     let mut lines = words.lines(MOST_CELLS).take(rows.min(MOST_CELLS.div_ceil(cols)));
     let (count, span) = lines.find(|&(count, _)| count != cols.min(MOST_CELLS))?;
     let more = if count == MOST_CELLS { " or more" } else { "" };

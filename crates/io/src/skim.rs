@@ -2,21 +2,23 @@
 
 use std::ops::Range;
 
-use casemill_simd::{BLOCK, LOOKBACK, Simd, dispatch};
+use casemill_simd::{BLOCK, Kernel, LOOKBACK, Simd, dispatch};
 
 use crate::{
-    Case, Fault, Format, Problem, ReadOptions, Size,
+    Batch, Case, Fault, Format, Problem, ReadOptions, Size,
     cases::private::{Cells, Read, Scanned},
+    incremental::{Incremental, Outline},
+    source::note_change,
     window::{PREFETCH, block, through, window},
-    words::{Halt, MAX_STRETCH, Words},
+    words::{Halt, MAX_STRETCH, Word, Words},
 };
 
 /// On a smaller board the full reader is as quick.
 const LEAST_COUNTED: u64 = 64;
 
-/// A reader that passes over a board if it has the numbers and the digits of a legal one, and hands
-/// the others to `F`. A missing or extra number is therefore still a fault, but a repeated tile may
-/// not be.
+/// A reader that passes over a board if it has the numbers and the digits of a legal one, or is large
+/// and has the lines of one. It hands the others to `F`. A missing or extra number is therefore still a
+/// fault, but a repeated tile may not be.
 #[derive(Debug, Default)]
 pub struct Skim<F> {
     full: F,
@@ -39,7 +41,9 @@ impl<F: Format> Read<()> for Skim<F> {
         at: usize,
         options: &ReadOptions,
     ) -> Scanned {
-        let counted = if size.cells() < LEAST_COUNTED {
+        let counted = if options.is_large(size) {
+            count_by_lines(F::PROBLEM, size, text, at, options.kernel)
+        } else if size.cells() < LEAST_COUNTED {
             Scanned::Unsure
         } else {
             count(simd, F::PROBLEM, size, text, at)
@@ -73,6 +77,43 @@ impl<F: Format> Read<()> for Skim<F> {
         } else {
             0
         }
+    }
+}
+
+impl<F: Format> Incremental for Skim<F> {
+    fn begin(&mut self, cells: &Cells) {
+        self.full.begin(cells);
+    }
+
+    #[inline(always)]
+    fn take_stretch<S: Simd>(
+        &mut self,
+        simd: S,
+        cells: &Cells,
+        stretch: &[u8],
+        outline: &Outline,
+    ) -> bool {
+        self.full.take_stretch(simd, cells, stretch, outline)
+    }
+
+    fn take_word(&mut self, cells: &Cells, word: &Word) -> Result<(), Fault> {
+        self.full.take_word(cells, word)
+    }
+
+    fn finish(&mut self, cells: &Cells) -> Result<(), Halt> {
+        self.full.finish(cells)
+    }
+}
+
+/// Finds the end of a large board by the rule that lets an illegal one pass, so that the same boards
+/// pass whether they come whole or in segments.
+#[cold]
+fn count_by_lines(problem: Problem, size: Size, text: &[u8], at: usize, kernel: Kernel) -> Scanned {
+    let mut cells = Cells::new(problem, size, at..at, Words::new(text, at, false));
+    match cells.check_layout(kernel) {
+        Ok(()) => Scanned::Legal(cells.words.at),
+        Err(Halt::Incomplete) => Scanned::RanOut,
+        Err(Halt::Fault(_)) => Scanned::Unsure,
     }
 }
 
@@ -113,18 +154,43 @@ impl<F: Format> Skim<F> {
         case: &Case<'a, ()>,
         options: &ReadOptions,
     ) -> Result<Case<'a, F::Board>, Fault> {
+        self.read_in_full(case, options, false)
+    }
+
+    /// [`Skim::prove`], with a fault named as any other reading of `batch` would name it.
+    #[doc(hidden)]
+    pub fn prove_in<'a>(
+        &'a mut self,
+        batch: &Batch,
+        case: &Case<'a, ()>,
+        options: &ReadOptions,
+    ) -> Result<Case<'a, F::Board>, Fault> {
+        self.read_in_full(case, options, batch.is_streamed())
+    }
+
+    fn read_in_full<'a>(
+        &'a mut self,
+        case: &Case<'a, ()>,
+        options: &ReadOptions,
+        is_streamed: bool,
+    ) -> Result<Case<'a, F::Board>, Fault> {
         let mut words = Words::new(case.text, 0, true);
-        let size = words.size().expect("a case has a header");
-        let scanned = dispatch!(options.kernel, |simd| self
-            .full
-            .scan(simd, size, case.text, words.at, options));
+        let Some(size) = words.size() else {
+            let fault = Fault::new("cut-short", case.offset..case.offset, "the header is gone");
+            return Err(note_change(case.text, fault));
+        };
+        let scanned = dispatch!(options.kernel, |simd| {
+            self.full.scan(simd, size, case.text, words.at, options)
+        });
+        let mut cells = Cells::new(F::PROBLEM, size, 0..words.at, words)
+            .forgetting(is_streamed && options.is_large(size));
         if !matches!(scanned, Scanned::Legal(_))
-            && let Err(Halt::Fault(mut fault)) =
-                self.full.read(&mut Cells::new(F::PROBLEM, size, 0..words.at, words))
+            && let Err(Halt::Fault(fault)) = cells.read_with(&mut self.full, options)
         {
+            let mut fault = cells.without_earlier_text(*fault);
             fault.span = fault.span.start + case.offset..fault.span.end + case.offset;
             fault.related = fault.related.map(|at| at + case.offset);
-            return Err(*fault);
+            return Err(fault);
         }
         Ok(Case { board: self.full.board(), text: case.text, offset: case.offset })
     }

@@ -29,7 +29,7 @@ impl From<Fault> for Halt {
 
 /// A run of characters between gaps.
 #[derive(Clone, Debug)]
-pub(crate) struct Word {
+pub struct Word {
     pub(crate) span: Range<usize>,
     /// Its value, saturated, if it is all digits.
     pub(crate) value: Option<u64>,

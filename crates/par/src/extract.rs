@@ -2,7 +2,7 @@
 
 use casemill_io::{Document, with_format};
 
-use crate::{Error, Mill};
+use crate::{Error, Mill, pick::Picked};
 
 /// Text is passed on in pieces of at least this size, so a short extract comes whole or not at all.
 const PIECE_BYTES: usize = 1 << 20;
@@ -15,18 +15,40 @@ impl Mill {
         document: &mut Document,
         wanted: impl IntoIterator<Item = u64>,
         count: u64,
+        emit: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.extract_to_end(document, wanted, count, u64::MAX, emit)
+    }
+
+    /// [`Mill::extract`], where `wanted` may go on past the end of the input once the input has had
+    /// case number `last_needed`. `count` matters only to a problem whose files begin with it.
+    #[doc(hidden)]
+    pub fn extract_to_end<E: From<Error>>(
+        &self,
+        document: &mut Document,
+        wanted: impl IntoIterator<Item = u64>,
+        count: u64,
+        last_needed: u64,
         mut emit: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (problem, mut text) = (document.problem(), Vec::new());
+        let (problem, kernel, mut text) = (document.problem(), self.config.kernel, Vec::new());
         problem.write_start(count, &mut text);
-        with_format!(problem, |F| self.pick::<F, E>(document, wanted, |case| {
-            case.write(problem, self.config.kernel, &mut text);
-            if text.len() >= PIECE_BYTES {
-                emit(&text)?;
-                text.clear();
-            }
-            Ok(())
-        }))?;
+        let lacking = with_format!(problem, |F| {
+            self.find_cases::<F, E>(document, wanted, false, |picked| {
+                match picked {
+                    Picked::Whole(case) => case.write(problem, kernel, &mut text),
+                    Picked::Segment(accepted, segment) => segment.write(accepted, &mut text),
+                }
+                if text.len() >= PIECE_BYTES {
+                    emit(&text)?;
+                    text.clear();
+                }
+                Ok(())
+            })
+        })?;
+        if let Some(case) = lacking.filter(|&case| case <= last_needed) {
+            return Err(Error::no_such_case(case, document).into());
+        }
         problem.write_end(&mut text);
         emit(&text)
     }

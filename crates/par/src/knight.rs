@@ -69,6 +69,10 @@ impl Solve for Knight {
         Draft { moves, open }
     }
 
+    fn draft_of(board: &Board) -> Draft {
+        Draft { moves: vec![None], open: vec![(0, board.clone())] }
+    }
+
     fn settle<E: From<Error>>(
         mill: &Mill,
         Draft { mut moves, open }: Draft,

@@ -35,7 +35,10 @@ mod supply;
 use std::time::Duration;
 
 pub use answers::Answers;
+use casemill_io::{Diagnostic, Document};
 pub use mill::{Config, Mill};
+#[doc(hidden)]
+pub use pipeline::Collected;
 pub use progress::{Progress, Proving};
 pub use solve::Solve;
 
@@ -63,4 +66,14 @@ pub enum Error {
         /// The number of cases in the input.
         cases: u64,
     },
+}
+
+impl Error {
+    fn invalid(diagnostic: Diagnostic) -> Self {
+        Self::Io(casemill_io::Error::Invalid(diagnostic.into()))
+    }
+
+    fn no_such_case(case: u64, document: &Document) -> Self {
+        Self::NoSuchCase { case, cases: document.accepted().1 }
+    }
 }

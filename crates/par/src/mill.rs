@@ -23,6 +23,12 @@ pub struct Config {
     pub case_time_limit: Option<Duration>,
     /// The size of a batch; by default it suits the input and the threads.
     pub batch_bytes: Option<usize>,
+    /// [`ReadOptions::large_cells`], for tests.
+    #[doc(hidden)]
+    pub large_cells: Option<u64>,
+    /// For tests: every batch is cut after exactly [`Config::batch_bytes`], which is the worst guess.
+    #[doc(hidden)]
+    pub cuts_blindly: bool,
 }
 
 /// A pool of threads that reads, solves and writes cases in order.
@@ -76,6 +82,7 @@ impl Mill {
     pub(crate) fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.kernel = self.config.kernel;
+        options.large_cells = self.config.large_cells;
         options.share_large_board = Some(puzzle::share_large_board);
         options
     }

@@ -32,6 +32,10 @@ impl Solve for Puzzle {
         verdicts
     }
 
+    fn draft_of(board: &Summary) -> Vec<bool> {
+        vec![board.is_solvable()]
+    }
+
     fn settle<E: From<Error>>(
         _: &Mill,
         verdicts: Vec<bool>,

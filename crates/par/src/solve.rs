@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use casemill_io::{Case, Cases, Document, Format, with_format};
 
 use crate::{
-    Answers, Error, Mill,
+    Answers, Collected, Error, Mill,
     in_order::{InOrder, Shared},
 };
 
@@ -27,6 +27,10 @@ pub trait Solve: Format {
         inspect: impl FnMut(Case<Self::Board>),
     ) -> Self::Draft;
 
+    /// The draft of one board that no worker has seen.
+    #[doc(hidden)]
+    fn draft_of(board: &Self::Board) -> Self::Draft;
+
     /// On the calling thread: finishes the draft, and gives `emit` the answers as they are proven.
     fn settle<E: From<Error>>(
         mill: &Mill,
@@ -43,12 +47,20 @@ impl Mill {
         document: &mut Document,
         mut emit: impl FnMut(Answers) -> Result<(), E>,
     ) -> Result<(), E> {
-        with_format!(document.problem(), |F| self.read(
-            document,
-            draft_plainly::<F>(self),
-            |accepted, draft| F::settle(self, draft, accepted.first_case(), &mut emit)
-                .map(ControlFlow::Continue),
-        ))
+        with_format!(document.problem(), |F| {
+            let work = draft_plainly::<F>(self);
+            self.read_in_segments(document, &|_| false, work, |accepted, collected| {
+                let draft = match collected {
+                    Collected::Batch(draft) => draft,
+                    Collected::Segment(segment) => match (segment.fault, segment.board) {
+                        (Some(fault), _) => return Err(Error::invalid(fault.clone()).into()),
+                        (None, Some(board)) => F::draft_of(board),
+                        (None, None) => return Ok(ControlFlow::Continue(())),
+                    },
+                };
+                F::settle(self, draft, accepted.first_case(), &mut emit).map(ControlFlow::Continue)
+            })
+        })
     }
 
     /// [`Mill::solve`], giving `write` the judge's output. Case numbers are known only once a batch is

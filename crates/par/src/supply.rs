@@ -16,6 +16,9 @@ const MOST_MAPPED: u64 = 16 << 20;
 /// Small enough that a worker finds the text still in cache.
 const MOST_STREAMED: u64 = 1 << 20;
 
+/// Less than a pipe holds, so that its writer goes on while a segment is read.
+const SEGMENT_BYTES: usize = 256 << 10;
+
 /// The batches of a document. A failure to read waits until the text before it is dealt with.
 pub(crate) struct Supply<'a> {
     mill: &'a Mill,
@@ -32,8 +35,8 @@ impl<'a> Supply<'a> {
     }
 
     pub(crate) fn next(&mut self, document: &mut Document) -> Option<Batch> {
-        if self.failure.is_some() {
-            return None;
+        if self.mill.config.cuts_blindly {
+            return self.next_segment(document);
         }
         // Batches shrink towards the end of a file, so that the threads finish together. Those of a
         // stream grow from its start, so that a short one is shared out too.
@@ -44,8 +47,24 @@ impl<'a> Supply<'a> {
         let threads = self.mill.threads() as u64;
         let most = most.min(self.paced).min(WINDOW_BYTES as u64 / (2 * threads));
         let share = (basis / (4 * threads)).min(most).max(LEAST_BATCH);
-        let batch = document.next_batch(self.mill.config.batch_bytes.unwrap_or(share as usize));
-        batch.unwrap_or_else(|error| {
+        let bytes = self.mill.config.batch_bytes.unwrap_or(share as usize);
+        self.unless_failed(|| document.next_batch(bytes))
+    }
+
+    /// The next batch of a large case of a stream, in which there is no header to look for.
+    pub(crate) fn next_segment(&mut self, document: &mut Document) -> Option<Batch> {
+        let bytes = self.mill.config.batch_bytes.unwrap_or(SEGMENT_BYTES);
+        self.unless_failed(|| document.next_bytes(bytes))
+    }
+
+    fn unless_failed(
+        &mut self,
+        read: impl FnOnce() -> Result<Option<Batch>, casemill_io::Error>,
+    ) -> Option<Batch> {
+        if self.failure.is_some() {
+            return None;
+        }
+        read().unwrap_or_else(|error| {
             self.failure = Some(error);
             None
         })

@@ -80,8 +80,13 @@ impl Tally {
         while nodes > ROOT_BITS {
             nodes = nodes.div_ceil(64);
             let level = &mut self.levels[self.depth];
-            level.resize(level.len().max(nodes).max(CHECK_FREE_WORDS >> (6 * self.depth)), 0);
-            level[..nodes].fill(0);
+            let room = nodes.max(CHECK_FREE_WORDS >> (6 * self.depth));
+            if level.len() < room {
+                // Memory that comes zeroed from the system costs nothing until a tile falls in it.
+                *level = vec![0; room];
+            } else {
+                level[..nodes].fill(0);
+            }
             self.depth += 1;
         }
         Ok(())
@@ -139,6 +144,34 @@ impl Tally {
             ),
         }
         true
+    }
+
+    /// Takes the next tiles if they are all in range and all new. If not, it takes none and returns
+    /// false, so that a repeat is known at once and not only at [`Tally::finish`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn feed_if_new<S: Simd>(&mut self, simd: S, tiles: &[u32]) -> bool {
+        self.are_new(tiles) && self.feed(simd, tiles)
+    }
+
+    /// The tiles' bits are set for the time of the test, which finds a repeat among `tiles` too.
+    fn are_new(&mut self, tiles: &[u32]) -> bool {
+        let (cells, mut root) = (self.cells(), words(&self.root));
+        let seen = if self.depth == 0 { &mut root[..] } else { &mut self.levels[0][..] };
+        let bit = |tile: u32| (tile as usize / 64, 1_u64 << (tile % 64));
+        let mut new = 0;
+        for &tile in tiles {
+            let (word, mask) = bit(tile);
+            if tile >= cells || seen[word] & mask != 0 {
+                break;
+            }
+            seen[word] |= mask;
+            new += 1;
+        }
+        for (word, mask) in tiles[..new].iter().copied().map(bit) {
+            seen[word] &= !mask;
+        }
+        new == tiles.len()
     }
 
     #[inline(always)]

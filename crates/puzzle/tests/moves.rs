@@ -71,6 +71,27 @@ fn shuffled_boards_are_solved_or_mended() {
 }
 
 #[test]
+fn every_unsolvable_board_up_to_3_by_3_has_a_mending_swap() {
+    for (rows, cols) in [(2, 2), (2, 3), (3, 2), (2, 4), (4, 2), (3, 3)] {
+        let (cells, mut mended) = (rows * cols, 0);
+        let arrangements: u32 = (1..=cells).product();
+        for mut rank in 0..arrangements {
+            let mut tiles = Vec::from_iter(0..cells);
+            for place in 1..cells {
+                tiles.swap(place as usize, (rank % (place + 1)) as usize);
+                rank /= place + 1;
+            }
+            let board = Board::new(rows, cols, tiles).unwrap();
+            let Some(swap) = board.mending_swap() else { continue };
+            assert!(!swap.contains(&0) && !board.is_solvable(), "{board:?}");
+            assert!(swapped(&board, swap).is_solvable(), "{board:?}");
+            mended += 1;
+        }
+        assert_eq!(mended, arrangements / 2, "{rows} × {cols}");
+    }
+}
+
+#[test]
 fn a_board_near_its_goal_gets_few_moves_at_any_size() {
     let mut random = Random::seed_from_u64(2);
     for (rows, cols) in [(2, 2), (3, 3), (4, 5), (2, 999), (999, 2), (3, 50), (301, 300)] {

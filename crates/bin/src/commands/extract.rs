@@ -15,6 +15,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   casemill extract tests.in --cases 7,10..12             four cases on standard output
+  casemill extract tests.in --cases 1..2,4..             all but the third, which may be illegal
   casemill extract huge.in.zst --cases 1..100 -o few.in  reading stops after the hundredth";
 
 /// Write some cases of an input as a valid file of their own
@@ -24,7 +25,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// Numbers from 1 and ranges with both ends, such as 7,10..12; they come in the input's order
+    /// Numbers from 1 and ranges, such as 7,10..12,20.. (to the end); they come in the input's order
     #[arg(
         short,
         long,
@@ -34,7 +35,7 @@ pub(crate) struct Args {
         value_delimiter = ',',
         value_parser = parse_cases,
     )]
-    cases: Vec<RangeInclusive<u64>>,
+    cases: Vec<Wanted>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -43,10 +44,24 @@ pub(crate) struct Args {
     threads: ThreadArgs,
 }
 
-fn parse_cases(text: &str) -> Result<RangeInclusive<u64>> {
-    let cases = parse_range(text)?;
-    ensure!(*cases.start() > 0, "cases count from 1");
-    Ok(cases)
+/// One item of the list of cases.
+#[derive(Clone, Debug)]
+struct Wanted {
+    /// The cases that the input must have.
+    needed: RangeInclusive<u64>,
+    /// Whether all later cases are wanted too.
+    to_the_end: bool,
+}
+
+fn parse_cases(text: &str) -> Result<Wanted> {
+    let text = text.trim();
+    let (needed, to_the_end) = match text.split_once("..") {
+        Some((first, "")) => (parse_range(first)?, true),
+        Some(("", last)) => (parse_range(&format!("1..{last}"))?, false),
+        _ => (parse_range(text)?, false),
+    };
+    ensure!(*needed.start() > 0, "cases count from 1");
+    Ok(Wanted { needed, to_the_end })
 }
 
 impl Args {
@@ -54,11 +69,21 @@ impl Args {
         let mill = self.threads.mill()?;
         let mut output = self.output.open(Some(&self.input))?;
         let mut document = self.input.open(&mill)?;
-        let ranges = disjoint(self.cases);
+        let last_needed = self.cases.iter().map(|wanted| *wanted.needed.end()).max().unwrap_or(0);
+        // Where a file does not begin with its number of cases, this is the largest number there is.
+        let last = document.cases_left().max(last_needed);
+        let ranges =
+            self.cases.into_iter().map(
+                |Wanted { needed, to_the_end }| {
+                    if to_the_end { *needed.start()..=last } else { needed }
+                },
+            );
+        let ranges = disjoint(ranges.collect());
         let count = ranges.iter().map(|range| range.end() - range.start() + 1).sum();
+        let wanted = ranges.into_iter().flatten();
 
         let bar = Bar::start(mill.progress(), document.length());
-        let extracted = mill.extract(&mut document, ranges.into_iter().flatten(), count, |text| {
+        let extracted = mill.extract_to_end(&mut document, wanted, count, last_needed, |text| {
             Ok::<_, casemill_par::Error>(bar.write(&mut output, text)?)
         });
         drop(bar);

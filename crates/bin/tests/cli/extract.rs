@@ -32,6 +32,23 @@ fn a_list_is_taken_in_order_and_each_case_once() {
 }
 
 #[test]
+fn a_range_without_an_end_goes_to_the_end() {
+    let folder = Folder::new();
+    for problem in ["puzzle", "knight"] {
+        folder.run(&format!("casemill gen {problem} --cases 10 -o in")).is_clean();
+        let expected = folder.run("casemill extract in --cases 1..2,4..10").stdout;
+        for cases in ["..2,4..", "4..,7..,10,1,2"] {
+            let line = format!("cat in | casemill extract --cases {cases}");
+            folder.run(&line).is_clean().prints(&expected);
+        }
+        for cases in ["11..", "2..,11"] {
+            let run = folder.run(&format!("casemill extract in --cases {cases}"));
+            run.exits(2).prints("").says("there is no case 11: the input has 10 cases");
+        }
+    }
+}
+
+#[test]
 fn every_form_comes_out_as_the_judge_has_it() {
     for entry in fs::read_dir(project("data/forms")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();

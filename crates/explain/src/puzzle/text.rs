@@ -30,11 +30,12 @@ fn board(puzzle: &Puzzle, swap: Option<[u32; 2]>, page: &mut Page) -> fmt::Resul
     let cols = clipped(board.cols(), max_cols as u32, blank.1);
     page.board(&rows, &cols, |row, col| {
         let place = row * board.cols() + col;
-        match board.tiles()[place as usize] {
+        let tile = board.tiles()[place as usize];
+        let (mark, colour) = if tile == place + 1 { (' ', PLAIN) } else { ('*', YELLOW) };
+        match tile {
             0 => ("_ ".into(), GREEN),
-            tile if tile == place + 1 => (format!("{tile} "), PLAIN),
-            tile if swap.is_some_and(|swap| swap.contains(&tile)) => (format!("{tile}*"), RED),
-            tile => (format!("{tile}*"), YELLOW),
+            _ if swap.is_some_and(|swap| swap.contains(&tile)) => (format!("{tile}{mark}"), RED),
+            _ => (format!("{tile}{mark}"), colour),
         }
     })?;
     page.paragraph(&format!(

@@ -3,36 +3,18 @@
 
 mod reference;
 
-use std::{
-    io::{self, Read},
-    num::NonZeroUsize,
-};
-
 use casemill_io::{Answer, Diagnostic, Input, Problem};
 use casemill_par::{Config, Error, Mill};
 use casemill_simd::Kernel;
 use rand::{RngExt, seq::IndexedRandom};
 
-use crate::{Random, files};
+use crate::{Random, files, settings};
 
 #[derive(Debug, Default, PartialEq)]
 struct Outcome {
     answers: Vec<Answer>,
     warnings: Vec<Diagnostic>,
     fault: Option<Diagnostic>,
-}
-
-/// Gives at most `step` bytes a read.
-struct Trickle<'a> {
-    text: &'a [u8],
-    step: usize,
-}
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.step.min(buffer.len());
-        self.text.read(&mut buffer[..length])
-    }
 }
 
 fn solve(config: Config, input: Input, problem: Problem) -> Outcome {
@@ -56,7 +38,7 @@ fn solve(config: Config, input: Input, problem: Problem) -> Outcome {
 pub(crate) fn round(random: &mut Random) {
     let problem = files::any_problem(random);
     // Only a long file is cut into batches.
-    let numbers = *[10, 10, 60, 60, 60, 500, 500, 25_000].choose(random).unwrap();
+    let numbers = *[10, 10, 60, 60, 60, 500, 3000, 25_000].choose(random).unwrap();
     let lines = files::legal(random, problem, numbers);
     let mut text =
         if random.random_ratio(1, 4) { files::tidy(&lines) } else { files::untidy(random, &lines) };
@@ -67,10 +49,7 @@ pub(crate) fn round(random: &mut Random) {
         return;
     }
 
-    let mut config = Config::default();
-    (config.kernel, config.threads) = (Kernel::SCALAR, NonZeroUsize::new(1));
-    config.batch_bytes = Some(usize::MAX / 2);
-    let whole = solve(config, Input::from_bytes("file", text.clone()), problem);
+    let whole = solve(settings::simplest(None), settings::input(&text, 0), problem);
     let shown = text[..text.len().min(2000)].escape_ascii();
     let expected = reference::solve(problem, &text);
     assert_eq!(
@@ -80,19 +59,23 @@ pub(crate) fn round(random: &mut Random) {
         whole.fault
     );
 
+    // The fault of a large board is named in fewer words, and in fewer still if it is streamed.
+    let large_cells = settings::large_cells(random);
+    let [file, stream] = [0, usize::MAX]
+        .map(|step| solve(settings::simplest(large_cells), settings::input(&text, step), problem));
+    let place = |fault: &Diagnostic| (fault.rule, fault.line, fault.column);
+    assert_eq!(file.fault.as_ref().map(place), whole.fault.as_ref().map(place), "{shown}");
+    assert_eq!(stream.fault.is_some(), whole.fault.is_some(), "{shown}");
+    assert!(large_cells.is_some() || stream.fault == whole.fault, "{stream:?}\n{shown}");
+
     for kernel in Kernel::available() {
-        (config.kernel, config.threads) = (kernel, NonZeroUsize::new(random.random_range(1..4)));
-        config.batch_bytes =
-            Some(1 + random.random_range(0..40_000) / *[1, 10, 100].choose(random).unwrap());
-        let step = *[0, 0, 0, 1, 7, 4096].choose(random).unwrap();
-        let input = match step {
-            0 => Input::from_bytes("file", text.clone()),
-            _ => Input::from_reader("file", Trickle { text: &text, step }).unwrap(),
-        };
-        let cut = solve(config, input, problem);
+        let (config, step) =
+            (settings::any(random, kernel, large_cells), settings::any_step(random));
+        let cut = solve(config, settings::input(&text, step), problem);
+        let fault = if step == 0 { &file.fault } else { &stream.fault };
         assert_eq!(
             (&cut.fault, &cut.warnings),
-            (&whole.fault, &whole.warnings),
+            (fault, &whole.warnings),
             "{config:?}, reads of {step}\n{shown}"
         );
         assert_eq!(cut.answers, whole.answers, "{config:?}, reads of {step}\n{shown}");

@@ -11,15 +11,14 @@ use casemill_par::{Config, Mill};
 use casemill_simd::Kernel;
 use rand::{RngExt, seq::IndexedRandom};
 
-use crate::{Random, files};
+use crate::{Random, files, settings};
 
 fn validate(mill: &Mill, input: Input, problem: Problem, crlf: bool) -> Report {
     let mut rules = Rules::default();
     (rules.problem, rules.crlf) = (Some(problem), crlf);
     let mut report = Validator::new(mill, rules).input(input);
-    // An excerpt ends with its batch, and so may the reading of what follows the last case.
+    // An excerpt ends with its batch.
     report.findings.iter_mut().for_each(|finding| finding.excerpt = Default::default());
-    report.bytes = 0;
     report
 }
 
@@ -53,7 +52,7 @@ fn swap_gaps(random: &mut Random, text: &mut [u8]) {
 
 pub(crate) fn round(random: &mut Random) {
     let (problem, crlf) = (files::any_problem(random), random.random_ratio(1, 3));
-    let numbers = *[10, 60, 60, 60, 500, 500, 25_000].choose(random).unwrap();
+    let numbers = *[10, 60, 60, 60, 500, 3000, 25_000].choose(random).unwrap();
     let make = if random.random_ratio(1, 8) { files::legal } else { valid };
     let lines = make(random, problem, numbers);
     let mut text = files::tidy(&lines);
@@ -68,26 +67,28 @@ pub(crate) fn round(random: &mut Random) {
         _ => files::spoil(random, &mut text),
     }
 
-    let mut config = Config::default();
-    (config.kernel, config.threads) = (Kernel::SCALAR, NonZeroUsize::new(1));
-    config.batch_bytes = Some(usize::MAX / 2);
-    let input = || Input::from_reader("file", text.as_slice()).unwrap();
-    let whole = validate(&Mill::new(config), input(), problem, crlf);
+    let run =
+        |config, step| validate(&Mill::new(config), settings::input(&text, step), problem, crlf);
+    let whole = run(settings::simplest(None), usize::MAX);
     let shown = text[..text.len().min(2000)].escape_ascii();
     assert_eq!(whole.is_valid(), reference::is_valid(problem, &text, crlf), "{whole:?}\n{shown}");
+    if settings::input(&text, 1).packing() != Default::default() {
+        return;
+    }
 
-    let is_packed = input().packing() != Default::default();
+    let large_cells = settings::large_cells(random);
+    let [file, stream] = [0, usize::MAX].map(|step| run(settings::simplest(large_cells), step));
+    assert_eq!(file.bytes, text.len() as u64);
+    assert!(large_cells.is_some() || file.findings == whole.findings, "{file:?}\n{shown}");
+    for report in [&file, &stream] {
+        assert_eq!((report.is_valid(), report.cases), (whole.is_valid(), whole.cases), "{shown}");
+        assert_eq!(report.bytes, file.bytes, "{shown}");
+    }
     for kernel in Kernel::available() {
-        (config.kernel, config.threads) = (kernel, NonZeroUsize::new(random.random_range(1..4)));
-        config.batch_bytes =
-            Some(1 + random.random_range(0..40_000) / *[1, 10, 1000].choose(random).unwrap());
-        let input = if is_packed || random.random() {
-            input()
-        } else {
-            Input::from_bytes("file", text.clone())
-        };
-        let cut = validate(&Mill::new(config), input, problem, crlf);
-        assert_eq!(cut, whole, "{config:?}\n{shown}");
+        let (config, step) =
+            (settings::any(random, kernel, large_cells), settings::any_step(random));
+        let expected = if step == 0 { &file } else { &stream };
+        assert_eq!(&run(config, step), expected, "{config:?}, reads of {step}\n{shown}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     Size,
-    words::{Words, first_char},
+    words::{Word, Words, first_char},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,8 +71,19 @@ pub(super) struct Page<'a> {
     pub(super) crlf: bool,
 }
 
+/// A place among the words of a case.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Position {
+    /// The number of words before it, with the header's.
+    pub(super) word: u64,
+    /// Whether the board has a line break among its cells.
+    pub(super) has_rows: bool,
+    /// Whether all rows so far had the right length. After one that has not, all are out of step.
+    pub(super) rows_agree: bool,
+}
+
 impl Page<'_> {
-    /// The flaws of the legal case at `span`.
+    /// The flaws of the case at `span`.
     pub(super) fn case(
         self,
         span: Range<usize>,
@@ -80,28 +91,40 @@ impl Page<'_> {
         note: &mut impl FnMut(Flaw, Range<usize>),
     ) {
         let words = Words::new(&self.text[..span.end], span.start, true);
-        let has_rows = words.clone().iter().skip(3).any(|word| word.starts_line);
-        let (mut end, mut rows_agree) = (span.start, true);
-        for (nth, word) in words.iter().enumerate() {
-            let starts_row = nth >= 2 && (nth - 2) % size.cols() as usize == 0;
+        let has_rows = words.iter().skip(3).any(|word| word.starts_line);
+        self.words(span, size, Position { word: 0, has_rows, rows_agree: true }, note);
+    }
+
+    /// The flaws of the words at `span`, each with the gap before it. Returns whether the rows still
+    /// agree with the header.
+    pub(super) fn words(
+        self,
+        span: Range<usize>,
+        size: Size,
+        Position { word: first, has_rows, mut rows_agree }: Position,
+        note: &mut impl FnMut(Flaw, Range<usize>),
+    ) -> bool {
+        let mut end = span.start;
+        for (nth, word) in (first..).zip(Words::new(&self.text[..span.end], end, true).iter()) {
+            let starts_row = nth >= 2 && (nth - 2).is_multiple_of(size.cols().into());
             let due = match (nth, starts_row) {
                 (0, _) => Due::Nothing,
                 (1, _) => Due::Space(Some(Flaw::ExtraBreak)),
                 (_, true) if nth == 2 || !has_rows => Due::LineEnd(Some(Flaw::MissingBreak)),
-                // After one row of the wrong length, all later ones are out of step.
                 (_, true) => Due::LineEnd(rows_agree.then_some(Flaw::LongRow)),
                 (_, false) => Due::Space(rows_agree.then_some(Flaw::ShortRow)),
             };
             rows_agree &= nth <= 2 || starts_row == word.starts_line;
             self.gap(end..word.span.start, due, note);
             end = word.span.end;
-            self.number(word.span, note);
+            self.number(&word, note);
         }
+        rows_agree
     }
 
-    pub(super) fn number(self, span: Range<usize>, note: &mut impl FnMut(Flaw, Range<usize>)) {
-        if span.len() > 1 && self.text[span.start] == b'0' {
-            note(Flaw::LeadingZero, span);
+    pub(super) fn number(self, word: &Word, note: &mut impl FnMut(Flaw, Range<usize>)) {
+        if word.value.is_some() && word.span.len() > 1 && self.text[word.span.start] == b'0' {
+            note(Flaw::LeadingZero, word.span.clone());
         }
     }
 

@@ -4,6 +4,8 @@
 //! Vector code vouches for a tidy case; the flaws of any other are found a word at a time.
 
 mod flaw;
+mod large;
+mod rewrite;
 mod seam;
 mod tidy;
 
@@ -13,11 +15,13 @@ use casemill_simd::{BLOCK, Kernel, dispatch};
 
 use self::{
     flaw::{Flaw, Page},
+    large::LargeCase,
     seam::{Seam, Sequel},
     tidy::{Mould, Stencil},
 };
 use crate::{
-    Accepted, Case, Cases, Diagnostic, Document, Fault, Format, Problem, Size, words::Words,
+    Accepted, Case, Cases, Diagnostic, Document, Fault, Format, IllegalCase, Problem, Size,
+    words::Words,
 };
 
 /// The length of the first line. Of the text between two cases, that much belongs to the earlier.
@@ -105,19 +109,37 @@ impl<'a> Proofreader<'a> {
         repeats
     }
 
-    #[inline(never)]
-    fn read_afresh(&mut self, span: Range<usize>, size: Size) {
-        let (page, problem, gap) = (self.page, self.problem, self.proofs.covered.end..span.start);
-        let follows = match page.text[gap.clone()] {
+    /// Looks at the next case, which is illegal. No vector code can vouch for it, since that relies on
+    /// the digits of a legal board.
+    #[doc(hidden)]
+    pub fn read_illegal(&mut self, IllegalCase { case, size, .. }: &IllegalCase) {
+        let span = case.offset..case.offset + case.text.len();
+        self.read_gap_before(span.start);
+        self.mark_case(span.clone(), *size);
+        (self.proofs.covered.end, self.cases) = (span.end, self.cases + 1);
+    }
+
+    /// Returns whether the case at `start` follows the one before with just a line end between them.
+    #[inline(always)]
+    fn read_gap_before(&mut self, start: usize) -> bool {
+        let gap = self.proofs.covered.end..start;
+        let follows = match self.page.text[gap.clone()] {
             [b'\n'] => true,
-            [b'\r', b'\n'] => page.crlf,
+            [b'\r', b'\n'] => self.page.crlf,
             _ => false,
         };
         if self.cases == 0 {
-            self.proofs.covered.start = span.start;
+            self.proofs.covered.start = start;
         } else if !follows {
-            self.mark_gap(gap.clone());
+            self.mark_gap(gap);
         }
+        follows
+    }
+
+    #[inline(never)]
+    fn read_afresh(&mut self, span: Range<usize>, size: Size) {
+        let (page, problem, gap_start) = (self.page, self.problem, self.proofs.covered.end);
+        let follows = self.read_gap_before(span.start);
         let known = self.latest.filter(|latest| latest.size == size);
         let mould = known.unwrap_or_else(|| Mould::new(problem, size));
         (self.latest, self.stencil) = (Some(mould), None);
@@ -125,7 +147,7 @@ impl<'a> Proofreader<'a> {
             self.mark_case(span, size);
         } else if known.is_some() && follows && mould.has_one_digit_cells && span.len() < BLOCK {
             // Only a run of one size, with one digit to a cell, repays the making of a stencil.
-            self.stencil = Stencil::of(page.text, gap.start..span.end);
+            self.stencil = Stencil::of(page.text, gap_start..span.end);
         }
     }
 
@@ -156,6 +178,7 @@ pub struct Form {
     crlf: bool,
     cases: u64,
     seam: Seam,
+    large: Option<LargeCase>,
     blemishes: Blemishes,
 }
 
@@ -165,12 +188,15 @@ struct Blemishes(Vec<(Flaw, Blemish)>);
 impl Blemishes {
     /// Only the first place of each flaw is located, because that can mean counting all lines before it.
     fn add(&mut self, flaw: Flaw, count: u64, place: (&Accepted, Range<usize>), case: Option<u64>) {
+        let ((rule, message), (accepted, span)) = (flaw.wording(), place);
+        self.add_located(flaw, count, || accepted.locate(Fault::new(rule, span, message), case));
+    }
+
+    fn add_located(&mut self, flaw: Flaw, count: u64, first: impl FnOnce() -> Diagnostic) {
         if let Some((_, known)) = self.0.iter_mut().find(|(known, _)| *known == flaw) {
             known.count += count;
         } else {
-            let ((rule, message), (accepted, span)) = (flaw.wording(), place);
-            let first = accepted.locate(Fault::new(rule, span, message), case);
-            self.0.push((flaw, Blemish { first, count, is_harmless: flaw.is_harmless() }));
+            self.0.push((flaw, Blemish { first: first(), count, is_harmless: flaw.is_harmless() }));
         }
     }
 }
@@ -180,7 +206,8 @@ impl Form {
     pub fn new(document: &Document, crlf: bool) -> Self {
         let mut seam = Seam::at(0);
         seam.extend(&document.latest);
-        Self { problem: document.problem(), crlf, cases: 0, seam, blemishes: Blemishes::default() }
+        let (problem, blemishes) = (document.problem(), Blemishes::default());
+        Self { problem, crlf, cases: 0, seam, large: None, blemishes }
     }
 
     /// Takes the proofs of the next accepted text.
@@ -191,10 +218,15 @@ impl Form {
             for Mark { flaw, span, case, count } in marks {
                 self.blemishes.add(flaw, count, (accepted, span), Some(self.cases + case + 1));
             }
-            self.cases += accepted.cases();
-            self.seam = Seam::at(accepted.offset + covered.end as u64);
-            self.seam.extend(accepted);
+            self.begin_seam(accepted, covered.end);
         }
+    }
+
+    /// Moves past the cases of `accepted`, the last of which ends at the offset `end`.
+    fn begin_seam(&mut self, accepted: &Accepted, end: usize) {
+        self.cases += accepted.cases();
+        self.seam = Seam::at(accepted.offset + end as u64);
+        self.seam.extend(accepted);
     }
 
     /// All blemishes. `is_whole` says that the document was read to its end without a fault.
@@ -219,34 +251,8 @@ impl<Board> Case<'_, Board> {
     #[inline]
     pub fn header(&self) -> Range<usize> {
         let mut words = Words::new(self.text, 0, true);
-        words.size().expect("a legal case has a header");
+        words.size();
         self.offset..self.offset + words.at
-    }
-
-    /// Appends it, a case of `problem`, in the judge's form. If it has that form, this is a copy.
-    pub fn write(&self, problem: Problem, kernel: Kernel, out: &mut Vec<u8>) {
-        let size = Words::new(self.text, 0, true).size().expect("a legal case has a header");
-        let (page, mould) = (Page { text: self.text, crlf: false }, Mould::new(problem, size));
-        if dispatch!(kernel, |simd| tidy::is_tidy(simd, page, 0..self.text.len(), mould)) {
-            out.extend_from_slice(self.text);
-            out.push(b'\n');
-        } else {
-            self.write_tidy(b"\n", out);
-        }
-    }
-
-    /// Appends it in the judge's form, with `line_end` after each line.
-    pub fn write_tidy(&self, line_end: &[u8], out: &mut Vec<u8>) {
-        let words = Words::new(self.text, 0, true);
-        let cols = words.clone().size().expect("a legal case has a header").cols();
-        let mut left = 2;
-        for word in words.iter() {
-            let digits = &self.text[word.span];
-            let zeros = digits.iter().take_while(|&&digit| digit == b'0').count();
-            out.extend_from_slice(&digits[zeros.min(digits.len() - 1)..]);
-            out.extend_from_slice(if left == 1 { line_end } else { b" " });
-            left = if left == 1 { cols } else { left - 1 };
-        }
     }
 }
 

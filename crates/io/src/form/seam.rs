@@ -70,7 +70,10 @@ impl Seam {
                 ((offset - self.start).min(KEPT as u64) as usize, Flaw::MissingBreak)
             }
             Sequel::End => (self.text.len(), Flaw::NoFinalNewline),
-            Sequel::Fault => return,
+            Sequel::Fault => {
+                let page = Page { text: &self.text, crlf };
+                return before_a_fault(page, is_first.then_some(bom), note);
+            }
         };
         let numbers = match problem.counts_cases() {
             true => usize::from(is_first),
@@ -88,6 +91,17 @@ pub(super) fn between(page: Page, gap: Range<usize>, note: &mut impl FnMut(Flaw,
     frame(page, None, 0, Flaw::MissingBreak, &mut |flaw, span| {
         note(flaw, gap.start + span.start..gap.start + span.end);
     });
+}
+
+/// The flaws of `page`, which runs on into a case that cannot be read, that are flaws in any gap. They
+/// show how a file was saved, even if its very first case is at fault.
+fn before_a_fault(page: Page, origin: Option<usize>, note: &mut impl FnMut(Flaw, Range<usize>)) {
+    let mut end = origin.unwrap_or(0);
+    for word in Words::new(page.text, end, false).iter().take_while(|word| word.value.is_some()) {
+        let due = if origin == Some(end) { Due::Nothing } else { Due::Space(None) };
+        page.gap(end..word.span.start, due, note);
+        end = word.span.end;
+    }
 }
 
 /// The flaws of `page`, a line of `numbers` numbers between line ends, cut at [`KEPT`] bytes. If the
@@ -118,7 +132,7 @@ fn frame(
         };
         page.gap(end..word.span.start, due, note);
         end = word.span.end;
-        page.number(word.span, note);
+        page.number(&word, note);
     }
     page.gap(end..length, line_end(end, (!is_cut).then_some(lacking)), note);
 }

@@ -38,7 +38,8 @@ pub(super) fn is_tidy<S: Simd>(
     span: Range<usize>,
     Mould { least, has_one_digit_cells, size }: Mould,
 ) -> bool {
-    let returns = span.len() as u64 + 1 - least;
+    // Only a mapped file that has changed can have a case that is too short for its header.
+    let Some(returns) = (span.len() as u64 + 1).checked_sub(least) else { return false };
     if returns == 0 && has_one_digit_cells {
         return has_even_rows(simd, page.text, span, size);
     }

@@ -18,6 +18,9 @@ use crate::{
 /// The least text that is worth a part. Boards of the statement's sizes stay whole: a file has many.
 const PART_BYTES: u64 = 4 << 20;
 
+/// The most memory that the parts of one board take together, unless one part takes more.
+const ALL_PARTS_BYTES: u64 = 128 << 20;
+
 /// The text that surely belongs to a very large puzzle.
 #[derive(Debug)]
 pub struct LargeBoard<'a> {
@@ -44,12 +47,13 @@ impl<'a> LargeBoard<'a> {
         // The last tiles are left to the caller, who finds the board's end by counting.
         let end = at + Problem::Puzzle.board_bytes(size) as usize - 2 * BLOCK;
         let board = Self { kernel, size, text, sure: at..end };
-        (board.most_parts() > 1 && end + BLOCK < text.len()).then_some(board)
+        (board.sure.len() as u64 >= 2 * PART_BYTES && end + BLOCK < text.len()).then_some(board)
     }
 
     /// The most parts that it is worth cutting into. Each takes a bit of memory a cell.
     pub fn most_parts(&self) -> usize {
-        self.sure.len() / PART_BYTES as usize
+        let affordable = ALL_PARTS_BYTES / (self.size.cells() / 8);
+        (self.sure.len() as u64 / PART_BYTES).min(affordable.max(1)) as usize
     }
 
     /// Reads part `index` of `parts`. `None` leaves the board to the plain reader.

@@ -15,6 +15,8 @@ use self::{scanner::Scanner, template::Template};
 use crate::{
     Case, Fault, Format, Problem, ReadOptions, Size,
     cases::private::{Cells, Read, Scanned},
+    incremental::{Incremental, Outline},
+    source::note_change,
     words::{Halt, Word, Words},
 };
 
@@ -24,6 +26,7 @@ pub struct Puzzle {
     summary: Option<Summary>,
     scanner: Scanner,
     tally: Tally,
+    /// Of a whole board that is read the plain way, or of one stretch of a large board.
     tiles: Vec<u32>,
     arena: Bump,
 }
@@ -127,6 +130,60 @@ impl Read<Summary> for Puzzle {
     }
 }
 
+impl Incremental for Puzzle {
+    fn begin(&mut self, cells: &Cells) {
+        self.tally.start(cells.size.rows(), cells.size.cols()).expect("the size is legal");
+    }
+
+    #[inline(always)]
+    fn take_stretch<S: Simd>(
+        &mut self,
+        simd: S,
+        cells: &Cells,
+        stretch: &[u8],
+        outline: &Outline,
+    ) -> bool {
+        self.tiles.clear();
+        let keep = |tiles: &[u32]| {
+            self.tiles.extend_from_slice(tiles);
+            true
+        };
+        let scanned = self.scanner.scan(simd, cells.size, stretch, 0, usize::MAX, &mut 0, keep);
+        // The scanner keeps only a number's last digits, so every digit must be accounted for.
+        matches!(scanned, Scanned::RanOut)
+            && self.tiles.len() as u64 == outline.words
+            && u64::from(digits_of(&self.tiles)) == outline.digits
+            && self.tally.feed_if_new(simd, &self.tiles)
+    }
+
+    fn take_word(&mut self, cells: &Cells, word: &Word) -> Result<(), Fault> {
+        let tile = tile(cells, word)?;
+        if dispatch!(Kernel::SCALAR, |simd| self.tally.feed_if_new(simd, &[tile])) {
+            return Ok(());
+        }
+        let fault =
+            Fault::new("repeated-tile", word.span.clone(), format!("tile {tile} stands twice"));
+        Err(cells.pointing_to_first(tile.into(), &format!("the first {tile} is at"), fault))
+    }
+
+    fn finish(&mut self, _: &Cells) -> Result<(), Halt> {
+        self.summary = Some(self.tally.finish().expect("every cell had a new tile"));
+        Ok(())
+    }
+}
+
+/// The digits of `tiles` without leading zeros, counted by comparisons, which become vector code.
+#[inline(always)]
+fn digits_of(tiles: &[u32]) -> u32 {
+    let mut digits = tiles.len() as u32;
+    for &tile in tiles {
+        for exponent in 1..9 {
+            digits += u32::from(tile >= 10_u32.pow(exponent));
+        }
+    }
+    digits
+}
+
 fn tile(cells: &Cells, word: &Word) -> Result<u32, Fault> {
     let negative = matches!(&cells.words.text[word.span.clone()], [b'-', b'1'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit));
     if !negative
@@ -154,16 +211,21 @@ fn first_repeat(tiles: &[u32], size: Size, board: Words) -> Option<Fault> {
         let missing = sorted.iter().zip(0..).take_while(|(entry, value)| entry.0 == *value).count();
         message += &format!(" and {missing} is missing");
     }
-    let span = |place: u32| Some(board.clone().iter().nth(place as usize)?.span);
-    let fault = Fault::new("repeated-tile", span(second)?, message);
-    Some(fault.pointing_to(&format!("the first {tile} is at"), span(first)?.start))
+    let span = |place: u32| {
+        let word = board.clone().iter().nth(place as usize);
+        word.map_or_else(|| note_change(board.text, board.at..board.at), |word| word.span)
+    };
+    let fault = Fault::new("repeated-tile", span(second), message);
+    Some(fault.pointing_to(&format!("the first {tile} is at"), span(first).start))
 }
 
 impl Case<'_, Summary> {
     /// Reads the text again for the whole board, into the memory of `tiles`.
     pub fn to_board(&self, kernel: Kernel, mut tiles: Vec<u32>) -> Board {
         let mut words = Words::new(self.text, 0, true);
-        let size = words.size().expect("a legal case has a header");
+        let (rows, cols) = (self.board.rows(), self.board.cols());
+        let size = Size::new(rows.into(), cols.into()).expect("a legal board has a legal size");
+        words.size();
         let (cells, mut digits) = (size.cells() as usize, 0);
         tiles.clear();
         tiles.reserve(cells);
@@ -178,6 +240,9 @@ impl Case<'_, Summary> {
             tiles.clear();
             tiles.extend(words.iter().filter_map(|word| word.value).map(|tile| tile as u32));
         }
-        Board::new(size.rows(), size.cols(), tiles).expect("the case is legal")
+        Board::new(rows, cols, tiles).unwrap_or_else(|_| {
+            let stand_in = Board::new(rows, cols, (0..cells as u32).collect());
+            note_change(self.text, stand_in.expect("each tile is there once"))
+        })
     }
 }

@@ -16,6 +16,9 @@ use crate::{
 const CHUNK_BLOCKS: usize = 32;
 const CHUNK_NUMBERS: usize = CHUNK_BLOCKS * BLOCK / 2;
 
+/// The least number that has more digits than a gathered word holds.
+const NINE_DIGITS: u32 = 100_000_000;
+
 #[derive(Debug)]
 #[repr(align(64))]
 pub(super) struct Scanner {
@@ -46,17 +49,20 @@ impl Scanner {
     ) -> Scanned {
         let mut cursor = Cursor { at, wanted, digits: *digits, carry: 0, strays: 0 };
         loop {
+            let before = cursor;
             let count = match size.cells() {
                 ..=10_000 => simd.vectorize(
                     #[inline(always)]
                     || self.chunk::<S, 4>(simd, text, &mut cursor),
                 ),
-                10_001..=100_000_000 => simd.vectorize(
+                _ => simd.vectorize(
                     #[inline(always)]
                     || self.chunk::<S, 8>(simd, text, &mut cursor),
                 ),
-                _ => return Scanned::Unsure,
             };
+            if size.cells() > NINE_DIGITS.into() {
+                self.add_ninth_digits(simd, text, before, count);
+            }
             *digits = cursor.digits;
             let ran_out = cursor.wanted > 0 && cursor.at > text.len();
             // A chunk without a number is a long gap or word, and those have a limit.
@@ -115,6 +121,36 @@ impl Scanner {
             }
         }
         count
+    }
+
+    /// Completes the `count` numbers of the chunk that began at `cursor`. One at a time is quick enough:
+    /// on a board this large, each tile waits longer for its bit of the tally.
+    #[inline(never)]
+    fn add_ninth_digits<S: Simd>(&mut self, simd: S, text: &[u8], cursor: Cursor, count: usize) {
+        let Cursor { mut at, mut carry, .. } = cursor;
+        let mut numbers = self.numbers.as_flattened_mut()[..count].iter_mut();
+        let mut spare = [0; LOOKBACK + BLOCK];
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                while numbers.len() > 0 && at <= text.len() {
+                    let digits = simd.classify(block(window(text, at, &mut spare))).digits;
+                    let mut ends = !digits & (digits << 1 | carry);
+                    while ends != 0
+                        && let Some(number) = numbers.next()
+                    {
+                        let end = at + ends.trailing_zeros() as usize;
+                        if let Some(nine) = text[..end].last_chunk::<9>()
+                            && nine.iter().fold(true, |all, byte| all & byte.is_ascii_digit())
+                        {
+                            *number += u32::from(nine[0] & 0x0F) * NINE_DIGITS;
+                        }
+                        ends &= ends - 1;
+                    }
+                    (at, carry) = (at + BLOCK, digits >> 63);
+                }
+            },
+        );
     }
 }
 

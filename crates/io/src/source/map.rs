@@ -3,6 +3,9 @@
 //! Touching a page that a truncation has taken from a mapped file raises SIGBUS. The handler here
 //! puts zeros in its place. No legal input holds a NUL, so reading stops at once, and
 //! [`Whole::check_length`] then tells the true cause.
+//!
+//! The bytes of a map can therefore differ between two reads. Code that reads a legal case again may
+//! not count on finding it legal, and calls [`note_change`] where it would otherwise panic.
 #![allow(unsafe_code)]
 
 use std::{
@@ -10,7 +13,6 @@ use std::{
     fs::File,
     io, mem,
     ops::Range,
-    ptr,
     sync::{
         OnceLock,
         atomic::{
@@ -76,15 +78,27 @@ impl Whole {
     }
 
     pub(super) fn check_length(&self) -> io::Result<()> {
-        match &self.store {
-            Store::Map { guard, map, file }
-                if guard.0.struck.load(SeqCst) || file.metadata()?.len() < map.len() as u64 =>
-            {
-                Err(io::Error::other("it was truncated while it was being read"))
-            }
-            _ => Ok(()),
+        let Store::Map { guard: Guard(slot), map, file } = &self.store else { return Ok(()) };
+        if slot.struck.load(SeqCst) || file.metadata()?.len() < map.len() as u64 {
+            Err(io::Error::other("it was truncated while it was being read"))
+        } else if slot.changed.load(SeqCst) {
+            Err(io::Error::other("it was changed while it was being read"))
+        } else {
+            Ok(())
         }
     }
+}
+
+/// Makes the reading of the file that holds `text` end with an error, because `text` is not what it
+/// was when it was first read. Returns `stand_in`, a harmless result to go on with until then.
+///
+/// # Panics
+/// If `text` is not mapped, and so cannot have changed.
+#[cold]
+pub(crate) fn note_change<T>(text: &[u8], stand_in: T) -> T {
+    let slot = Slot::holding(text.as_ptr().addr()).expect("only a mapped text changes");
+    slot.changed.store(true, SeqCst);
+    stand_in
 }
 
 /// If `text` is part of a map, takes the pages that lie wholly in it out of the resident set.
@@ -108,7 +122,10 @@ pub(crate) fn release(text: &[u8]) {
 struct Slot {
     start: AtomicUsize,
     end: AtomicUsize,
+    /// Whether a page was missing.
     struck: AtomicBool,
+    /// Whether a second read has found other bytes than the first.
+    changed: AtomicBool,
 }
 
 impl Slot {
@@ -122,7 +139,12 @@ impl Slot {
 }
 
 static SLOTS: [Slot; 256] = [const {
-    Slot { start: AtomicUsize::new(0), end: AtomicUsize::new(0), struck: AtomicBool::new(false) }
+    Slot {
+        start: AtomicUsize::new(0),
+        end: AtomicUsize::new(0),
+        struck: AtomicBool::new(false),
+        changed: AtomicBool::new(false),
+    }
 }; _];
 
 /// The handler that was there before ours, and the page size.
@@ -138,6 +160,7 @@ impl Guard {
         };
         let slot = SLOTS.iter().find(claim)?;
         slot.struck.store(false, SeqCst);
+        slot.changed.store(false, SeqCst);
         slot.end.store(addresses.end.addr(), SeqCst);
         Some(Self(slot))
     }
@@ -150,34 +173,60 @@ impl Drop for Guard {
     }
 }
 
+/// Makes ours the handler of SIGBUS. Returns the one before, and the page size.
 fn install() -> (libc::sigaction, usize) {
     // SAFETY: a zeroed `sigaction` is valid, both pointers are to live values, and the handler has
     // the signature that `SA_SIGINFO` calls for.
     unsafe {
         let (mut action, mut previous): (libc::sigaction, libc::sigaction) = mem::zeroed();
         action.sa_sigaction = on_bus_error as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
         libc::sigaction(libc::SIGBUS, &action, &mut previous);
         (previous, libc::sysconf(libc::_SC_PAGESIZE) as usize)
     }
 }
 
-extern "C" fn on_bus_error(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+extern "C" fn on_bus_error(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     let Some((previous, page)) = INSTALLED.get() else { return };
-    // SAFETY: the kernel passes a valid `info`. Only pages of one of our own maps are replaced, and
-    // `mmap` and `sigaction` are plain system calls, which a handler may make.
+    // SAFETY: the kernel passes a valid `info`.
+    let (code, address) = unsafe { ((*info).si_code, (*info).si_addr()) };
+    // A signal that a process has sent has a code outside this range on every system, and no address.
+    let is_fault = (1..0x80).contains(&code);
+    if is_fault && fill_with_zeros(address, *page) {
+        return;
+    }
+    // SAFETY: the earlier handler is called as its flags say that it expects. `signal`, `raise` and
+    // `sigaction` are system calls that a handler may make.
     unsafe {
-        let address = (*info).si_addr();
-        if let Some(slot) = Slot::holding(address.addr()) {
-            slot.struck.store(true, SeqCst);
-            let start = address.map_addr(|address| address / page * page);
-            let length = slot.end.load(SeqCst) - start.addr();
-            let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
-            if libc::mmap(start, length, libc::PROT_READ, flags, -1, 0) != libc::MAP_FAILED {
+        match previous.sa_sigaction {
+            libc::SIG_IGN if !is_fault => {}
+            libc::SIG_IGN | libc::SIG_DFL => {
+                libc::signal(signal, libc::SIG_DFL);
+                libc::raise(signal);
                 return;
             }
+            handler if previous.sa_flags & libc::SA_SIGINFO != 0 => {
+                mem::transmute::<usize, InfoHandler>(handler)(signal, info, context);
+            }
+            handler => mem::transmute::<usize, extern "C" fn(c_int)>(handler)(signal),
         }
-        // Not ours to mend: the access faults again, under the earlier handler.
-        libc::sigaction(libc::SIGBUS, previous, ptr::null_mut());
     }
+    // Rust's own handler gives up by restoring the default action, so that a fault kills when it comes
+    // again. A signal that was sent does not come again, and the maps still need their guard.
+    if !is_fault {
+        install();
+    }
+}
+
+type InfoHandler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
+
+/// If `address` is in one of our maps, replaces the map from its page on with zeros.
+fn fill_with_zeros(address: *mut c_void, page: usize) -> bool {
+    let Some(slot) = Slot::holding(address.addr()) else { return false };
+    slot.struck.store(true, SeqCst);
+    let start = address.map_addr(|address| address / page * page);
+    let length = slot.end.load(SeqCst) - start.addr();
+    let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+    // SAFETY: only pages of one of our own maps are replaced, by a system call that a handler may make.
+    unsafe { libc::mmap(start, length, libc::PROT_READ, flags, -1, 0) != libc::MAP_FAILED }
 }

@@ -15,7 +15,7 @@ use std::{
 };
 
 pub use self::batch::Batch;
-pub(crate) use self::map::{Whole, release};
+pub(crate) use self::map::{Whole, note_change, release};
 use self::stream::Stream;
 use crate::Error;
 
@@ -103,6 +103,21 @@ impl<'r> Input<'r> {
     /// The length of the text, if it is known in advance.
     pub fn length(&self) -> Option<u64> {
         self.whole().map(|whole| whole.text().len() as u64)
+    }
+
+    /// The length of the text. A stream is read to learn it, but counts as `limit` bytes at most.
+    #[doc(hidden)]
+    pub fn measure(mut self, limit: u64) -> u64 {
+        const STEP: usize = 256 << 10;
+        if let Some(length) = self.length() {
+            return length;
+        }
+        while self.taken < limit
+            && let length @ 1.. = self.peek(STEP).0.len()
+        {
+            self.take(length);
+        }
+        self.taken.min(limit)
     }
 
     /// How its text was packed.

@@ -109,9 +109,9 @@ pub struct Report {
     pub answers: Vec<String>,
     /// The input's problem, if it could be told.
     pub problem: Option<Problem>,
-    /// The legal cases that were read.
+    /// The cases that were read: all, unless a fault hides where the next one starts.
     pub cases: u64,
-    /// The text that was read, in bytes.
+    /// The length of its text, in bytes.
     pub bytes: u64,
     /// Those of the input in order of place, then those of the answers.
     pub findings: Vec<Finding>,

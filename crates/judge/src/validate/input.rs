@@ -3,13 +3,15 @@
 use std::ops::ControlFlow::Continue;
 
 use casemill_io::{
-    Accepted, Blemish, Bounds, Case, Cases, Document, Fault, Form, Input, Proofreader, Proofs,
-    with_format,
+    Accepted, Blemish, Bounds, Breach, Cases, Document, Fault, Form, Input, Segment, with_format,
 };
-use casemill_par::Answers;
+use casemill_par::{Answers, Collected};
 
-use super::{Finding, Report, Severity, Validator, breaches::Breaches};
+use super::{Finding, Report, Severity, Validator, breaches, inspector::Inspector};
 use crate::{Error, rules::Bounded};
+
+/// A pipe may have no end, so no more than this is read past a fault just to learn its length.
+const MOST_MEASURED: u64 = 64 << 20;
 
 /// Takes the right answers as they come.
 pub(super) type Emit<'a> = &'a mut dyn FnMut(Answers) -> Result<(), Error>;
@@ -17,46 +19,10 @@ pub(super) type Emit<'a> = &'a mut dyn FnMut(Answers) -> Result<(), Error>;
 #[derive(Debug, Default)]
 pub(super) struct Pass {
     pub(super) report: Report,
-    /// Whether the input was read to its end.
+    /// Whether the input was read to its end, and all its cases are legal.
     pub(super) is_whole: bool,
     /// The findings that a rewrite in the judge's form would do away with.
     pub(super) harmless: usize,
-}
-
-/// A worker's look at the cases of one batch.
-struct Inspector<'a> {
-    bounds: &'a Bounds,
-    proofreader: Proofreader<'a>,
-    breaches: Breaches,
-    /// Whether the size of the case before is within the bounds.
-    admits_latest: bool,
-    cases: u64,
-}
-
-impl<'a> Inspector<'a> {
-    fn new<F: Bounded>(cases: &Cases<'a, F>, bounds: &'a Bounds, crlf: bool) -> Self {
-        let proofreader = Proofreader::new(cases, crlf);
-        Self { bounds, proofreader, breaches: Breaches::default(), admits_latest: false, cases: 0 }
-    }
-
-    #[inline(always)]
-    fn inspect<F: Bounded>(&mut self, case: Case<F::Board>) {
-        if !(self.proofreader.read(&case, || F::size(case.board)) && self.admits_latest) {
-            let breach = self.bounds.size_breach(F::size(case.board));
-            self.admits_latest = breach.is_none();
-            if let Some(breach) = breach {
-                self.breaches.add(breach, case.header(), self.cases);
-            }
-        }
-        if let Some(breach) = F::breach(case.board, self.bounds) {
-            self.breaches.add(breach, case.header(), self.cases);
-        }
-        self.cases += 1;
-    }
-
-    fn finish(self) -> (Proofs, Breaches) {
-        (self.proofreader.finish(), self.breaches)
-    }
 }
 
 impl Validator<'_> {
@@ -71,16 +37,23 @@ impl Validator<'_> {
         if packing.compressed && !may_be_compressed {
             let message = "the input is compressed, and a judge would not unpack it";
             pass.report.findings.push(at_start("compressed", message));
+            pass.report.bytes = input.measure(MOST_MEASURED);
             return pass;
         } else if packing.utf16 {
             pass.report.findings.push(at_start("encoding", "the file is UTF-16, not plain ASCII"));
             pass.harmless += 1;
         }
-        let read = self.mill.open(input, self.rules.problem).map_err(Error::from).and_then(
-            |mut document| {
-                with_format!(document.problem(), |F| self.read::<F>(&mut document, emit, &mut pass))
-            },
-        );
+        let read;
+        (read, pass.report.bytes) =
+            match Document::try_open(input, self.rules.problem, self.mill.config().kernel) {
+                Ok(mut document) => {
+                    let read = with_format!(document.problem(), |F| {
+                        self.read::<F>(&mut document, emit, &mut pass)
+                    });
+                    (read, document.measure(MOST_MEASURED))
+                }
+                Err(refused) => (Err(refused.0.into()), refused.1.measure(MOST_MEASURED)),
+            };
         pass.report.findings.extend(read.err().map(|error| Finding::stopped(name.clone(), &error)));
         pass.report.findings.sort_by_key(|finding| (finding.place.is_none(), finding.place));
         pass
@@ -89,54 +62,56 @@ impl Validator<'_> {
     fn read<F: Bounded>(
         &self,
         document: &mut Document,
-        emit: Option<Emit>,
+        mut emit: Option<Emit>,
         pass: &mut Pass,
     ) -> Result<(), Error> {
         let (mill, crlf, bounds) = (self.mill, self.rules.crlf, &self.rules.bounds(F::PROBLEM));
         let (mut form, report) = (Form::new(document, crlf), &mut pass.report);
-        let mut accept = |accepted: &Accepted, (proofs, breaches): (Proofs, Breaches)| {
-            form.accept(accepted, proofs);
-            breaches.append_to(&mut report.findings, accepted);
-            report.findings.extend(one_case_too_many(accepted, bounds.max_cases));
+        let (solves, mut is_legal) = (emit.is_some(), true);
+        let work = |cases: &mut Cases<F>, scratch: &mut F::Scratch| {
+            let mut inspector = Inspector::new(cases, bounds, crlf);
+            let draft = solves.then(|| {
+                F::draft(
+                    mill,
+                    cases,
+                    scratch,
+                    #[inline(always)]
+                    |case| inspector.inspect::<F>(case),
+                )
+            });
+            if draft.is_none() {
+                inspector.inspect_all(cases);
+            }
+            (inspector.finish(cases), draft)
         };
-        let read = match emit {
-            None => mill.read(
-                document,
-                |cases: &mut Cases<F>, (): &mut ()| {
-                    let mut inspector = Inspector::new(cases, bounds, crlf);
-                    cases.for_each(
-                        #[inline(always)]
-                        |case| inspector.inspect::<F>(case),
-                    );
-                    inspector.finish()
-                },
-                |accepted, notes| {
-                    accept(accepted, notes);
-                    Ok(Continue(()))
-                },
-            ),
-            Some(emit) => mill.read(
-                document,
-                |cases: &mut Cases<F>, scratch| {
-                    let mut inspector = Inspector::new(cases, bounds, crlf);
-                    let draft = F::draft(
-                        mill,
-                        cases,
-                        scratch,
-                        #[inline(always)]
-                        |case| inspector.inspect::<F>(case),
-                    );
-                    (inspector.finish(), draft)
-                },
-                |accepted, (notes, draft)| {
-                    accept(accepted, notes);
-                    F::settle(mill, draft, accepted.first_case(), &mut *emit).map(Continue)
-                },
-            ),
-        };
-        (report.problem, pass.is_whole) = (Some(F::PROBLEM), read.is_ok());
-        (report.bytes, report.cases) = document.accepted();
-        for Blemish { first, count, is_harmless, .. } in form.finish(pass.is_whole) {
+        let read = mill.read_in_segments(document, &|_| false, work, |accepted, collected| {
+            let findings = &mut report.findings;
+            let draft = match collected {
+                Collected::Batch(((proofs, breaches), draft)) => {
+                    form.accept(accepted, proofs);
+                    is_legal &= !breaches.has_illegal_case();
+                    breaches.append_to(findings, accepted);
+                    findings.extend(one_case_too_many(accepted, bounds.max_cases));
+                    draft
+                }
+                Collected::Segment(segment) => {
+                    form.accept_segment(accepted, &segment);
+                    is_legal &= segment.fault.is_none();
+                    if segment.is_last {
+                        inspect_large::<F>(&segment, bounds, findings);
+                    }
+                    segment.board.map(F::draft_of)
+                }
+            };
+            // The answers are not compared once one is known to be lacking.
+            if let (Some(draft), Some(emit), true) = (draft, &mut emit, is_legal) {
+                F::settle(mill, draft, accepted.first_case(), emit)?;
+            }
+            Ok::<_, Error>(Continue(()))
+        });
+        (report.problem, report.cases) = (Some(F::PROBLEM), document.accepted().1);
+        pass.is_whole = read.is_ok() && is_legal;
+        for Blemish { first, count, is_harmless, .. } in form.finish(read.is_ok()) {
             report.findings.push(Finding::located(first, count));
             pass.harmless += usize::from(is_harmless);
         }
@@ -145,11 +120,34 @@ impl Validator<'_> {
     }
 }
 
+/// Adds what an [`Inspector`] would find, apart from form, in the case that ends with `segment`.
+fn inspect_large<F: Bounded>(
+    segment: &Segment<F::Board>,
+    bounds: &Bounds,
+    findings: &mut Vec<Finding>,
+) {
+    let of_board = segment.board.and_then(|board| F::breach(board, bounds));
+    for Breach { rule, message, .. } in bounds.size_breach(segment.size).into_iter().chain(of_board)
+    {
+        breaches::list(findings, rule, 1, || segment.at_header(rule, message));
+    }
+    if let Some(fault) = segment.fault {
+        breaches::list(findings, fault.rule, 1, || fault.clone());
+    }
+    if segment.case - 1 == bounds.max_cases {
+        let message = too_many_cases(bounds.max_cases);
+        findings.push(Finding::located(segment.at_header("case-count", message), 1));
+    }
+}
+
 fn one_case_too_many(accepted: &Accepted, most: u64) -> Option<Finding> {
     let case = most.checked_add(1)?;
-    let message = || format!("a file may have at most {most} cases (--max-cases)");
-    let fault = Fault::new("case-count", accepted.header_of(case)?, message());
+    let fault = Fault::new("case-count", accepted.header_of(case)?, too_many_cases(most));
     Some(Finding::located(accepted.locate(fault, Some(case)), 1))
+}
+
+fn too_many_cases(most: u64) -> String {
+    format!("a file may have at most {most} cases (--max-cases)")
 }
 
 /// What the generous reader only warns of.

@@ -4,6 +4,7 @@ mod breaches;
 mod duplicates;
 mod finding;
 mod input;
+mod inspector;
 mod rewrite;
 
 use casemill_io::Input;

@@ -103,7 +103,10 @@ impl Board {
             let pair = if place < tile { [tile, squatter] } else { [squatter, tile] };
             (squatter != 0).then_some((squatter != place + 1, pair))
         });
-        swaps.min_by_key(|&(sends_one_home, _)| sends_one_home).map(|(_, pair)| pair)
+        let telling = swaps.min_by_key(|&(sends_one_home, _)| sends_one_home).map(|(_, pair)| pair);
+        // None is telling if the only misplaced tile has changed places with the blank.
+        let mut tiles = self.placed_tiles().map(|(_, tile)| tile);
+        telling.or_else(|| Some([tiles.next()?, tiles.next()?]))
     }
 
     fn placed_tiles(&self) -> impl Iterator<Item = (u32, u32)> + Clone {

@@ -1,0 +1,57 @@
+//! A mapped file that changes while it is read gives an error, and never a panic or a fatal signal.
+
+use std::{fs::File, io::Write, os::unix::fs::FileExt};
+
+use casemill_io::{Case, Cases, Document, Input, Problem, Puzzle, ReadOptions, Skim};
+use casemill_puzzle::Summary;
+use casemill_simd::Kernel;
+use tempfile::NamedTempFile;
+
+const CASE: &str = "3 4\n1 2 3 4\n5 6 7 8\n9 10 11 0\n";
+
+fn mapped() -> (File, Document<'static>) {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(CASE.repeat(1000).as_bytes()).unwrap();
+    let document = Document::open(Input::open(file.path()).unwrap(), None, Kernel::best()).unwrap();
+    (file.into_file(), document)
+}
+
+/// Reads the first case, lets `change` loose on the file, and then has `read_again` look at the case.
+/// Returns the error that the document ends with.
+fn error_after(change: fn(&File), read_again: fn(&Case<Summary>)) -> Option<String> {
+    let (file, mut document) = mapped();
+    let (batch, options) = (document.next_batch(1 << 20).unwrap().unwrap(), ReadOptions::default());
+    Cases::new(&mut Puzzle::default(), &batch, 1, &options).for_each(|case| {
+        change(&file);
+        read_again(&case);
+    });
+    document.confirm().err().map(|error| error.to_string())
+}
+
+const SECOND_READS: [fn(&Case<Summary>); 3] = [
+    |case| case.write(Problem::Puzzle, Kernel::best(), &mut Vec::new()),
+    |case| case.write_tidy(b"\n", &mut Vec::new()),
+    |case| drop((case.header(), case.to_board(Kernel::best(), Vec::new()))),
+];
+
+#[test]
+fn a_second_read_of_a_case_that_has_gone_is_an_error() {
+    for read_again in SECOND_READS {
+        assert_eq!(error_after(|_| {}, read_again), None);
+        let truncated = error_after(|file| file.set_len(0).unwrap(), read_again);
+        assert!(truncated.unwrap().contains("truncated while it was being read"));
+        let changed = error_after(|file| file.write_all_at(b"x", 0).unwrap(), read_again);
+        assert!(changed.unwrap().contains("changed while it was being read"));
+    }
+}
+
+#[test]
+fn a_skimmed_case_that_has_gone_is_not_proven() {
+    let (file, mut document) = mapped();
+    let (batch, options) = (document.next_batch(1 << 20).unwrap().unwrap(), ReadOptions::default());
+    Cases::new(&mut Skim::<Puzzle>::default(), &batch, 1, &options).for_each(|case| {
+        file.set_len(0).unwrap();
+        assert!(Skim::<Puzzle>::default().prove(&case, &options).is_err());
+    });
+    assert!(document.confirm().is_err());
+}
