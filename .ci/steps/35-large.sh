@@ -39,3 +39,11 @@ for request in "puzzle --rows 999 --cols 999" "knight --rows 5..105 --cols 5..10
   grep "big.in:$line:1: case $last: " message
   rm big.in
 done
+
+# One board of over 10^8 cells and 890 MB takes a bit a cell, and from a pipe its text is not kept.
+casemill gen puzzle --beyond-bounds --shape reversed --rows 10001 --cols 10001 --cases 1 -o one.in --answers one.ans
+small 0 solve one.in | cmp - one.ans
+small 0 solve < <(cat one.in) | cmp - one.ans
+small 0 check - one.ans < <(cat one.in)
+small 0 validate --max-side 10001 < <(cat one.in) | tail -n 1
+small 0 extract --cases 1 < <(cat one.in) | cmp - one.in
