@@ -55,7 +55,7 @@ impl Board {
         let mut tally = Tally::default();
         if tiles.len() == cells(rows, cols)? {
             tally.start(rows, cols)?;
-            dispatch!(Kernel::best(), |simd| tally.feed(simd, &tiles));
+            dispatch!(Kernel::default(), |simd| tally.feed(simd, &tiles));
         }
         // The tally only notices a fault; the plain way names it.
         let summary =

@@ -1,6 +1,6 @@
 //! Choosing an instruction set at run time.
 
-use std::{env, fmt, str::FromStr};
+use std::{env, fmt, str::FromStr, sync::OnceLock};
 
 use crate::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
@@ -84,8 +84,13 @@ impl Kernel {
 }
 
 impl Default for Kernel {
+    /// The kernel that `CASEMILL_KERNEL` names, or else the best. The variable is read only once, so
+    /// this is cheap enough to call for every board. A value that cannot be honoured is ignored here;
+    /// [`Kernel::from_env`] reports it.
+    #[inline]
     fn default() -> Self {
-        Self::best()
+        static CHOSEN: OnceLock<Kernel> = OnceLock::new();
+        *CHOSEN.get_or_init(|| Self::from_env().unwrap_or_else(|_| Self::best()))
     }
 }
 
