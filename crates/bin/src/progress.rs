@@ -52,10 +52,10 @@ impl Bar {
         paint: impl Fn(&ProgressBar) + Send + 'static,
     ) -> Self {
         let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden());
-        let painter = (io::stderr().is_terminal() && !report::is_quiet()).then(|| {
+        let start_painter = || {
             let ((alive, dropped), bar) = (mpsc::channel(), bar.clone());
             let lasts = move |time| dropped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-            let painter = thread::spawn(move || {
+            let painter = thread::Builder::new().spawn(move || {
                 if lasts(DELAY) {
                     bar.set_style(
                         ProgressStyle::with_template(template).expect("a valid template"),
@@ -67,8 +67,11 @@ impl Bar {
                     }
                 }
             });
-            (alive, painter)
-        });
+            // If no thread can be started, the run goes on without a bar.
+            Some((alive, painter.ok()?))
+        };
+        let painter =
+            (io::stderr().is_terminal() && !report::is_quiet()).then(start_painter).flatten();
         Self { bar, painter }
     }
 

@@ -17,6 +17,7 @@ mod distances;
 mod formula;
 mod group;
 mod lanes;
+mod limit;
 mod route;
 mod search;
 mod solver;
@@ -25,6 +26,8 @@ mod subset;
 
 pub use board::{Board, Error, MAX_CELLS, MAX_ENEMIES, Square};
 pub use distances::{DistanceMethod, Distances, Source};
+#[doc(hidden)]
+pub use limit::{SearchLimit, Unproven};
 pub use search::Search;
 pub use solver::Solver;
 

@@ -1,10 +1,12 @@
 //! Choosing a method for each board.
 
+use std::time::Instant;
+
 use bumpalo::Bump;
 use casemill_simd::{Kernel, dispatch};
 
 use crate::{
-    Board, DistanceMethod, Distances, Search, Tour,
+    Board, DistanceMethod, Distances, Search, SearchLimit, Tour, Unproven,
     group::Group,
     lanes::{self, TOO_FAR, Tables},
 };
@@ -15,12 +17,17 @@ impl Distances {
 
     /// A shortest tour, found on this thread by the quickest exact method.
     pub fn tour(self, arena: &Bump) -> Tour {
+        let tour = self.tour_within(arena, SearchLimit::NONE);
+        tour.expect("a search that is not stopped ends with a proof")
+    }
+
+    /// [`Distances::tour`], unless its search reaches `limit`.
+    #[doc(hidden)]
+    pub fn tour_within(self, arena: &Bump, limit: SearchLimit) -> Result<Tour, Unproven> {
         if self.pieces() - 1 <= Self::CROSSOVER {
-            return self.subset_tour(arena);
+            return Ok(self.subset_tour(arena));
         }
-        let search = Search::new(self);
-        search.work(&|| false);
-        search.tour().expect("a search that is not stopped ends with a proof")
+        limit.run(&Search::new(self), Instant::now())
     }
 }
 
@@ -28,6 +35,13 @@ impl Board {
     /// A shortest tour, or `None` if an enemy cannot be reached.
     pub fn tour(&self) -> Option<Tour> {
         Some(Distances::new(self, DistanceMethod::Auto)?.tour(&Bump::new()))
+    }
+
+    /// [`Board::tour`], unless its search reaches `limit`.
+    #[doc(hidden)]
+    pub fn tour_within(&self, limit: SearchLimit) -> Result<Option<Tour>, Unproven> {
+        let distances = Distances::new(self, DistanceMethod::Auto);
+        distances.map(|distances| distances.tour_within(&Bump::new(), limit)).transpose()
     }
 }
 
@@ -69,6 +83,18 @@ impl Solver {
         if is_full {
             self.solve_group(enemies);
         }
+    }
+
+    /// Adds a board, unless its search reaches `limit`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn push_within(&mut self, board: &Board, limit: SearchLimit) -> Result<(), Unproven> {
+        if board.enemies().len() <= Distances::CROSSOVER {
+            self.push(board);
+        } else {
+            self.answers.push(board.tour_within(limit)?.map(|tour| tour.moves));
+        }
+        Ok(())
     }
 
     /// Adds a board by its distances; `None` stands for one with an enemy out of reach.

@@ -53,7 +53,7 @@ impl Mill {
         self.threads
     }
 
-    /// A judge's sandbox may give no threads. Most jobs then run on the calling one.
+    /// A judge's sandbox may give no threads. Every job then runs on the calling one.
     pub(crate) fn pool(&self) -> Result<&ThreadPool, Error> {
         let pool =
             self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.threads).build());

@@ -1,5 +1,6 @@
 //! Hard knight cases. Each thread takes the next case that nobody has begun, and when there is none,
-//! helps with the earliest that is not proven. The calling thread watches the clock.
+//! helps with the earliest that is not proven. The calling thread watches the clock, or does all
+//! the work if no thread can be started.
 
 use std::{
     sync::{
@@ -10,7 +11,7 @@ use std::{
 };
 
 use bumpalo::Bump;
-use casemill_knight::{Board, Distances, Search, Tour};
+use casemill_knight::{Board, Distances, Search, SearchLimit, Tour, Unproven};
 use rayon::ScopeFifo;
 
 use crate::{Error, Mill, Proving, progress::lock};
@@ -22,7 +23,7 @@ enum State {
     Waiting,
     Searching(Arc<Search>, Instant),
     Proven(Option<Tour>),
-    Expired(u64, u64),
+    Expired(Unproven),
 }
 
 struct Queue {
@@ -40,6 +41,14 @@ struct Proofs<'a> {
     /// Signalled when a case changes state while none is left to take.
     changed: Condvar,
     abandoned: AtomicBool,
+}
+
+impl Error {
+    /// The error for a `case` whose search has used up [`Config::case_time_limit`](crate::Config).
+    #[doc(hidden)]
+    pub fn time_limit(case: u64, Unproven { lower, upper, exceeded }: Unproven) -> Self {
+        Self::TimeLimit(Proving { case, lower, upper }, exceeded.unwrap_or_default())
+    }
 }
 
 impl Mill {
@@ -61,17 +70,36 @@ impl Mill {
         boards: &[(u64, &Board)],
         emit: impl FnMut(Vec<Option<Tour>>) -> Result<(), E>,
     ) -> Result<(), E> {
+        let Ok(pool) = self.pool() else { return self.prove_on_this_thread(boards, emit) };
         let states = boards.iter().map(|_| State::Waiting).collect();
         let queue = Mutex::new(Queue { states, next: 0, front: 0 });
         let proofs =
             &Proofs { mill: self, boards, queue, changed: Condvar::new(), abandoned: false.into() };
-        self.pool()?.in_place_scope_fifo(|scope| {
+        pool.in_place_scope_fifo(|scope| {
             proofs.hire(self.threads(), scope);
             let outcome = proofs.watch(emit);
             proofs.abandoned.store(true, Relaxed);
             self.progress.set_proving(None);
             outcome
         })
+    }
+
+    /// [`Mill::prove`] for a system that gives no threads.
+    fn prove_on_this_thread<E: From<Error>>(
+        &self,
+        boards: &[(u64, &Board)],
+        mut emit: impl FnMut(Vec<Option<Tour>>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let limit = SearchLimit { time: self.config.case_time_limit, ..SearchLimit::NONE };
+        // The caller may hold answers that come before the first of these boards.
+        emit(Vec::new())?;
+        for &(case, board) in boards {
+            let mut arena = Bump::new();
+            let distances = self.distances(board, &mut arena);
+            let tour = distances.map(|distances| distances.tour_within(&arena, limit)).transpose();
+            emit(vec![tour.map_err(|unproven| Error::time_limit(case, unproven))?])?;
+        }
+        Ok(())
     }
 }
 
@@ -92,15 +120,15 @@ impl Proofs<'_> {
                 tours.push(tour.take());
                 *front += 1;
             }
-            let proving = |(lower, upper)| Proving { case: self.boards[*front].0, lower, upper };
+            let case = || self.boards[*front].0;
             let outcome = match states.get(*front) {
                 None => Some(Ok(())),
-                Some(&State::Expired(lower, upper)) => {
-                    let limit = self.mill.config.case_time_limit.unwrap_or_default();
-                    Some(Err(Error::TimeLimit(proving((lower, upper)), limit).into()))
+                Some(&State::Expired(unproven)) => {
+                    Some(Err(Error::time_limit(case(), unproven).into()))
                 }
                 Some(State::Searching(search, _)) => {
-                    self.mill.progress.set_proving(Some(proving(search.bounds())));
+                    let (lower, upper) = search.bounds();
+                    self.mill.progress.set_proving(Some(Proving { case: case(), lower, upper }));
                     None
                 }
                 Some(_) => None,
@@ -155,14 +183,9 @@ impl Proofs<'_> {
     }
 
     fn search(&self, index: usize, search: &Search, since: Instant) {
-        let expired =
-            || self.mill.config.case_time_limit.is_some_and(|limit| since.elapsed() >= limit);
-        search.work(&|| self.abandoned.load(Relaxed) || expired());
-        let (lower, upper) = search.bounds();
-        self.set(
-            index,
-            search.tour().map_or(State::Expired(lower, upper), |tour| State::Proven(Some(tour))),
-        );
+        let stop = &|| self.abandoned.load(Relaxed);
+        let tour = SearchLimit { time: self.mill.config.case_time_limit, stop }.run(search, since);
+        self.set(index, tour.map_or_else(State::Expired, |tour| State::Proven(Some(tour))));
     }
 
     fn set(&self, index: usize, state: State) {
