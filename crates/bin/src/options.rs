@@ -160,10 +160,34 @@ impl ThreadArgs {
     }
 }
 
+/// For a command that may have to prove a knight's tour.
+#[derive(Debug, Args)]
+pub(crate) struct SearchArgs {
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    /// Stop with an error if one knight case takes longer than this to prove, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    case_time_limit: Option<Duration>,
+}
+
+impl SearchArgs {
+    pub(crate) fn mill(&self) -> Result<Mill> {
+        self.config().map(Mill::new)
+    }
+
+    fn config(&self) -> Result<Config> {
+        let mut config = self.threads.config()?;
+        config.case_time_limit = self.case_time_limit;
+        Ok(config)
+    }
+}
+
+/// For a command that solves the cases of an input, and so lets the user choose the method too.
 #[derive(Debug, Args)]
 pub(crate) struct SolverArgs {
     #[command(flatten)]
-    threads: ThreadArgs,
+    search: SearchArgs,
 
     /// How the knight's distances are found: closed forms, or a breadth-first search from each piece
     #[arg(
@@ -174,17 +198,12 @@ pub(crate) struct SolverArgs {
             .map(|(_, method)| method),
     )]
     distances: DistanceMethod,
-
-    /// Stop with an error if one knight case takes longer than this to prove, such as 30s
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    case_time_limit: Option<Duration>,
 }
 
 impl SolverArgs {
     pub(crate) fn mill(&self) -> Result<Mill> {
-        let mut config = self.threads.config()?;
+        let mut config = self.search.config()?;
         config.distances = self.distances;
-        config.case_time_limit = self.case_time_limit;
         Ok(Mill::new(config))
     }
 }

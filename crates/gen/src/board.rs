@@ -1,6 +1,7 @@
 //! A board of either problem.
 
 use casemill_io::{Answer, Problem, Size, write_knight, write_puzzle};
+use casemill_knight::{SearchLimit, Unproven};
 
 /// A legal board of either problem.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +37,13 @@ impl Board {
             Self::Puzzle(board) => Answer::Solvable(board.is_solvable()),
             Self::Knight(board) => Answer::Moves(board.tour().map(|tour| tour.moves)),
         }
+    }
+
+    /// [`Board::answer`], unless its search reaches `limit`.
+    #[doc(hidden)]
+    pub fn answer_within(&self, limit: SearchLimit) -> Result<Answer, Unproven> {
+        let Self::Knight(board) = self else { return Ok(self.answer()) };
+        Ok(Answer::Moves(board.tour_within(limit)?.map(|tour| tour.moves)))
     }
 
     /// Appends its case in the judge's form.

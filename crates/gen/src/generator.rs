@@ -1,7 +1,8 @@
 //! The case at any index of a recipe and a seed.
 
 use casemill_io::{Answer, Bounds, Problem, Size, write_knight, write_puzzle};
-use casemill_knight::Solver;
+use casemill_knight::{SearchLimit, Solver, Unproven};
+use casemill_par::Mill;
 
 use crate::{Board, Error, Recipe, Shape, knight, puzzle, random::Random, require, sizes::Sizes};
 
@@ -45,6 +46,13 @@ pub struct Scratch {
     enemies: Vec<u32>,
     board: casemill_knight::Board,
     solver: Solver,
+}
+
+impl Scratch {
+    /// Memory whose solver runs on the kernel of `mill`.
+    pub(crate) fn for_mill(mill: &Mill) -> Self {
+        Self { solver: Solver::new(mill.config().kernel), ..Self::default() }
+    }
 }
 
 impl Generator {
@@ -92,10 +100,24 @@ impl Generator {
         &self,
         indices: impl IntoIterator<Item = u64>,
         text: &mut Vec<u8>,
-        mut answers: Option<&mut Vec<Answer>>,
+        answers: Option<&mut Vec<Answer>>,
         scratch: &mut Scratch,
     ) {
-        let Scratch { tiles, enemies, board, solver } = scratch;
+        let appended = self.append_within(indices, text, answers, scratch, SearchLimit::NONE);
+        appended.expect("a search that is not stopped ends with a proof");
+    }
+
+    /// [`Generator::append`], but it ends before the first case whose search reaches `limit`.
+    #[doc(hidden)]
+    pub fn append_within(
+        &self,
+        indices: impl IntoIterator<Item = u64>,
+        text: &mut Vec<u8>,
+        mut answers: Option<&mut Vec<Answer>>,
+        scratch: &mut Scratch,
+        limit: SearchLimit,
+    ) -> Result<(), Unproven> {
+        let (Scratch { tiles, enemies, board, solver }, mut outcome) = (scratch, Ok(()));
         for index in indices {
             let (size, mut random) = self.start(index);
             match &self.layout {
@@ -108,16 +130,20 @@ impl Generator {
                 }
                 Layout::Knight(layout) => {
                     layout.draw(size, &mut random, enemies, board);
-                    write_knight(board, text);
-                    if answers.is_some() {
-                        solver.push(board);
+                    if answers.is_some()
+                        && let Err(unproven) = solver.push_within(board, limit)
+                    {
+                        outcome = Err(unproven);
+                        break;
                     }
+                    write_knight(board, text);
                 }
             }
         }
         if let Some(answers) = answers {
             answers.extend(solver.finish().into_iter().map(Answer::Moves));
         }
+        outcome
     }
 
     /// The size comes first in a case's stream, so that it can be known without the board.

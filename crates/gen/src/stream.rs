@@ -1,11 +1,17 @@
 //! A whole file of cases: how many, which part of them, and making them on all cores.
 
-use std::{cell::RefCell, ops::Range};
+use std::{
+    cell::RefCell,
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
 use casemill_io::Answer;
+use casemill_knight::SearchLimit;
 use casemill_par::Mill;
 
-use crate::{Error, Generator, require};
+use crate::{Error, Generator, Scratch, require};
 
 /// So many sizes are added up exactly. Their mean is then far better than the tenth that is promised.
 const SAMPLE: u64 = 1 << 18;
@@ -98,11 +104,34 @@ impl Stream {
     }
 
     /// Gives `emit` the file piece by piece, each with the judge's output for it if `with_answers`,
-    /// and moves the mill's progress.
+    /// and moves the mill's progress. Every answer is proven, however long that takes;
+    /// [`Stream::write_in_time`] keeps to the mill's time limit for a case.
     pub fn write<E>(
         &self,
         mill: &Mill,
         with_answers: bool,
+        emit: impl FnMut(&[u8], &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.write_pieces(mill, with_answers, None, |_| unreachable!("there is no limit"), emit)
+    }
+
+    /// [`Stream::write`], but the first case that is not proven within the mill's `case_time_limit`
+    /// ends it with [`casemill_par::Error::TimeLimit`]. `emit` has then had the cases before that one.
+    pub fn write_in_time<E: From<casemill_par::Error>>(
+        &self,
+        mill: &Mill,
+        with_answers: bool,
+        emit: impl FnMut(&[u8], &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.write_pieces(mill, with_answers, mill.config().case_time_limit, E::from, emit)
+    }
+
+    fn write_pieces<E>(
+        &self,
+        mill: &Mill,
+        with_answers: bool,
+        case_time_limit: Option<Duration>,
+        to_error: fn(casemill_par::Error) -> E,
         mut emit: impl FnMut(&[u8], &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         let (problem, largest) = (self.generator.problem, self.generator.sizes.largest());
@@ -119,20 +148,31 @@ impl Stream {
             let places = start..self.part.end.min(start.saturating_add(step));
             ((places, spare.borrow_mut().pop().unwrap_or_default()), held as usize)
         });
-        let work = |(places, mut piece): (Range<u64>, Piece), scratch: &mut _| {
+        // After an error, the searches of later jobs must end too, or the error would wait for them.
+        let has_failed = AtomicBool::new(false);
+        let limit = SearchLimit { time: case_time_limit, stop: &|| has_failed.load(Relaxed) };
+        let work = |(places, mut piece): (Range<u64>, Piece), scratch: &mut Option<Scratch>| {
+            let scratch = scratch.get_or_insert_with(|| Scratch::for_mill(mill));
             let Piece { text, answers, answer_text } = &mut piece;
             text.clear();
             answers.clear();
             answer_text.clear();
             let indices = places.clone().map(|place| self.index(place));
-            self.generator.append(indices, text, with_answers.then_some(answers), scratch);
+            let wanted = with_answers.then_some(&mut *answers);
+            let appended = self.generator.append_within(indices, text, wanted, scratch, limit);
             for (answer, place) in answers.iter().zip(places.clone()) {
                 answer.write(place - self.part.start + 1, answer_text);
             }
-            (places.end - places.start, piece)
+            let next_case = places.start - self.part.start + answers.len() as u64 + 1;
+            let cases = appended
+                .map(|()| places.end - places.start)
+                .map_err(|unproven| casemill_par::Error::time_limit(next_case, unproven));
+            (cases, piece)
         };
         mill.map_in_order(jobs, work, |(cases, piece)| {
-            emit(&piece.text, &piece.answer_text)?;
+            let cases = emit(&piece.text, &piece.answer_text)
+                .and_then(|()| cases.map_err(to_error))
+                .inspect_err(|_| has_failed.store(true, Relaxed))?;
             mill.progress().advance(piece.text.len() as u64, cases);
             spare.borrow_mut().push(piece);
             Ok(())

@@ -13,7 +13,7 @@ use super::suite::SuiteArgs;
 use crate::{
     Outcome,
     bounds::BoundsArgs,
-    options::{OutputArgs, ThreadArgs, destination, one_of, open_output, problem_parser},
+    options::{OutputArgs, SearchArgs, destination, one_of, open_output, problem_parser},
     progress::Bar,
     recipe::{SeriesArgs, SizeArgs},
 };
@@ -47,7 +47,7 @@ pub(crate) struct Args {
     answers: Option<PathBuf>,
 
     #[command(flatten)]
-    threads: ThreadArgs,
+    search: SearchArgs,
 
     /// How tiles or pieces are laid out
     #[arg(long, default_value = "random", value_parser = one_of(Shape::all(), describe_shape))]
@@ -94,13 +94,13 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         if self.suite.suite.is_some() {
             let bounds = self.bounds.apply(Bounds::of(self.problem).usual())?;
-            let mill = self.threads.mill()?;
+            let mill = self.search.mill()?;
             return self.suite.run(self.problem, bounds, self.series.seed(), &mill);
         }
         let generator = Generator::new(&self.recipe()?, self.series.seed())?;
         let amount = self.series.amount().unwrap_or(USUAL_AMOUNT);
         let stream = Stream::new(generator, amount, self.series.shard())?;
-        let mill = self.threads.mill()?;
+        let mill = self.search.mill()?;
         let mut output = self.output.open(None)?;
         let mut answers = self.open_answers()?;
 
@@ -110,9 +110,9 @@ impl Args {
             bar.set_position(progress.cases());
             bar.set_message(DecimalBytes(progress.bytes()).to_string());
         });
-        stream.write(&mill, answers.is_some(), |text, answer_text| {
+        stream.write_in_time(&mill, answers.is_some(), |text, answer_text| -> Result<()> {
             bar.write(&mut output, text)?;
-            answers.as_mut().map_or(Ok(()), |answers| bar.write(answers, answer_text))
+            Ok(answers.as_mut().map_or(Ok(()), |answers| bar.write(answers, answer_text))?)
         })?;
         drop(bar);
         output.finish()?;

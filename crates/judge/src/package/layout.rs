@@ -1,11 +1,11 @@
 //! The names that each judge gives a test's files.
 
-use std::path::Path;
+use std::{io, path::Path};
 
 use casemill_gen::Suite;
 use casemill_par::Mill;
 
-use super::File;
+use super::{File, writing};
 use crate::Error;
 
 /// How a test set is laid out in a folder.
@@ -54,6 +54,11 @@ impl Layout {
             mill.solve(&mut mill.open(text, Some(suite.problem))?, |batch| {
                 answers.extend_from_slice(batch.text(&mut buffer));
                 Ok::<_, Error>(())
+            })
+            // A case's number alone would not tell which test it is in.
+            .map_err(|error| match error {
+                Error::Solve(cause) => writing(answer_path.as_ref())(io::Error::other(cause)),
+                other => other,
             })?;
             files.extend([File::plain(input_path, input.text), File::plain(answer_path, answers)]);
         }
