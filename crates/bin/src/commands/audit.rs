@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Outcome,
-    options::ThreadArgs,
+    options::SearchArgs,
     page::{self, Format, FormatArgs, counted},
     progress::Bar,
     report, shell,
@@ -36,7 +36,7 @@ pub(crate) struct Args {
     page: FormatArgs,
 
     #[command(flatten)]
-    threads: ThreadArgs,
+    search: SearchArgs,
 
     #[command(flatten)]
     tests: TestSetArgs,
@@ -44,7 +44,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let (mill, rules) = (self.threads.mill()?, self.tests.rules(Bounds::usual)?);
+        let (mill, rules) = (self.search.mill()?, self.tests.rules(Bounds::usual)?);
         let mut set = self.tests.find()?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
         passed_over(&set.skipped).inspect(|files| report::note(files));

@@ -1,8 +1,9 @@
 //! What a problem's catalogue is made of: mistakes, kinds of case, and the facets of its histograms.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 
 use casemill_io::{Answer, Bounds, Case, Size};
+use casemill_knight::{SearchLimit, Unproven};
 use casemill_simd::Kernel;
 
 use crate::rules::Bounded;
@@ -17,6 +18,17 @@ pub(super) enum Behaviour {
     Fails(&'static str),
     /// Its mistake does not touch the case, or nothing short of a search could tell.
     Passes,
+    /// It cannot be told, because a search gave up.
+    Unknown(Unsolved),
+}
+
+/// A board that a check needs the answer of, and whose search gave up.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Unsolved {
+    /// The board of the case itself.
+    Case(Unproven),
+    /// The board before it, or one that the mistaken program takes it for.
+    Other(Unproven),
 }
 
 pub(super) const OVERRUNS: Behaviour = Behaviour::Fails("runs past its arrays");
@@ -32,7 +44,7 @@ pub(super) enum Probe<F: Audited> {
     /// A mistake within one case.
     Wrong(fn(&View<F>) -> Behaviour),
     /// State that is kept from the case before. Until a case shows it, no earlier one matters.
-    Stale(fn(&F::Board, &F::Board) -> Behaviour),
+    Stale(fn(&F::Board, &F::Board, SearchLimit) -> Behaviour),
     /// The operations of a slow program on one case.
     Slow(fn(Load) -> u64),
     /// No mistake, but a kind of case that a strong set has.
@@ -74,10 +86,15 @@ pub(super) trait Audited: Bounded<Board: Clone + PartialEq + Send> {
     const KINDS: &'static [Check<Self>];
     const FACETS: &'static [Facet<Self>];
 
-    fn answer(board: &Self::Board) -> Answer;
+    fn answer(board: &Self::Board, limit: SearchLimit) -> Result<Answer, Unproven>;
     fn enemies(board: &Self::Board) -> usize;
     /// A quick hash of what the board holds besides its size.
     fn digest(board: &Self::Board) -> u64;
+
+    /// The answer of `case`. A problem whose answers are costly keeps it in the memo.
+    fn answer_of(case: &View<Self>) -> Result<Answer, Unproven> {
+        Self::answer(case.board, case.limit)
+    }
 
     /// The mistakes and then the kinds, as sets of checks number them.
     fn checks() -> impl Iterator<Item = &'static Check<Self>> {
@@ -90,26 +107,27 @@ pub(super) struct View<'a, F: Audited> {
     pub(super) board: &'a F::Board,
     pub(super) bounds: &'a Bounds,
     pub(super) kernel: Kernel,
+    pub(super) limit: SearchLimit<'a>,
     pub(super) memo: F::Memo,
     case: &'a Case<'a, F::Board>,
-    answer: OnceCell<Answer>,
     /// Whether a check has looked past the board. If not, its result holds for every equal board.
     pub(super) has_shown_text: Cell<bool>,
 }
 
 impl<'a, F: Audited> View<'a, F> {
-    pub(super) fn new(case: &'a Case<'a, F::Board>, bounds: &'a Bounds, kernel: Kernel) -> Self {
-        let (memo, answer, has_shown_text) = Default::default();
-        Self { board: case.board, bounds, kernel, memo, case, answer, has_shown_text }
+    pub(super) fn new(
+        case: &'a Case<'a, F::Board>,
+        bounds: &'a Bounds,
+        kernel: Kernel,
+        limit: SearchLimit<'a>,
+    ) -> Self {
+        let (memo, has_shown_text) = Default::default();
+        Self { board: case.board, bounds, kernel, limit, memo, case, has_shown_text }
     }
 
     pub(super) fn case(&self) -> &Case<'a, F::Board> {
         self.has_shown_text.set(true);
         self.case
-    }
-
-    pub(super) fn answer(&self) -> Answer {
-        *self.answer.get_or_init(|| F::answer(self.board))
     }
 
     pub(super) fn size(&self) -> Size {
@@ -171,7 +189,7 @@ impl<F: Audited> Check<F> {
     pub(super) const ONE_CASE_ONLY: Self = Self {
         name: "one-case-only",
         about: "only the first case of a file is answered",
-        probe: Probe::Stale(|_, _| Behaviour::Fails("prints nothing")),
+        probe: Probe::Stale(|_, _, _| Behaviour::Fails("prints nothing")),
         parts: &["random-small"],
     };
 

@@ -95,6 +95,9 @@ pub struct Audit {
 impl Audit {
     /// Audits the inputs of `tests`, which are read generously and must be of one problem.
     ///
+    /// If a check needs an answer that is not proven within the mill's `case_time_limit`, the error is a
+    /// [`Diagnostic`] of the rule `unfinished`, which names the file and the case.
+    ///
     /// # Panics
     /// If there are no tests.
     pub fn of(mill: &Mill, tests: &[Test], rules: &Rules) -> Result<Self, Error> {
@@ -142,8 +145,10 @@ fn remedies<F: Audited>(
         let naming = F::checks().zip(0..).filter(|(check, _)| check.parts.contains(&part.name()));
         let mut closed = open & naming.map(|(_, bit)| 1 << bit).sum::<Checks>();
         if closed != 0 && part.bytes() <= MOST_TRIED {
+            // The name is for the error of a case that is not proven in time.
+            let name = format!("<casemill gen {}>", part.arguments().join(" "));
             let (mut trial, input) =
-                (Tally::new::<F>(closed), Input::from_bytes("", part.text(mill)));
+                (Tally::new::<F>(closed), Input::from_bytes(&name, part.text(mill)));
             trial.read::<F>(mill, bounds, "", &mut mill.open(input, Some(F::PROBLEM))?)?;
             closed &= !trial.open;
         }

@@ -6,11 +6,12 @@
 use std::ops::Range;
 
 use casemill_io::{Answer, Bounds, Case};
+use casemill_knight::{SearchLimit, Unproven};
 use casemill_simd::Kernel;
 
 use super::{
     Coverage,
-    catalogue::{Audited, Behaviour, Load, Probe, View},
+    catalogue::{Audited, Behaviour, Load, Probe, Unsolved, View},
 };
 
 const SLOT_BITS: u32 = 9;
@@ -35,38 +36,58 @@ fn those<F: Audited>(wanted: fn(&Probe<F>) -> bool) -> Checks {
 }
 
 /// What the program does, unless that is right.
-fn fault(behaviour: Behaviour, right: impl FnOnce() -> Answer) -> Option<String> {
-    match behaviour {
+fn fault(
+    behaviour: Behaviour,
+    right: impl FnOnce() -> Result<Answer, Unproven>,
+) -> Result<Option<String>, Unsolved> {
+    let right = || right().map_err(Unsolved::Case);
+    Ok(match behaviour {
         Behaviour::Passes => None,
         Behaviour::Fails(how) => Some(how.into()),
-        Behaviour::PrintsNonsense(number) => Some(format!("prints {number}, not {}", right())),
+        Behaviour::PrintsNonsense(number) => Some(format!("prints {number}, not {}", right()?)),
         Behaviour::Prints(answer) => {
-            let right = right();
+            let right = right()?;
             (answer != right).then(|| format!("prints {answer}, not {right}"))
         }
-    }
+        Behaviour::Unknown(unsolved) => return Err(unsolved),
+    })
 }
 
-/// The checks among `open` that `board` satisfies by coming after `previous`.
+/// The checks among `open` that `board` satisfies by coming after `previous`, or that it leaves
+/// undecided because a search gave up.
 pub(super) fn stale<F: Audited>(
     open: Checks,
     previous: &F::Board,
     board: &F::Board,
-) -> impl Iterator<Item = (usize, String)> {
+    limit: SearchLimit,
+) -> impl Iterator<Item = (usize, Result<String, Unsolved>)> {
     each(open).filter_map(move |check| {
         let Probe::Stale(run) = probe::<F>(check) else { return None };
-        Some((check, fault(run(previous, board), || F::answer(board))?))
+        Some((check, fault(run(previous, board, limit), || F::answer(board, limit)).transpose()?))
     })
+}
+
+/// A check that could not be decided on a case, because a search gave up.
+#[derive(Clone, Copy)]
+pub(super) struct Undecided {
+    pub(super) check: usize,
+    /// The case, from 0 in its batch, and where its text starts there.
+    pub(super) case: u64,
+    pub(super) offset: usize,
+    pub(super) unsolved: Unsolved,
 }
 
 /// What a batch shows.
 pub(super) struct Scanned<F: Audited> {
     /// Checks, each with the first case of the batch that satisfies it, from 0, and how.
     pub(super) hits: Vec<(usize, u64, String)>,
+    /// The first check that could not be decided. No check was run after it.
+    pub(super) undecided: Option<Undecided>,
     /// Runs of cases with one load.
     pub(super) loads: Vec<(Load, u64)>,
     pub(super) coverage: Coverage,
-    pub(super) first: Option<F::Board>,
+    /// The first board, and where its text starts.
+    pub(super) first: Option<(F::Board, usize)>,
     pub(super) last: Option<F::Board>,
 }
 
@@ -87,6 +108,7 @@ pub(super) struct Scan<'a, F: Audited> {
     text: &'a [u8],
     bounds: &'a Bounds,
     kernel: Kernel,
+    limit: SearchLimit<'a>,
     open: Checks,
     stale: Checks,
     slots: Box<[Option<Slot<F::Board>>; 1 << SLOT_BITS]>,
@@ -98,19 +120,33 @@ pub(super) struct Scan<'a, F: Audited> {
 
 impl<'a, F: Audited> Scan<'a, F> {
     /// A scan of a batch's `text` for the checks that are still `open`.
-    pub(super) fn new(text: &'a [u8], open: Checks, bounds: &'a Bounds, kernel: Kernel) -> Self {
+    pub(super) fn new(
+        text: &'a [u8],
+        open: Checks,
+        bounds: &'a Bounds,
+        kernel: Kernel,
+        limit: SearchLimit<'a>,
+    ) -> Self {
         const { assert!(F::MISTAKES.len() + F::KINDS.len() <= Checks::BITS as usize) };
-        let (hits, loads, first, last) = Default::default();
+        let (hits, undecided, loads, first, last) = Default::default();
         Self {
             text,
             bounds,
             kernel,
+            limit,
             open: open & those::<F>(|probe| matches!(probe, Probe::Wrong(_) | Probe::Covers(_))),
             stale: open & those::<F>(|probe| matches!(probe, Probe::Stale(_))),
             slots: Box::new([const { None }; _]),
             latest: 0,
             cases: 0,
-            scanned: Scanned { hits, loads, coverage: Coverage::new::<F>(), first, last },
+            scanned: Scanned {
+                hits,
+                undecided,
+                loads,
+                coverage: Coverage::new::<F>(),
+                first,
+                last,
+            },
         }
     }
 
@@ -124,7 +160,7 @@ impl<'a, F: Audited> Scan<'a, F> {
         }
         let key = F::digest(board) ^ u64::from(size.rows()) << 20 ^ u64::from(size.cols()) << 30;
         let index = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - SLOT_BITS)) as usize;
-        let follows = if self.stale == 0 { None } else { self.follow(index, board) };
+        let follows = if self.stale == 0 { None } else { self.follow(index, &case) };
         match &mut self.slots[index] {
             Some(slot) if slot.board == *board => {
                 (slot.count, slot.follows) = (slot.count + 1, follows);
@@ -140,22 +176,32 @@ impl<'a, F: Audited> Scan<'a, F> {
 
     /// Runs the checks of stale state, and returns the name of the board before.
     #[inline(never)]
-    fn follow(&mut self, index: usize, board: &F::Board) -> Option<u64> {
-        let previous = self.slots[self.latest].as_ref()?;
+    fn follow(&mut self, index: usize, case: &Case<F::Board>) -> Option<u64> {
+        let (previous, board) = (self.slots[self.latest].as_ref()?, case.board);
         let is_known =
             |slot: &Slot<_>| slot.follows == Some(previous.entered) && slot.board == *board;
+        let (entered, mut undecided) = (previous.entered, None);
         if !self.slots[index].as_ref().is_some_and(is_known) {
-            for (check, how) in stale::<F>(self.stale, &previous.board, board) {
-                self.scanned.hits.push((check, self.cases, how));
+            for (check, outcome) in stale::<F>(self.stale, &previous.board, board, self.limit) {
+                match outcome {
+                    Ok(how) => self.scanned.hits.push((check, self.cases, how)),
+                    Err(unsolved) => {
+                        undecided = Some((check, unsolved));
+                        break;
+                    }
+                }
                 self.stale ^= 1 << check;
             }
         }
-        Some(previous.entered)
+        if let Some((check, unsolved)) = undecided {
+            self.give_up(check, case, unsolved);
+        }
+        Some(entered)
     }
 
     #[inline(never)]
     fn enter(&mut self, index: usize, case: &Case<F::Board>, follows: Option<u64>) {
-        self.scanned.first.get_or_insert_with(|| case.board.clone());
+        self.scanned.first.get_or_insert_with(|| (case.board.clone(), case.offset));
         let unsettled = self.run(self.open, case);
         let (board, text) = (case.board.clone(), case.offset..case.offset + case.text.len());
         let slot = Slot { board, count: 1, entered: self.cases, follows, unsettled, text };
@@ -167,10 +213,16 @@ impl<'a, F: Audited> Scan<'a, F> {
     /// Shows `case` to `checks`, and returns those that looked at its text.
     #[inline(never)]
     fn run(&mut self, checks: Checks, case: &Case<F::Board>) -> Checks {
-        let (view, mut unsettled) = (View::<F>::new(case, self.bounds, self.kernel), 0);
+        let (view, mut unsettled) = (View::<F>::new(case, self.bounds, self.kernel, self.limit), 0);
         for check in each(checks) {
             let how = match probe::<F>(check) {
-                Probe::Wrong(run) => fault(run(&view), || view.answer()),
+                Probe::Wrong(run) => match fault(run(&view), || F::answer_of(&view)) {
+                    Ok(how) => how,
+                    Err(unsolved) => {
+                        self.give_up(check, case, unsolved);
+                        break;
+                    }
+                },
                 Probe::Covers(holds) => holds(&view).then(String::new),
                 Probe::Stale(_) | Probe::Slow(_) => None,
             };
@@ -181,6 +233,14 @@ impl<'a, F: Audited> Scan<'a, F> {
             }
         }
         unsettled
+    }
+
+    /// Runs no more checks in this batch, because each could use up the time limit once more.
+    #[cold]
+    fn give_up(&mut self, check: usize, case: &Case<F::Board>, unsolved: Unsolved) {
+        let (case, offset) = (self.cases, case.offset);
+        self.scanned.undecided = Some(Undecided { check, case, offset, unsolved });
+        (self.open, self.stale) = (0, 0);
     }
 
     pub(super) fn finish(mut self) -> Scanned<F> {

@@ -2,16 +2,17 @@
 
 use std::{
     ops::ControlFlow::Continue,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-use casemill_io::{Bounds, Cases, Document};
-use casemill_par::Mill;
+use casemill_io::{Accepted, Bounds, Cases, Document, Fault, ReadOptions};
+use casemill_knight::SearchLimit;
+use casemill_par::{Config, Mill};
 
 use super::{
     Coverage, OPERATION_BUDGET, Witness,
-    catalogue::{Audited, Load, Probe},
-    scan::{self, Checks, Scan, Scanned},
+    catalogue::{Audited, Load, Probe, Unsolved},
+    scan::{self, Checks, Scan, Scanned, Undecided},
 };
 use crate::Error;
 
@@ -38,36 +39,78 @@ impl Tally {
     ) -> Result<(), Error> {
         // Only accepted cases close a check, so a worker never skips one that could be the first.
         let open = AtomicU64::new(self.open);
+        // After an error, the searches of later batches must end too, or the error would wait for them.
+        let has_failed = AtomicBool::new(false);
+        let Config { kernel, case_time_limit, .. } = *mill.config();
+        let limit = SearchLimit { time: case_time_limit, stop: &|| has_failed.load(Relaxed) };
+        let scan = |cases: &mut Cases<F>, open| {
+            let mut scan = Scan::<F>::new(cases.text(), open, bounds, kernel, limit);
+            cases.for_each(
+                #[inline(always)]
+                |case| scan.visit(case),
+            );
+            scan.finish()
+        };
         let (mut previous, mut operations) = (None, vec![0; F::MISTAKES.len()]);
+        let mut accept = |accepted: &Accepted, mut scanned: Scanned<F>| {
+            if let Some((before, (board, offset))) = previous.as_ref().zip(scanned.first.as_ref()) {
+                for (check, outcome) in scan::stale::<F>(self.open, before, board, limit) {
+                    let undecided =
+                        |unsolved| Undecided { check, case: 0, offset: *offset, unsolved };
+                    self.close(check, file, accepted.first_case(), outcome.map_err(undecided)?);
+                }
+            }
+            // A search that gave up is no error if an earlier batch has satisfied its check meanwhile.
+            // But the worker ran no check after it, so the batch is scanned again.
+            if scanned.undecided.is_some_and(|undecided| self.open >> undecided.check & 1 == 0) {
+                let (mut format, mut options) = (F::default(), ReadOptions::default());
+                options.kernel = kernel;
+                let mut cases =
+                    Cases::new(&mut format, accepted.batch(), accepted.cases(), &options);
+                scanned = scan(&mut cases, self.open);
+            }
+            let Scanned { mut hits, undecided, loads, coverage, last, .. } = scanned;
+            undecided.map_or(Ok(()), Err)?;
+            hits.extend(too_slow::<F>(self.open, &loads, &mut operations));
+            for (check, case, how) in hits {
+                self.close(check, file, accepted.first_case() + case, how);
+            }
+            open.store(self.open, Relaxed);
+            self.coverage.merge(coverage);
+            previous = last.or(previous.take());
+            Ok(Continue(()))
+        };
         mill.read(
             document,
-            |cases: &mut Cases<F>, (): &mut ()| {
-                let mut scan =
-                    Scan::<F>::new(cases.text(), open.load(Relaxed), bounds, mill.config().kernel);
-                cases.for_each(
-                    #[inline(always)]
-                    |case| scan.visit(case),
-                );
-                scan.finish()
-            },
-            |accepted, Scanned { hits, loads, coverage, first, last }| {
-                let seam = previous.as_ref().zip(first.as_ref());
-                let across = seam.into_iter().flat_map(|(a, b)| scan::stale::<F>(self.open, a, b));
-                let mut all: Vec<_> = across.map(|(check, how)| (check, 0, how)).collect();
-                all.extend(hits);
-                all.extend(too_slow::<F>(self.open, &loads, &mut operations));
-                for (check, case, how) in all {
-                    let case = accepted.first_case() + case;
-                    self.witnesses[check].get_or_insert(Witness { file: file.into(), case, how });
-                    self.open &= !(1 << check);
-                }
-                open.store(self.open, Relaxed);
-                self.coverage.merge(coverage);
-                previous = last.or(previous.take());
-                Ok(Continue(()))
+            |cases: &mut Cases<F>, (): &mut ()| scan(cases, open.load(Relaxed)),
+            |accepted, scanned| {
+                accept(accepted, scanned).map_err(|undecided| {
+                    has_failed.store(true, Relaxed);
+                    time_limit_error::<F>(accepted, undecided)
+                })
             },
         )
     }
+
+    /// Notes that `case` of `file` satisfies `check`, unless an earlier case has.
+    fn close(&mut self, check: usize, file: &str, case: u64, how: String) {
+        self.witnesses[check].get_or_insert(Witness { file: file.into(), case, how });
+        self.open &= !(1 << check);
+    }
+}
+
+/// The error is located in its file, because an audit reads many and a case's number is not enough.
+fn time_limit_error<F: Audited>(accepted: &Accepted, undecided: Undecided) -> Error {
+    let Undecided { check, case, offset, unsolved } = undecided;
+    let error = |unproven| casemill_par::Error::time_limit(accepted.first_case() + case, unproven);
+    let message = match unsolved {
+        Unsolved::Case(unproven) => error(unproven).to_string(),
+        Unsolved::Other(unproven) => {
+            format!("a board that `{}` needs for {}", F::MISTAKES[check].name, error(unproven))
+        }
+    };
+    let fault = Fault::new("unfinished", offset..offset + 1, message);
+    casemill_io::Error::Invalid(accepted.locate(fault, None).into()).into()
 }
 
 /// Adds `loads` to each slow program's `operations`, and gives the case at which one passes the budget.

@@ -1,7 +1,7 @@
 //! The mistakes that people make with the knight. To add one, add an entry.
 
 use casemill_io::{Answer, Knight};
-use casemill_knight::{Board, Square};
+use casemill_knight::{Board, SearchLimit, Square};
 
 use super::{
     by_formula, is_corner_pair, is_narrow, offset,
@@ -9,10 +9,10 @@ use super::{
 };
 use crate::audit::catalogue::{
     Audited,
-    Behaviour::{self, Fails, Passes, Prints},
+    Behaviour::{self, Fails, Passes, Prints, Unknown},
     Check, OVERRUNS,
     Probe::{Slow, Stale, Wrong},
-    View,
+    Unsolved, View,
 };
 
 const SMALL: &[&str] = &["one-enemy", "random-small", "narrow"];
@@ -24,6 +24,11 @@ fn overruns_if_a_piece(case: &View<Knight>, is_beyond: impl Fn(Square, u32) -> b
     if case.board.pieces().iter().any(|&piece| is_beyond(piece, last)) { OVERRUNS } else { Passes }
 }
 
+/// A program that rightly solves `board`, which is not the board of its case.
+fn solves_instead(board: &Board, limit: SearchLimit) -> Behaviour {
+    Knight::answer(board, limit).map_or_else(|unproven| Unknown(Unsolved::Other(unproven)), Prints)
+}
+
 fn with_sides_swapped(case: &View<Knight>) -> Behaviour {
     let (rows, cols) = (case.board.rows(), case.board.cols());
     if rows == cols {
@@ -32,17 +37,29 @@ fn with_sides_swapped(case: &View<Knight>) -> Behaviour {
     let moved =
         |at: &Square| Square::new((at.row * cols + at.col) / rows, (at.row * cols + at.col) % rows);
     let pieces: Vec<_> = case.board.pieces().iter().map(moved).collect();
-    Prints(Knight::answer(
-        &Board::new(cols, rows, pieces[0], &pieces[1..]).expect("the cells are the same"),
-    ))
+    let swapped = Board::new(cols, rows, pieces[0], &pieces[1..]).expect("the cells are the same");
+    solves_instead(&swapped, case.limit)
 }
 
-fn with_old_enemies(before: &Board, board: &Board) -> Behaviour {
+fn with_old_best(before: &Board, board: &Board, limit: SearchLimit) -> Behaviour {
+    let moves = match Knight::answer(board, limit) {
+        Ok(Answer::Moves(Some(moves))) => moves,
+        Ok(_) => u64::MAX,
+        Err(unproven) => return Unknown(Unsolved::Case(unproven)),
+    };
+    match solves_instead(before, limit) {
+        old @ Prints(Answer::Moves(Some(best))) if best < moves => old,
+        unknown @ Unknown(_) => unknown,
+        _ => Passes,
+    }
+}
+
+fn with_old_enemies(before: &Board, board: &Board, limit: SearchLimit) -> Behaviour {
     let old = before.enemies().iter().filter(|enemy| !board.pieces().contains(enemy));
     let enemies: Vec<_> = board.enemies().iter().chain(old).copied().collect();
     match Board::new(board.rows(), board.cols(), board.knight(), &enemies) {
         _ if enemies.len() == board.enemies().len() => Passes,
-        Ok(board) => Prints(Knight::answer(&board)),
+        Ok(board) => solves_instead(&board, limit),
         Err(_) => Fails("looks for an enemy off the board"),
     }
 }
@@ -170,14 +187,7 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "best-not-reset",
         about: "the best so far is kept from the case before",
-        probe: Stale(|before, board| match [before, board].map(Knight::answer) {
-            [Answer::Moves(Some(best)), Answer::Moves(moves)]
-                if moves.is_none_or(|moves| best < moves) =>
-            {
-                Prints(Answer::Moves(Some(best)))
-            }
-            _ => Passes,
-        }),
+        probe: Stale(with_old_best),
         parts: SMALL,
     },
     Check {

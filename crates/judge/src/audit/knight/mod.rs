@@ -7,24 +7,34 @@ mod tours;
 use std::{cell::OnceCell, collections::VecDeque};
 
 use casemill_io::{Answer, Knight};
-use casemill_knight::{Board, Square};
+use casemill_knight::{Board, SearchLimit, Square, Tour, Unproven};
 
 use self::tours::{MOST_EXACT, Table};
-use super::catalogue::{Audited, Behaviour, Check, Facet, View};
+use super::catalogue::{Audited, Behaviour, Check, Facet, Unsolved, View};
 
 /// A mistaken search is not run on a board with more squares.
 const MOST_SEARCHED: u64 = 1 << 20;
 
-impl Audited for Knight {
+#[derive(Default)]
+pub(super) struct Memo {
     /// The true distances.
-    type Memo = OnceCell<Table>;
+    distances: OnceCell<Table>,
+    tour: OnceCell<Result<Option<Tour>, Unproven>>,
+}
+
+impl Audited for Knight {
+    type Memo = Memo;
 
     const MISTAKES: &'static [Check<Self>] = mistakes::MISTAKES;
     const KINDS: &'static [Check<Self>] = kinds::KINDS;
     const FACETS: &'static [Facet<Self>] = kinds::FACETS;
 
-    fn answer(board: &Board) -> Answer {
-        Answer::Moves(board.tour().map(|tour| tour.moves))
+    fn answer(board: &Board, limit: SearchLimit) -> Result<Answer, Unproven> {
+        Ok(Answer::Moves(board.tour_within(limit)?.map(|tour| tour.moves)))
+    }
+
+    fn answer_of(case: &View<Self>) -> Result<Answer, Unproven> {
+        Ok(Answer::Moves(case.tour()?.map(|tour| tour.moves)))
     }
 
     #[inline(always)]
@@ -83,8 +93,15 @@ impl View<'_, Knight> {
     }
 
     fn distances(&self) -> &Table {
-        self.memo
-            .get_or_init(|| Table::new(self.board, |a, b| self.board.distance(a, b).map(i64::from)))
+        let steps = |a, b| self.board.distance(a, b).map(i64::from);
+        self.memo.distances.get_or_init(|| Table::new(self.board, steps))
+    }
+
+    /// A shortest tour. It is searched on one thread, because with several it could vary which one is
+    /// found, and with it the result of a check.
+    fn tour(&self) -> Result<Option<&Tour>, Unproven> {
+        let tour = self.memo.tour.get_or_init(|| self.board.tour_within(self.limit));
+        tour.as_ref().map(Option::as_ref).map_err(|unproven| *unproven)
     }
 
     /// A program whose distances are right and whose `method` of ordering is sure to be right only up to
@@ -146,9 +163,10 @@ impl View<'_, Knight> {
             // No tour is shorter than the tree, which spares a proof that could take long.
             return Behaviour::Fails("prints too little");
         }
-        match self.answer() {
-            Answer::Moves(Some(moves)) if moves > most => tours::prints(Some(beyond(moves))),
-            _ => Behaviour::Passes,
+        match self.tour() {
+            Ok(Some(tour)) if tour.moves > most => tours::prints(Some(beyond(tour.moves))),
+            Ok(_) => Behaviour::Passes,
+            Err(unproven) => Behaviour::Unknown(Unsolved::Case(unproven)),
         }
     }
 }

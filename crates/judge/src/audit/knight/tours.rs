@@ -4,7 +4,7 @@
 use casemill_io::{Answer, Knight};
 use casemill_knight::{Board, Square};
 
-use crate::audit::catalogue::{Behaviour, View};
+use crate::audit::catalogue::{Behaviour, Unsolved, View};
 
 /// The most enemies for the subset DP. With more, a mistake counts as caught only if bounds show it.
 pub(super) const MOST_EXACT: usize = 16;
@@ -120,7 +120,11 @@ impl Table {
         if self.pieces - 1 <= MOST_EXACT {
             return prints(self.shortest(false));
         }
-        let Some(right) = case.board.tour() else { return Behaviour::Passes };
+        let right = match case.tour() {
+            Ok(Some(right)) => right,
+            Ok(None) => return Behaviour::Passes,
+            Err(unproven) => return Behaviour::Unknown(Unsolved::Case(unproven)),
+        };
         let cheapest_way_in =
             |to| (0..self.pieces).filter(|&from| from != to).map(|from| self.step(from, to)).min();
         if self.length(&[&[0], right.order.as_slice()].concat()) < right.moves as i64 {

@@ -131,7 +131,7 @@ pub(super) const MISTAKES: &[Check<Puzzle>] = &[
     Check {
         name: "count-not-reset",
         about: "the count of inversions is kept from the case before",
-        probe: Stale(|before, board| by_sum(board, |t| t.sum() + Terms::of(before).inversions)),
+        probe: Stale(|before, board, _| by_sum(board, |t| t.sum() + Terms::of(before).inversions)),
         parts: SMALL,
     },
     Check::ONE_CASE_ONLY,

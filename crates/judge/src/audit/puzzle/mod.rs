@@ -6,6 +6,7 @@ mod mistakes;
 use std::cell::OnceCell;
 
 use casemill_io::{Answer, Puzzle};
+use casemill_knight::{SearchLimit, Unproven};
 use casemill_puzzle::{Board, Summary};
 
 use super::catalogue::{Audited, Behaviour, Check, Facet, View};
@@ -23,8 +24,8 @@ impl Audited for Puzzle {
     const KINDS: &'static [Check<Self>] = kinds::KINDS;
     const FACETS: &'static [Facet<Self>] = kinds::FACETS;
 
-    fn answer(board: &Summary) -> Answer {
-        Answer::Solvable(board.is_solvable())
+    fn answer(board: &Summary, _: SearchLimit) -> Result<Answer, Unproven> {
+        Ok(Answer::Solvable(board.is_solvable()))
     }
 
     #[inline(always)]
