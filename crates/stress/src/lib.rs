@@ -91,6 +91,12 @@ pub enum Error {
         /// The system's reason.
         reason: String,
     },
+    /// A case's right answer was not proven within the mill's time limit for a case.
+    #[error(transparent)]
+    Solve(casemill_par::Error),
+    /// The search ended before the program was given any case, for this reason.
+    #[error("no case was tested: {0}")]
+    NothingTested(String),
     /// The helper process or its temporary files fail.
     #[error("cannot run the test in {folder}: {0}", folder = std::env::temp_dir().display())]
     Helper(#[from] io::Error),

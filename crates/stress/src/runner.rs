@@ -123,13 +123,14 @@ impl Runner {
         Arc::downgrade(&self.helper.socket)
     }
 
-    /// Runs the program on `cases`, each of which `write` appends with its answer.
-    pub(crate) fn run<T>(
+    /// Runs the program on `cases`, each of which `write` appends with its answer. If `write` fails,
+    /// the program is not started.
+    pub(crate) fn run<T, E: From<Error> + From<io::Error>>(
         &mut self,
         cases: impl ExactSizeIterator<Item = T>,
-        mut write: impl FnMut(T, &mut Vec<u8>, &mut Vec<Answer>),
+        mut write: impl FnMut(T, &mut Vec<u8>, &mut Vec<Answer>) -> Result<(), E>,
         time_limit: Duration,
-    ) -> Result<Run, Error> {
+    ) -> Result<Run, E> {
         // Writing over the last input reuses its pages, which costs far less than new ones.
         let path = self.folder.join(INPUT);
         let mut input = File::options().write(true).create(true).truncate(false).open(path)?;
@@ -138,7 +139,7 @@ impl Runner {
         answers.clear();
         self.problem.write_start(cases.len() as u64, text);
         for case in cases {
-            write(case, text, answers);
+            write(case, text, answers)?;
             if text.len() >= PIECE_BYTES {
                 input.write_all(text)?;
                 text.clear();
@@ -155,7 +156,7 @@ impl Runner {
             Reply::Ran(ending) => ending,
             Reply::Failed(reason) => return Err(io::Error::other(reason).into()),
             Reply::NotStarted(reason) => {
-                return Err(Error::Start { name: self.name.display().to_string(), reason });
+                return Err(Error::Start { name: self.name.display().to_string(), reason }.into());
             }
         };
         let mismatch = if ending.verdict.is_none() { self.compare()? } else { None };
@@ -164,6 +165,11 @@ impl Runner {
             _ => Verdict::MalformedOutput,
         }));
         Ok(Run { verdict, mismatch, bytes, time: ending.time, stderr: ending.stderr })
+    }
+
+    /// The right answers of the last input, as far as it was written.
+    pub(crate) fn answers(&self) -> &[Answer] {
+        &self.answers
     }
 
     /// What the program wrote in the last run.

@@ -9,6 +9,7 @@ use std::{
 
 use casemill_gen::Board;
 use casemill_io::Answer;
+use casemill_knight::SearchLimit;
 
 use crate::{
     Error, Finding, Stress, Suspect, Verdict, knight, puzzle,
@@ -16,15 +17,15 @@ use crate::{
     stages::Scope,
 };
 
-type Case = (Board, Answer);
+/// A board and its right answer.
+pub(crate) type Case = (Board, Answer);
 
 impl Stress {
     /// Runs the program on `suspect` again and, if it fails as before, shrinks the input. What is
     /// returned as repeating has failed twice.
     pub fn shrink(&self, suspect: Suspect) -> Result<Finding, Error> {
         let verdict = suspect.verdict();
-        let Suspect { boards, run, output, patience, is_crowd } = suspect;
-        let cases: Vec<_> = boards.into_iter().map(with_answer).collect();
+        let Suspect { cases, run, output, patience, case_time_limit, is_crowd } = suspect;
         let (mut runner, limit) =
             (Runner::new(&self.program, self.recipe.problem)?, self.program.time_limit);
         let repeats = feed(&mut runner, &cases, limit)?.verdict == Some(verdict);
@@ -42,6 +43,7 @@ impl Stress {
             limit: if hangs { patience } else { limit },
             started: Instant::now(),
             budget: if hangs { self.shrink_time / 3 } else { self.shrink_time },
+            case_time_limit,
             tried: HashSet::new(),
             hasher: RandomState::new(),
             cases,
@@ -58,15 +60,11 @@ impl Stress {
     }
 }
 
-fn with_answer(board: Board) -> Case {
-    let answer = board.answer();
-    (board, answer)
-}
-
 fn feed(runner: &mut Runner, cases: &[Case], limit: Duration) -> Result<Run, Error> {
     let write = |(board, answer): &Case, text: &mut _, answers: &mut Vec<_>| {
         board.write(text);
         answers.push(*answer);
+        Ok(())
     };
     runner.run(cases.iter(), write, limit)
 }
@@ -92,6 +90,7 @@ struct Shrinker<'a> {
     limit: Duration,
     started: Instant,
     budget: Duration,
+    case_time_limit: Option<Duration>,
     /// The digests of the inputs that were run.
     tried: HashSet<u64>,
     hasher: RandomState,
@@ -147,8 +146,11 @@ impl Shrinker<'_> {
         while !self.is_late()
             && let Some(board) = simpler.next()
         {
+            // A failure is already in hand, so a board that is too hard to prove is only passed over.
+            let limit = SearchLimit { time: self.case_time_limit, stop: &|| self.is_late() };
+            let Ok(answer) = board.answer_within(limit) else { continue };
             let mut cases = self.cases.clone();
-            cases[nth] = with_answer(board);
+            cases[nth] = (board, answer);
             if self.attempt(cases)? {
                 return Ok(true);
             }

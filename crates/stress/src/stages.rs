@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use casemill_gen::{Blank, Board, Generator, Recipe, Scratch, Shape};
 use casemill_io::{Answer, Problem, Size};
+use casemill_knight::{SearchLimit, Unproven};
 
 use crate::{Error, knight, puzzle};
 
@@ -95,22 +96,25 @@ impl Stage {
         }
     }
 
-    /// Appends a case and its answer, and returns its size.
+    /// Appends a case and, if it is wanted, its answer. Returns the case's size.
     pub(crate) fn append(
         &self,
         index: u64,
         text: &mut Vec<u8>,
-        answers: &mut Vec<Answer>,
+        answers: Option<&mut Vec<Answer>>,
         scratch: &mut Scratch,
-    ) -> Size {
+        limit: SearchLimit,
+    ) -> Result<Size, Unproven> {
         let Source::Drawn(all) = &self.source else {
             let board = self.board(index);
+            if let Some(answers) = answers {
+                answers.push(board.answer_within(limit)?);
+            }
             board.write(text);
-            answers.push(board.answer());
-            return board.size();
+            return Ok(board.size());
         };
-        all[index as usize % all.len()].append([index], text, Some(answers), scratch);
-        self.size(index)
+        all[index as usize % all.len()].append_within([index], text, answers, scratch, limit)?;
+        Ok(self.size(index))
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     Outcome,
     bounds::BoundsArgs,
     interrupt,
-    options::{ThreadArgs, problem_parser},
+    options::{SearchArgs, problem_parser},
     page::{self, Format, FormatArgs},
     progress::Bar,
     recipe::{SeriesArgs, SizeArgs, parse_bytes},
@@ -67,7 +67,7 @@ pub(crate) struct Args {
     format: FormatArgs,
 
     #[command(flatten)]
-    threads: ThreadArgs,
+    search: SearchArgs,
 
     #[command(flatten)]
     program: ProgramArgs,
@@ -119,7 +119,7 @@ fn bare_name(name: OsString) -> Result<OsString> {
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let (started, stress) = (Instant::now(), self.stress()?);
-        let mill = self.threads.mill()?;
+        let mill = self.search.mill()?;
 
         interrupt::watch();
         let progress = mill.progress().clone();
