@@ -77,8 +77,40 @@ fn status(item: &Item) -> &'static str {
         (Standing::Met(_), false) => "covered",
         (Standing::Open(_), true) => "survives",
         (Standing::Open(_), false) => "missing",
+        (Standing::DependsOnTimeLimit { .. }, _) => "depends-on-time-limit",
         _ => "out-of-bounds",
     }
+}
+
+/// The operations of a slow method that depends on the time limit: on the heaviest case within the
+/// bounds, and on the heaviest file.
+fn operations(item: &Item) -> Option<(u64, Option<u64>)> {
+    match item.standing {
+        Standing::DependsOnTimeLimit { case_operations, file_operations, .. } => {
+            Some((case_operations, file_operations))
+        }
+        _ => None,
+    }
+}
+
+/// Each slow method that depends on the time limit, with the most that the bounds let it cost.
+fn time_limit_costs(audit: &Audit) -> String {
+    let row = |item: &Item| {
+        let cost = match operations(item)? {
+            (_, Some(file)) => {
+                format!(
+                    "about {:.1e} operations on the heaviest file within the bounds",
+                    file as f64
+                )
+            }
+            (case, None) => format!(
+                "about {:.1e} operations a case, and a file may have any number (--max-cases)",
+                case as f64
+            ),
+        };
+        Some([String::new(), item.name.into(), cost])
+    };
+    page::table(&audit.items.iter().filter_map(row).collect::<Vec<_>>(), &[])
 }
 
 fn command(item: &Item) -> Option<String> {
@@ -123,6 +155,7 @@ fn text(audit: &Audit, set: &TestSet) -> String {
             "Mistakes that no known case within the bounds shows",
             if names.is_empty() { names } else { format!("  {names}") },
         ),
+        ("Slow methods that pass or fail by the time limit", time_limit_costs(audit)),
         ("Coverage", coverage(audit)),
         ("Mistakes that survive", rows(&["survives"])),
         ("Holes in the coverage", rows(&["missing"])),
@@ -180,6 +213,7 @@ fn json(audit: &Audit, set: &TestSet) -> Value {
             "case": first.map(|first| first.case),
             "how": first.map(|first| &first.how).filter(|how| !how.is_empty()),
             "command": command(item),
+            "operations": operations(item).map(|(case, file)| json!({ "case": case, "file": file })),
         })
     };
     let size = |size: Size| json!({ "rows": size.rows(), "cols": size.cols() });

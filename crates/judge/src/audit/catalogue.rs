@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use casemill_io::{Answer, Bounds, Case, Size};
+use casemill_io::{Answer, Bounds, Case, MAX_CELLS, Size};
 use casemill_knight::{SearchLimit, Unproven};
 use casemill_simd::Kernel;
 
@@ -40,6 +40,15 @@ pub(super) struct Load {
     pub(super) enemies: u64,
 }
 
+impl Load {
+    /// No case within `bounds` has more cells or more enemies.
+    pub(super) fn heaviest(bounds: &Bounds) -> Self {
+        let side = u64::from(bounds.max_side);
+        let cells = (side * (side - even_excess(bounds, side))).min(MAX_CELLS);
+        Self { cells, enemies: cells.saturating_sub(1).min(bounds.max_enemies as u64) }
+    }
+}
+
 pub(super) enum Probe<F: Audited> {
     /// A mistake within one case.
     Wrong(fn(&View<F>) -> Behaviour),
@@ -56,7 +65,7 @@ pub(super) struct Check<F: Audited> {
     pub(super) name: &'static str,
     pub(super) about: &'static str,
     pub(super) probe: Probe<F>,
-    /// The parts of the suite that are tried as its remedy. If none works, the bounds rule it out.
+    /// The parts of the suite that are tried as its remedy. If none works, the set is not weak for it.
     pub(super) parts: &'static [&'static str],
 }
 
@@ -142,18 +151,19 @@ impl<'a, F: Audited> View<'a, F> {
     /// Whether no board within the bounds has fewer cells.
     pub(super) fn is_smallest(&self) -> bool {
         let side = u64::from(self.bounds.min_side);
-        self.size().cells() <= side * (side + self.even_excess(side))
+        self.size().cells() <= side * (side + even_excess(self.bounds, side))
     }
 
     /// Whether no board within the bounds has more cells.
     pub(super) fn is_largest(&self) -> bool {
         let side = u64::from(self.bounds.max_side);
-        self.size().cells() >= side * (side - self.even_excess(side))
+        self.size().cells() >= side * (side - even_excess(self.bounds, side))
     }
+}
 
-    fn even_excess(&self, side: u64) -> u64 {
-        u64::from(!self.bounds.allow_even && side.is_multiple_of(2))
-    }
+/// 1 if a square board of `side` is ruled out for its parity.
+fn even_excess(bounds: &Bounds, side: u64) -> u64 {
+    u64::from(!bounds.allow_even && side.is_multiple_of(2))
 }
 
 pub(super) fn sides(size: Size) -> (u32, u32) {

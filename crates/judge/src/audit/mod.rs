@@ -13,7 +13,7 @@ use casemill_par::Mill;
 
 pub use self::coverage::{Coverage, Histogram};
 use self::{
-    catalogue::{Audited, Probe},
+    catalogue::{Audited, Load, Probe},
     scan::Checks,
     tally::Tally,
 };
@@ -62,6 +62,15 @@ pub enum Standing {
     Open(Vec<String>),
     /// It has none, and none is known within the bounds.
     OutOfBounds,
+    /// No remedy costs this slow method more than [`OPERATION_BUDGET`], so whether it passes depends on
+    /// the judge's time limit.
+    #[non_exhaustive]
+    DependsOnTimeLimit {
+        /// Its operations on the heaviest case within the bounds.
+        case_operations: u64,
+        /// Its operations on the heaviest file within the bounds; `None` if they set no limit below 2⁶⁴.
+        file_operations: Option<u64>,
+    },
 }
 
 /// A mistake to catch, or a kind of case to have.
@@ -118,12 +127,15 @@ impl Audit {
         }
         let (problem, Tally { open, witnesses, coverage }) = state.expect("there is a test");
         let bounds = rules.bounds(problem);
-        let items =
-            with_format!(problem, |F| items::<F>(witnesses, remedies::<F>(mill, &bounds, open)?));
+        let items = with_format!(problem, |F| items::<F>(
+            witnesses,
+            remedies::<F>(mill, &bounds, open)?,
+            &bounds
+        ));
         Ok(Self { problem, items, coverage, warnings })
     }
 
-    /// Whether nothing is left that a case within the bounds could catch or cover.
+    /// Whether nothing is left that a remedy could catch or cover.
     pub fn is_strong(&self) -> bool {
         !self.items.iter().any(|item| matches!(item.standing, Standing::Open(_)))
     }
@@ -161,6 +173,7 @@ fn remedies<F: Audited>(
 fn items<F: Audited>(
     witnesses: Vec<Option<Witness>>,
     remedies: Vec<Option<Vec<String>>>,
+    bounds: &Bounds,
 ) -> Vec<Item> {
     let items = F::checks().zip(witnesses).zip(remedies).map(|((check, witness), remedy)| Item {
         name: check.name,
@@ -173,7 +186,22 @@ fn items<F: Audited>(
         standing: witness
             .map(Standing::Met)
             .or(remedy.map(Standing::Open))
-            .unwrap_or(Standing::OutOfBounds),
+            .unwrap_or_else(|| without_remedy(&check.probe, bounds)),
     });
     items.collect()
+}
+
+/// The standing of a check that neither the set nor a remedy satisfies.
+fn without_remedy<F: Audited>(probe: &Probe<F>, bounds: &Bounds) -> Standing {
+    let Probe::Slow(cost) = probe else { return Standing::OutOfBounds };
+    let case_operations = cost(Load::heaviest(bounds));
+    if case_operations == 0 {
+        return Standing::OutOfBounds;
+    }
+    // Both a count of cases without a limit and a cost that has overflowed are `u64::MAX`.
+    let total = case_operations.saturating_mul(bounds.max_cases);
+    Standing::DependsOnTimeLimit {
+        case_operations,
+        file_operations: (total < u64::MAX).then_some(total),
+    }
 }
