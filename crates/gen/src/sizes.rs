@@ -1,4 +1,8 @@
-//! Drawing a size: each one that the recipe allows is equally likely.
+//! Drawing a size among those that the recipe allows.
+//!
+//! Where many sizes fit, one is drawn until it does, and all are equally likely. Otherwise it is drawn
+//! from a list, which leaves out the middle of a range of more than twice [`END`] values. Generated
+//! bytes are frozen, so that gap stays.
 
 use std::ops::RangeInclusive;
 

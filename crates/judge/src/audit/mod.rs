@@ -58,7 +58,8 @@ pub struct Witness {
 pub enum Standing {
     /// It has such a case.
     Met(Witness),
-    /// It has none. `casemill gen` with these arguments makes one.
+    /// It has none. `casemill gen` with these arguments makes one, which was tried unless the file is
+    /// over 64 MiB.
     Open(Vec<String>),
     /// It has none, and none is known within the bounds.
     OutOfBounds,
@@ -145,8 +146,8 @@ fn all<F: Audited>() -> Checks {
     Checks::MAX >> (Checks::BITS as usize - F::checks().count())
 }
 
-/// For each of the `open` checks, the first of its parts of the suite that satisfies it. Each part is
-/// made and audited, so that no remedy is a guess.
+/// For each of the `open` checks, the first of its parts of the suite that satisfies it. A part of up
+/// to [`MOST_TRIED`] bytes is made and audited first. A larger one is named on the catalogue's word.
 fn remedies<F: Audited>(
     mill: &Mill,
     bounds: &Bounds,
