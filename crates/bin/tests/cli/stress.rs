@@ -85,12 +85,19 @@ fn the_knights_mistakes_are_found() {
         ("", "returns", "wrong-answer", 6),
         ("", "always-first", "malformed-output", 1),
         ("--allow-unreachable", "adds-minus-one", "wrong-answer", 4),
-        ("--shrink-time 0s", "byte-sum", "wrong-answer", 105 * 105),
-        ("--shrink-time 0s", "small-array", "wrong-answer", 105 * 105),
     ] {
         let arguments = format!("knight --cases 999999 {flags} -- ./knight {mistake}");
         assert!(cells(&failure(&folder, &arguments, verdict)) <= most, "{mistake}");
     }
+    let unshrunk = |mistake: &str| {
+        let arguments = format!("knight --cases 999999 --shrink-time 0s -- ./knight {mistake}");
+        failure(&folder, &arguments, "wrong-answer")
+    };
+    // Only the largest board has the square that the array lacks.
+    assert_eq!(unshrunk("small-array")["size"], json!({ "rows": 105, "cols": 105 }));
+    let found = unshrunk("byte-sum");
+    let moves: u64 = found["expected"].as_str().unwrap().parse().unwrap();
+    assert_eq!(found["found"], (moves as i8).to_string());
     let arguments =
         "knight --enemies 14 --max-enemies 14 --time-limit 200ms --shrink-time 0s -- ./knight";
     failure(&folder, arguments, "time-limit");
