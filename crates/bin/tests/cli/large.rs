@@ -45,8 +45,9 @@ fn a_fault_ends_the_reading_of_a_stream() {
     for (board, message) in boards {
         for command in ["solve", "extract --cases 1", "extract --cases 2", "explain", "audit"] {
             // The writer is still at work when casemill ends, and so it dies of the closed pipe.
-            let line =
-                format!("({board}) | head -c 200M | casemill {command} > out; echo ${{PIPESTATUS[@]:1}}");
+            let line = format!(
+                "({board}) | head -c 200M | casemill {command} > out; echo ${{PIPESTATUS[@]:1}}"
+            );
             Folder::new().run(&line).prints("141 2\n").says(message);
         }
     }

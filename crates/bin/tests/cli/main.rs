@@ -12,6 +12,7 @@ mod habits;
 mod illegal;
 mod input;
 mod large;
+mod limits;
 mod solve;
 mod stress;
 mod support;
