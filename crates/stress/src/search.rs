@@ -114,7 +114,8 @@ impl Stress {
     /// failure is the earliest in the series, whatever the number of threads, unless the right answer
     /// of an earlier case is still being proven a second after the failure was seen.
     ///
-    /// It is an error if a case is not proven within the mill's `case_time_limit`, or if no case is tested.
+    /// It is an error if a case is not proven within the mill's `case_time_limit`, or if the time ends
+    /// during the proof of the first.
     pub fn search(&self, mill: &Mill) -> Result<(Coverage, Option<Suspect>), Error> {
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         let stages = stages(&Scope::new(&self.recipe), self.seed)?;
@@ -150,10 +151,7 @@ impl Search<'_> {
         };
         let (mut own, mut has_crowded) = (Worker::default(), false);
         // One case alone shows whether the program starts, and how long that takes.
-        let Some(first) = series.next(|_| 1) else {
-            let reason = "--cases or --bytes leaves this run none; raise it, or use fewer shards";
-            return Err(Error::NothingTested(reason.into()).into());
-        };
+        let Some(first) = series.next(|_| 1) else { return Ok(()) };
         let first = work((first, Duration::MAX), &mut own);
         if let (_, Err(Stop::Unanswered(Some(Unproven { lower, upper, exceeded: None })))) = first {
             let reason = format!(

@@ -131,11 +131,13 @@ fn stress_without_a_tested_case_does_not_pass() {
     for (flags, reason) in [
         (format!("--time 100ms {HARD}"), "no case was tested: --time ran out"),
         (format!("--case-time-limit 100ms {HARD}"), "case 1 is not proven after 100ms"),
-        ("--cases 2 --shard 3/3".into(), "no case was tested: --cases"),
     ] {
         let run = folder.run(&format!("casemill stress knight {flags} -- casemill solve"));
         run.exits(2).says(reason).prints("");
     }
+    // A script that runs all shards of a small amount must not see an error in one that has no case.
+    let empty_shard = "casemill stress knight --cases 2 --shard 3/3 -- casemill solve";
+    folder.run(empty_shard).is_clean().shows("0 cases");
 }
 
 #[test]
