@@ -13,6 +13,7 @@ mod illegal;
 mod input;
 mod large;
 mod limits;
+mod released;
 mod solve;
 mod stress;
 mod support;
