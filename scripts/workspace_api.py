@@ -1,19 +1,15 @@
 """Prints the API of a workspace's published libraries as the rustdoc JSON of one crate.
 
-    python3 scripts/workspace_api.py [--unhide] WORKSPACE > api.json
+    python3 scripts/workspace_api.py WORKSPACE > api.json
 
 cargo-semver-checks reads one crate at a time, so it takes an item that has moved to another crate,
 and is re-exported from its old place, for a removed one. Here each library is a module of a single
 crate, and a re-export leads to the item itself, which is then checked like any other.
-
-Most of its lints also pass over an item that is `#[doc(hidden)]`, even if the baseline shows it.
-`--unhide` drops that attribute, so that hiding an item is no break and changing it still is one.
 """
 
 import argparse
 import json
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Hashable
@@ -33,8 +29,6 @@ RUSTDOC_FLAGS = (
     "-Z unstable-options --output-format=json --document-private-items --document-hidden-items "
     "--cap-lints=allow"
 )
-
-HIDDEN = re.compile(r"#\[doc\((.*, *)?hidden\b")
 
 
 def document(workspace: Path) -> dict[str, Json]:
@@ -124,22 +118,10 @@ def merge(crates: dict[str, Json]) -> Json:
     return first | tables | {"root": 0, "external_crates": others}
 
 
-def unhide(crate: Json) -> None:
-    """Drops every `#[doc(hidden)]`."""
-    for item in crate["index"].values():
-        item["attrs"] = [attribute for attribute in item["attrs"] if not HIDDEN.search(str(attribute))]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--unhide", action="store_true", help="treat hidden items as public")
     parser.add_argument("workspace", type=Path)
-    arguments = parser.parse_args()
-
-    crate = merge(document(arguments.workspace))
-    if arguments.unhide:
-        unhide(crate)
-    json.dump(crate, sys.stdout)
+    json.dump(merge(document(parser.parse_args().workspace)), sys.stdout)
 
 
 if __name__ == "__main__":

@@ -41,17 +41,26 @@ libraries() {
     | "\(.name) \(.manifest_path | rtrimstr("/Cargo.toml"))"'
 }
 
-# Cargo knows a crate by its name, its version and its place in the workspace, and these are the same
-# in a release as today. Without this it would take what it built of one for the other.
-forget_builds() {
+# Prints the API of the workspace in the folder $1. Cargo knows a crate by its name, its version and
+# its place in the workspace, so without the cleaning it would take a release's crates for today's.
+api() {
   cargo clean --quiet --workspace --manifest-path "$1/Cargo.toml"
+  python3 scripts/workspace_api.py "$1"
+}
+
+# Prints today's API as if nothing were hidden. Hiding an item is then no break, and changing a hidden
+# one still is, although most lints pass over hidden items.
+unhidden_api() {
+  mkdir "$scratch/today"
+  cp -R Cargo.toml Cargo.lock benches crates "$scratch/today"
+  find "$scratch/today" -name '*.rs' -exec sed -i -E 's/(#!?)\[doc\(hidden\)\]/\1[allow(missing_docs)]/g' {} +
+  api "$scratch/today"
 }
 
 # Lints today's API against that of the release in the folder $1. Judged as a minor release, it may
 # add but not break, whatever the version numbers say.
 lint_api() {
-  forget_builds "$1"
-  python3 scripts/workspace_api.py "$1" >"$scratch/released.json"
+  api "$1" >"$scratch/released.json"
   cargo-semver-checks semver-checks --release-type minor \
     --baseline-rustdoc "$scratch/released.json" --current-rustdoc "$scratch/today.json"
 }
@@ -75,8 +84,7 @@ compile_callers() {
   cargo check --quiet --workspace --all-targets --manifest-path "$1/Cargo.toml"
 }
 
-forget_builds .
-python3 scripts/workspace_api.py --unhide . >"$scratch/today.json"
+unhidden_api >"$scratch/today.json"
 for release in "${releases[@]}"; do
   mkdir "$scratch/$release"
   git archive "$release" | tar -x -C "$scratch/$release"
