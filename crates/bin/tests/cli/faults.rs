@@ -213,7 +213,6 @@ fn pipes_and_odd_names_are_read_like_any_file() {
 #[test]
 fn what_is_no_readable_file_is_named() {
     let faults = [
-        ("mkdir empty;", "empty", ""),
         ("", "missing.in", "No such file"),
         ("ln -s loop loop;", "loop", "Too many levels"),
         ("gzip < in | head -c 40 > cut.in.gz;", "cut.in.gz", "cannot read cut.in.gz"),
@@ -222,6 +221,14 @@ fn what_is_no_readable_file_is_named() {
         for line in reading(input) {
             with_sample().run(&format!("{before} {line}")).exits(2).says("error: ").says(message);
         }
+    }
+    for line in reading("empty") {
+        let takes_folders = line.contains("validate") || line.contains("audit");
+        with_sample().run(&format!("mkdir empty; {line}")).exits(2).says(if takes_folders {
+            "error: no test was found: there are no files"
+        } else {
+            "error: cannot read empty: Is a directory"
+        });
     }
     // The superuser can read any file, but gives that up in a user namespace.
     let folder = with_sample();
