@@ -1,10 +1,14 @@
 //! Where results go. A file appears under its name only once it is complete.
+//!
+//! Code that reads a file and then replaces or removes it takes the file's metadata before it reads,
+//! and hands that to [`Output::replace`] or [`Output::remove`]. They refuse if the file has changed,
+//! so that nobody's newer work is lost.
 
 use std::{
     fmt,
-    fs::{self, File},
+    fs::{self, File, Metadata},
     io::{self, BufWriter, IsTerminal, Write},
-    os::fd::AsFd,
+    os::{fd::AsFd, unix::fs::MetadataExt},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -45,6 +49,28 @@ impl Output {
         Self::new(path.display().to_string(), opened)
     }
 
+    /// Like [`Output::create`], for a file that the caller has read. `seen` is its metadata from before
+    /// the reading, or `None` if there was no file. This call and the finishing of the output both fail
+    /// if the file is no longer that one.
+    #[doc(hidden)]
+    pub fn replace(path: &Path, seen: Option<&Metadata>) -> Result<Self, Error> {
+        let version = seen.map(Version::of);
+        ensure_unchanged(path, version).map_err(writing(path))?;
+        let mut output = Self::create(path)?;
+        if let Some(draft) = &mut output.draft {
+            draft.replaces = Replaces::Only(version);
+        }
+        Ok(output)
+    }
+
+    /// Removes the file at `path`, unless it has changed since its metadata was `seen`.
+    #[doc(hidden)]
+    pub fn remove(path: &Path, seen: &Metadata) -> Result<(), Error> {
+        ensure_unchanged(path, Some(Version::of(seen)))
+            .and_then(|()| fs::remove_file(path))
+            .map_err(writing(path))
+    }
+
     fn new(name: String, opened: io::Result<(Encoder, Option<Draft>)>) -> Result<Self, Error> {
         match opened {
             Ok((encoder, draft)) => Ok(Self { name, writer: BufWriter::new(encoder), draft }),
@@ -78,10 +104,22 @@ impl Output {
 
     /// Completes the output and gives a file its name.
     pub fn finish(self) -> Result<(), Error> {
+        self.finish_after(|_| Ok(()))
+    }
+
+    /// Like [`Output::finish`], but the file is on the disk before it takes the old one's place. Without
+    /// that, a power cut can leave neither, which matters where the old file was the only copy.
+    #[doc(hidden)]
+    pub fn finish_synced(self) -> Result<(), Error> {
+        self.finish_after(File::sync_all)
+    }
+
+    /// `prepare` gets the complete temporary file, if there is one, before it is renamed.
+    fn finish_after(self, prepare: fn(&File) -> io::Result<()>) -> Result<(), Error> {
         let Self { name, writer, draft } = self;
         let finish = || {
-            writer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
-            draft.map_or(Ok(()), Draft::publish)
+            let file = writer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+            draft.map_or(Ok(()), |draft| prepare(&file).and_then(|()| draft.publish()))
         };
         finish().map_err(|source| Error::Write { name, source })
     }
@@ -101,11 +139,51 @@ impl fmt::Debug for Output {
     }
 }
 
+fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |source| Error::Write { name: path.display().to_string(), source }
+}
+
+/// The metadata of the file at `path`, or `None` if there is no file.
+fn metadata(path: &Path) -> io::Result<Option<Metadata>> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// What tells a file from another of the same name, and from itself after a change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Version {
+    device: u64,
+    inode: u64,
+    length: u64,
+    modified: (i64, i64),
+    /// A program can set the time of modification back, as `cp -p` does, but not this time.
+    status_changed: (i64, i64),
+}
+
+impl Version {
+    fn of(file: &Metadata) -> Self {
+        Self {
+            device: file.dev(),
+            inode: file.ino(),
+            length: file.len(),
+            modified: (file.mtime(), file.mtime_nsec()),
+            status_changed: (file.ctime(), file.ctime_nsec()),
+        }
+    }
+}
+
+/// Fails unless `path` has the file `expected`, or no file for `None`.
+fn ensure_unchanged(path: &Path, expected: Option<Version>) -> io::Result<()> {
+    if metadata(path)?.as_ref().map(Version::of) == expected {
+        return Ok(());
+    }
+    Err(io::Error::other("it changed during the run, so it is left as it now is; run again"))
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
-    let old = match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        other => Some(other?),
-    };
+    let old = metadata(path)?;
     let mut target = path.to_owned();
     for _ in 0..MAX_LINKS {
         let Ok(link) = fs::read_link(&target) else { break };
@@ -137,17 +215,29 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     }
     let (file, temporary) = made.keep()?;
     paths.push(temporary.clone());
-    Ok((file, Some(Draft { temporary, target })))
+    Ok((file, Some(Draft { temporary, target, replaces: Replaces::Anything })))
 }
 
 /// A temporary file beside its target, so that a rename can replace the target in one step.
 struct Draft {
     temporary: PathBuf,
     target: PathBuf,
+    replaces: Replaces,
+}
+
+/// What a temporary file may take the place of.
+enum Replaces {
+    Anything,
+    /// The file as it was read, or with `None` no file at all.
+    Only(Option<Version>),
 }
 
 impl Draft {
     fn publish(self) -> io::Result<()> {
+        // No system call compares and renames in one step, so the comparison comes as late as it can.
+        if let Replaces::Only(expected) = self.replaces {
+            ensure_unchanged(&self.target, expected)?;
+        }
         let mut paths = unfinished();
         fs::rename(&self.temporary, &self.target)?;
         paths.retain(|path| *path != self.temporary);
@@ -203,5 +293,34 @@ impl Write for Encoder {
     /// A compressor is not flushed: its bytes would depend on how the text was cut.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    #[test]
+    fn a_file_is_removed_only_while_it_is_unchanged() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("file");
+        fs::write(&path, "old").unwrap();
+        let seen = path.metadata().unwrap();
+        fs::write(&path, "newer").unwrap();
+        assert!(Output::remove(&path, &seen).is_err() && path.exists());
+        Output::remove(&path, &path.metadata().unwrap()).unwrap();
+        assert!(!path.exists());
+    }
+
+    #[test]
+    fn a_file_that_appears_where_none_was_is_not_replaced() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("file");
+        let output = Output::replace(&path, None).unwrap();
+        fs::write(&path, "mine").unwrap();
+        assert!(output.finish().is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
     }
 }

@@ -278,6 +278,80 @@ fn fix_leaves_other_faults_alone() {
     folder.run("casemill validate --fix < x.in").exits(2);
 }
 
+/// Commands that change `t.in` as other programs do, given a file `new` of the same length.
+const CHANGES: [&str; 6] = [
+    "cp -p new saved; mv saved t.in",
+    "echo >> t.in",
+    "dd if=new of=t.in conv=notrunc status=none",
+    // This leaves the length and the time of modification. It waits for the file system's clock to tick.
+    "until touch now; [ $(stat -c %.9Z now) != $(stat -c %.9Z t.in) ]; do :; done; rm now; \
+     dd if=new of=t.in conv=notrunc status=none; touch -r new t.in",
+    "ln -sf new t.in",
+    "rm t.in",
+];
+
+/// A folder with a `t.in` that needs fixing, and the `new` of [`CHANGES`].
+fn with_crlf_input() -> Folder {
+    let (folder, text) = (Folder::new(), YES.replace('\n', "\r\n"));
+    folder.write("t.in", &text).write("new", text.replace("1 2 3", "2 3 1"));
+    folder.run("touch -d 2001-01-01 t.in new").is_clean();
+    folder
+}
+
+/// Holds that `run` refused to fix `t.in`, and that `change` is all that happened to the file.
+#[track_caller]
+fn assert_change_is_kept(folder: &Folder, run: &Run, change: &str) {
+    run.exits(2).says("cannot write t.in: it changed during the run").shows("1 failed");
+    let expected = with_crlf_input();
+    expected.run(change).is_clean();
+    let content = |folder: &Folder| fs::read(folder.path("t.in")).ok();
+    assert_eq!(content(folder), content(&expected), "{change}");
+    assert!(!folder.names().iter().any(|name| name.starts_with('.')), "{:?}", folder.names());
+}
+
+#[test]
+fn fix_refuses_a_file_that_changes_while_it_is_validated() {
+    for change in CHANGES {
+        let folder = with_crlf_input();
+        // The answers come from a FIFO, which is opened after the input and read before the rewrite.
+        let feed = format!("mkfifo t.ans; ({change}; echo YES) > t.ans &");
+        let run = folder.run(&format!("{feed} casemill validate --fix t.in t.ans"));
+        assert_change_is_kept(&folder, &run, change);
+    }
+}
+
+/// Runs `validate --fix t.in` with the shell command `on_sync` in the place of `fsync`.
+#[cfg(target_os = "linux")]
+fn fix_with_sync_replaced(folder: &Folder, on_sync: &str) -> Run {
+    let source = r#"
+        #include <errno.h>
+        #include <stdlib.h>
+        int fsync(int file) { return system("sh on-sync") ? (errno = EIO, -1) : 0; }
+    "#;
+    folder.write("sync.c", source).write("on-sync", on_sync);
+    folder.run("cc -shared -fPIC -o sync.so sync.c").is_clean();
+    folder.run("LD_PRELOAD=$PWD/sync.so casemill validate --fix t.in")
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn fix_refuses_a_file_that_changes_while_it_is_rewritten() {
+    for change in CHANGES {
+        let folder = with_crlf_input();
+        assert_change_is_kept(&folder, &fix_with_sync_replaced(&folder, change), change);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn fix_syncs_the_whole_new_file_before_the_old_one_goes() {
+    let (folder, old) = (with_crlf_input(), YES.replace('\n', "\r\n"));
+    fix_with_sync_replaced(&folder, "false").exits(2).says("cannot write t.in: Input/output error");
+    assert_eq!(folder.read("t.in"), old);
+    fix_with_sync_replaced(&folder, "cat t.in .casemill-* > at-sync").is_clean().shows("1 fixed");
+    assert_eq!([folder.read("at-sync"), folder.read("t.in")], [old + YES, YES.into()]);
+}
+
 #[test]
 fn judges_get_their_statuses() {
     let folder = Folder::new();

@@ -1,12 +1,14 @@
 //! Writing a suite to a folder, without harm to anything else in it.
 //!
 //! A ledger in the folder has a digest of each file that was written. A file is replaced or removed
-//! only while it still matches its entry.
+//! only while it still matches its entry. All files are compared before the first is written, so that a
+//! refusal changes nothing, and each is compared again in its turn, in case it was saved meanwhile.
 
 mod layout;
 
 use std::{
-    fs, io,
+    fs::{self, Metadata},
+    io,
     os::unix::fs::PermissionsExt,
     path::{Component, Path},
 };
@@ -34,10 +36,11 @@ impl File {
         Self { path, bytes, is_program: false }
     }
 
-    fn write(&self, folder: &Path) -> Result<(), Error> {
+    /// Writes it in place of the file whose metadata was `seen`, or where no file was.
+    fn write(&self, folder: &Path, seen: Option<&Metadata>) -> Result<(), Error> {
         let path = folder.join(&self.path);
         fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(writing(&path))?;
-        let mut output = Output::create(&path)?;
+        let mut output = Output::replace(&path, seen)?;
         output.write(&self.bytes)?;
         output.finish()?;
         if self.is_program {
@@ -58,12 +61,25 @@ fn ledger_line(path: &str, bytes: &[u8]) -> String {
     format!("{:032x}  {path}\n", XxHash3_128::oneshot(bytes))
 }
 
-/// The ledger's line for what is now at `path`: `None` if nothing is, and empty if it is no plain file.
-fn present(folder: &Path, path: &str) -> Option<String> {
-    let metadata = fs::symlink_metadata(folder.join(path)).ok()?;
-    let bytes =
-        (metadata.is_file() && metadata.len() <= LARGEST_FILE).then(|| fs::read(folder.join(path)));
-    Some(bytes.and_then(Result::ok).map_or(String::new(), |bytes| ledger_line(path, &bytes)))
+/// Something that is in the folder already.
+struct Existing {
+    /// This is taken before the content is read.
+    metadata: Metadata,
+    /// The line that the ledger would have for it, or `None` if it cannot be a file of a suite.
+    line: Option<String>,
+}
+
+impl Existing {
+    fn at(folder: &Path, path: &str) -> Option<Self> {
+        let metadata = fs::symlink_metadata(folder.join(path)).ok()?;
+        let may_be_ours = metadata.is_file() && metadata.len() <= LARGEST_FILE;
+        let bytes = may_be_ours.then(|| fs::read(folder.join(path))).and_then(Result::ok);
+        Some(Self { metadata, line: bytes.map(|bytes| ledger_line(path, &bytes)) })
+    }
+
+    fn is_listed_in(&self, ledger: &str) -> bool {
+        ledger.split_inclusive('\n').any(|known| Some(known) == self.line.as_deref())
+    }
 }
 
 /// A suite with its answers, as the files of some [`Layout`].
@@ -97,29 +113,56 @@ impl Package {
     /// Writes it in place of the suite that `folder` had, if any. If that would replace another file,
     /// or one that was edited since, nothing is written.
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
-        let ledger = self.layout.ledger();
-        let old = fs::read_to_string(folder.join(ledger)).unwrap_or_default();
-        let is_ours = |line: &str| old.split_inclusive('\n').any(|known| known == line);
-        let lines: Vec<_> =
-            self.files.iter().map(|file| ledger_line(&file.path, &file.bytes)).collect();
-        for (file, line) in self.files.iter().zip(&lines) {
-            if present(folder, &file.path).is_some_and(|found| found != *line && !is_ours(&found)) {
-                return Err(Error::Foreign(folder.join(&file.path).display().to_string()));
-            }
-        }
-        // While the files change, the ledger knows both suites, so that an interrupted run can be redone.
-        let record =
-            |text: String| File::plain(ledger.display().to_string(), text.into()).write(folder);
-        record(old.clone() + &lines.concat())?;
-        let settings = self.settings.iter().filter(|file| present(folder, &file.path).is_none());
-        self.files.iter().chain(settings).try_for_each(|file| file.write(folder))?;
+        self.write_with(folder, || {})
+    }
 
+    /// `after_comparing` runs before the first write, which is where a test changes the folder.
+    fn write_with(&self, folder: &Path, after_comparing: impl FnOnce()) -> Result<(), Error> {
+        let ledger = self.layout.ledger();
+        let ledger_metadata = || fs::metadata(folder.join(ledger)).ok();
+        let record = |text: String, seen: Option<Metadata>| {
+            File::plain(ledger.display().to_string(), text.into()).write(folder, seen.as_ref())
+        };
+        let seen = ledger_metadata();
+        let old = fs::read_to_string(folder.join(ledger)).unwrap_or_default();
+        let new: String =
+            self.files.iter().map(|file| ledger_line(&file.path, &file.bytes)).collect();
+        // While the files change, the ledger knows both suites, so that an interrupted run can be redone.
+        let both = old.clone() + &new;
+        let replaceable = |file: &File| match Existing::at(folder, &file.path) {
+            Some(found) if !found.is_listed_in(&both) => {
+                Err(Error::Foreign(folder.join(&file.path).display().to_string()))
+            }
+            found => Ok(found.map(|found| found.metadata)),
+        };
+        self.files.iter().try_for_each(|file| replaceable(file).map(drop))?;
+        after_comparing();
+
+        record(both.clone(), seen)?;
+        let seen = ledger_metadata();
+        for file in &self.files {
+            file.write(folder, replaceable(file)?.as_ref())?;
+        }
+        if let Some(settings) = &self.settings
+            && fs::symlink_metadata(folder.join(&settings.path)).is_err()
+        {
+            settings.write(folder, None)?;
+        }
+        self.remove_left_overs(folder, &old)?;
+        record(new, seen)
+    }
+
+    /// Removes the files of the `old` ledger that this suite lacks, unless they were edited.
+    fn remove_left_overs(&self, folder: &Path, old: &str) -> Result<(), Error> {
         for (_, path) in old.lines().filter_map(|line| line.split_once("  ")) {
             let is_inside =
                 Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-            let is_left_over = is_inside && self.files.iter().all(|file| file.path != path);
-            if is_left_over && present(folder, path).is_some_and(|found| is_ours(&found)) {
-                fs::remove_file(folder.join(path)).map_err(writing(&folder.join(path)))?;
+            if is_inside
+                && self.files.iter().all(|file| file.path != path)
+                && let Some(found) = Existing::at(folder, path)
+                && found.is_listed_in(old)
+            {
+                Output::remove(&folder.join(path), &found.metadata)?;
                 // Its folder goes too, if that is now empty.
                 Path::new(path)
                     .parent()
@@ -127,6 +170,44 @@ impl Package {
                     .map(|inner| fs::remove_dir(folder.join(inner)));
             }
         }
-        record(lines.concat())
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    fn package(names: [&str; 2], text: &str) -> Package {
+        let files = names.map(|name| File::plain(name.into(), text.into())).into();
+        Package { layout: Layout::Ans, files, settings: None }
+    }
+
+    #[test]
+    fn a_file_that_is_saved_during_the_run_is_kept() {
+        // These are a file to be replaced, one to be made, the ledger, and a file to be removed.
+        for (name, is_refused) in
+            [("both", true), ("new", true), (".casemill-suite.sum", true), ("old", false)]
+        {
+            let folder = TempDir::new().unwrap();
+            let path = folder.path().join(name);
+            package(["both", "old"], "1").write(folder.path()).unwrap();
+            let save = || fs::write(&path, "mine").unwrap();
+            let outcome = package(["both", "new"], "2").write_with(folder.path(), save);
+            assert_eq!(outcome.is_err(), is_refused, "{name}: {outcome:?}");
+            assert_eq!(fs::read_to_string(&path).unwrap(), "mine", "{name}");
+        }
+    }
+
+    #[test]
+    fn files_that_are_hard_links_of_each_other_are_replaced() {
+        let folder = TempDir::new().unwrap();
+        let [first, second] = ["a", "b"].map(|name| folder.path().join(name));
+        package(["a", "b"], "1").write(folder.path()).unwrap();
+        fs::remove_file(&second).and_then(|()| fs::hard_link(&first, &second)).unwrap();
+        package(["a", "b"], "2").write(folder.path()).unwrap();
+        assert_eq!([first, second].map(|path| fs::read_to_string(path).unwrap()), ["2", "2"]);
     }
 }

@@ -28,7 +28,8 @@ impl<'a> Validator<'a> {
         Self { mill, rules, fixes: false }
     }
 
-    /// Whether to rewrite each input on disk whose only faults are of form. No number changes.
+    /// Whether to rewrite each input on disk whose only faults are of form. No number changes, and
+    /// a file that someone else changes meanwhile is not replaced.
     pub fn fixing(self, fixes: bool) -> Self {
         Self { fixes, ..self }
     }
@@ -89,10 +90,13 @@ impl<'a> Validator<'a> {
     }
 
     fn test(&self, test: &Test) -> Pass {
+        // This comes before the validation, so that a change at any later time stops the rewrite.
+        let file = test.input.file().filter(|_| self.fixes);
+        let seen = file.and_then(|path| path.metadata().ok());
         let (mut pass, of_answers) = self.read_test(test);
         let findings = &mut pass.report.findings;
         if self.fixes && pass.harmless > 0 && pass.harmless == findings.len() {
-            match test.input.file().map(|path| self.rewrite(path)) {
+            match file.map(|path| self.rewrite(path, seen.as_ref())) {
                 Some(Ok(())) => {
                     // Read again, so that the verdict is on the file as it now is.
                     let mut fixed = std::mem::take(findings);

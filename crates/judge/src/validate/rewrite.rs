@@ -1,6 +1,6 @@
 //! Writing a legal input again, in the judge's form.
 
-use std::{ops::ControlFlow::Continue, path::Path};
+use std::{fs::Metadata, ops::ControlFlow::Continue, path::Path};
 
 use casemill_io::{Cases, Input, Output, with_format};
 
@@ -8,11 +8,15 @@ use super::Validator;
 use crate::Error;
 
 impl Validator<'_> {
-    /// Replaces the file at `path`, in one step and only if the reader left nothing out.
-    pub(super) fn rewrite(&self, path: &Path) -> Result<(), Error> {
+    /// Replaces the file at `path`, in one step and only if the reader left nothing out. It must
+    /// still be the file whose metadata was `seen` before it was validated.
+    pub(super) fn rewrite(&self, path: &Path, seen: Option<&Metadata>) -> Result<(), Error> {
         let line_end = if self.rules.crlf { "\r\n" } else { "\n" };
-        let mut document = self.mill.open(Input::open(path)?, self.rules.problem)?;
-        let (mut output, problem) = (Output::create(path)?, document.problem());
+        // The input is opened first, so that the comparison with `seen` covers what was opened.
+        let input = Input::open(path);
+        let mut output = Output::replace(path, seen)?;
+        let mut document = self.mill.open(input?, self.rules.problem)?;
+        let problem = document.problem();
         if problem.counts_cases() {
             output.write(format!("{}{line_end}", document.cases_left()).as_bytes())?;
         }
@@ -25,13 +29,13 @@ impl Validator<'_> {
             },
             |_, text| Ok::<_, Error>(Continue(output.write(&text)?)),
         ))?;
-        // The file may have changed since it was validated.
+        // A file system with a coarse clock can hide a change, and even then no text may be dropped.
         if let Some(loss) = document.take_warnings().into_iter().find(|w| w.rule != "row-length") {
             return Err(casemill_io::Error::Invalid(loss.into()).into());
         }
         if !problem.counts_cases() {
             output.write(format!("0 0{line_end}").as_bytes())?;
         }
-        Ok(output.finish()?)
+        Ok(output.finish_synced()?)
     }
 }
