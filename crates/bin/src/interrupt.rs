@@ -1,10 +1,16 @@
 //! Tidying up when a signal ends the process.
 
 use std::{
+    cell::Cell,
     ffi::c_int,
     mem, ptr,
-    sync::{Once, mpsc},
+    sync::{
+        Once,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc,
+    },
     thread,
+    time::Duration,
 };
 
 use casemill_io::Output;
@@ -32,9 +38,26 @@ pub(crate) fn watch() {
     });
 }
 
+/// Returns only to the first thread that calls it, which must then end the process. A signal and several
+/// threads without memory may all want to, and the others wait here for the end. The result is false if
+/// this thread had begun already.
+pub(crate) fn begin_ending() -> bool {
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    // It has no destructor, so its use allocates nothing.
+    thread_local!(static IS_OURS: Cell<bool> = const { Cell::new(false) });
+    if IS_OURS.replace(true) {
+        return false;
+    }
+    while IS_TAKEN.swap(true, Relaxed) {
+        thread::sleep(Duration::from_secs(1));
+    }
+    true
+}
+
 fn heed(mut signals: Signals) {
     // A file past the size limit then fails to be written, as on a full disk.
     if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+        begin_ending();
         Output::abandon_all();
         casemill_stress::abandon_all();
         let _ = emulate_default_handler(signal);

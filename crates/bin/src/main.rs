@@ -4,6 +4,7 @@ mod bounds;
 mod commands;
 mod interrupt;
 mod options;
+mod out_of_memory;
 mod page;
 mod progress;
 mod protocol;
@@ -25,7 +26,7 @@ use crate::{
 };
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: out_of_memory::Allocator = out_of_memory::Allocator;
 
 /// Solve, generate, validate and stress-test two judge problems: the M × N sliding puzzle, and the
 /// knight that captures every enemy
@@ -65,7 +66,9 @@ enum Outcome {
 fn main() -> ExitCode {
     casemill_stress::serve_if_helper();
     let arguments: Vec<_> = env::args_os().collect();
-    let outcome = match Protocol::asked_by(&arguments) {
+    let protocol = Protocol::asked_by(&arguments);
+    out_of_memory::report_under(protocol);
+    let outcome = match protocol {
         Some(protocol) => run_for_a_judge(protocol, arguments),
         None => run(parse(&arguments)).unwrap_or_else(|error| {
             // Whoever closed the pipe has all they wanted.

@@ -63,9 +63,9 @@ impl Protocol {
         kept
     }
 
-    /// Tells the judge: one line on standard error, unless `message` is empty, and the exit status.
-    pub(crate) fn rule(self, ruling: Ruling, message: &str) -> Outcome {
-        let (status, start) = match (self, ruling) {
+    /// The exit status for `ruling`, and the words that its message starts with.
+    pub(crate) fn status_and_prefix(self, ruling: Ruling) -> (u8, &'static str) {
+        match (self, ruling) {
             (Self::Testlib, Ruling::Accepted) => (0, "ok "),
             (Self::Testlib, Ruling::Wrong) => (1, "wrong answer "),
             (Self::Testlib, Ruling::Malformed) => (2, "wrong output format "),
@@ -73,7 +73,12 @@ impl Protocol {
             (Self::Kattis, Ruling::Accepted) => (42, ""),
             (Self::Kattis, Ruling::Wrong | Ruling::Malformed | Ruling::Invalid) => (43, ""),
             (Self::Kattis, Ruling::Failed) => (2, "error: "),
-        };
+        }
+    }
+
+    /// Tells the judge: one line on standard error, unless `message` is empty, and the exit status.
+    pub(crate) fn rule(self, ruling: Ruling, message: &str) -> Outcome {
+        let (status, start) = self.status_and_prefix(ruling);
         if !message.is_empty() {
             report::print(&format!("{start}{}", report::escaped(message)));
         }

@@ -5,6 +5,8 @@
 //! so that nobody's newer work is lost.
 
 use std::{
+    collections::LinkedList,
+    ffi::{CStr, CString},
     fmt,
     fs::{self, File, Metadata},
     io::{self, BufWriter, IsTerminal, Write},
@@ -14,6 +16,7 @@ use std::{
 };
 
 use flate2::{Compression, write::GzEncoder};
+use rustix::fs::{Mode, OFlags};
 
 use crate::Error;
 
@@ -21,9 +24,13 @@ use crate::Error;
 const MAX_LINKS: usize = 40;
 
 /// The temporary files of all outputs that are still being written.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+///
+/// Nothing may allocate while it holds this lock, because a failed allocation calls
+/// [`Output::abandon_all`], which would wait for the lock for ever. So the paths are ready for the
+/// system's calls, and the list is of a kind whose nodes can be made beforehand.
+static UNFINISHED: Mutex<LinkedList<CString>> = Mutex::new(LinkedList::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+fn unfinished() -> MutexGuard<'static, LinkedList<CString>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -125,10 +132,11 @@ impl Output {
     }
 
     /// Removes the temporary files of all unfinished outputs, and blocks every later attempt to make
-    /// or finish one. For a process that is about to die of a signal.
+    /// or finish one. For a process that is about to die of a signal or for lack of memory: it
+    /// allocates nothing.
     pub fn abandon_all() {
         let paths = unfinished();
-        paths.iter().for_each(|path| drop(fs::remove_file(path)));
+        paths.iter().for_each(|path| _ = rustix::fs::unlink(path.as_c_str()));
         std::mem::forget(paths);
     }
 }
@@ -204,23 +212,40 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
             return Ok((file, None));
         }
     }
-    let mut paths = unfinished();
     let folder = target.parent().unwrap_or(Path::new("."));
-    // Made as any file is, with the permissions that the umask leaves.
-    let made = tempfile::Builder::new()
-        .prefix(".casemill-")
-        .make_in(folder, |path| File::create_new(path))?;
+    let made = tempfile::Builder::new().prefix(".casemill-").make_in(folder, create_unfinished)?;
+    let ((file, temporary), _) = made.keep()?;
+    let draft = Draft { temporary, target, replaces: Replaces::Anything };
     if let Some(old) = old {
-        made.as_file().set_permissions(old.permissions())?;
+        file.set_permissions(old.permissions())?;
     }
-    let (file, temporary) = made.keep()?;
-    paths.push(temporary.clone());
-    Ok((file, Some(Draft { temporary, target, replaces: Replaces::Anything })))
+    Ok((file, Some(draft)))
+}
+
+fn c_path(path: &Path) -> io::Result<CString> {
+    Ok(CString::new(path.as_os_str().as_encoded_bytes())?)
+}
+
+/// Makes a new file and lists it in one step, so that [`Output::abandon_all`] cannot miss it.
+fn create_unfinished(path: &Path) -> io::Result<(File, CString)> {
+    let path = c_path(path)?;
+    let mut node = LinkedList::from([path.clone()]);
+    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+    let mut paths = unfinished();
+    // It is made as any file is, with the permissions that the umask leaves.
+    let file = rustix::fs::open(path.as_c_str(), flags, Mode::from_raw_mode(0o666))?;
+    paths.append(&mut node);
+    Ok((file.into(), path))
+}
+
+/// Takes `path` off the list, and says whether it was there.
+fn unlist(paths: &mut LinkedList<CString>, path: &CStr) -> bool {
+    paths.extract_if(|listed| listed.as_c_str() == path).next().is_some()
 }
 
 /// A temporary file beside its target, so that a rename can replace the target in one step.
 struct Draft {
-    temporary: PathBuf,
+    temporary: CString,
     target: PathBuf,
     replaces: Replaces,
 }
@@ -238,17 +263,19 @@ impl Draft {
         if let Replaces::Only(expected) = self.replaces {
             ensure_unchanged(&self.target, expected)?;
         }
+        let target = c_path(&self.target)?;
         let mut paths = unfinished();
-        fs::rename(&self.temporary, &self.target)?;
-        paths.retain(|path| *path != self.temporary);
+        rustix::fs::rename(self.temporary.as_c_str(), target.as_c_str())?;
+        unlist(&mut paths, &self.temporary);
         Ok(())
     }
 }
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        for path in unfinished().extract_if(.., |path| *path == self.temporary) {
-            let _ = fs::remove_file(path);
+        let mut paths = unfinished();
+        if unlist(&mut paths, &self.temporary) {
+            let _ = rustix::fs::unlink(self.temporary.as_c_str());
         }
     }
 }

@@ -256,3 +256,94 @@ fn an_endless_line_is_refused() {
         }
     }
 }
+
+/// The start of a legal board that needs 125 MB even at a bit a cell. Its tiles lie all over their
+/// range, and they go on until nobody reads them.
+#[cfg(target_os = "linux")]
+const HUGE_BOARD: &str =
+    "<(echo 31622 31621; for i in $(seq 100); do seq $i 100 999000000 || exit; done)";
+
+/// Runs `line` with 100 MB of address space, and holds that it says `message` and nothing else.
+#[cfg(target_os = "linux")]
+#[track_caller]
+fn assert_runs_out_of_memory(folder: &Folder, line: &str, status: i32, message: &str) {
+    let run = folder.run(&format!("ulimit -v 100000; {line}"));
+    run.exits(status).prints("");
+    assert!(run.stderr.starts_with(message) && run.stderr.lines().count() == 1, "{run:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_is_an_error_that_leaves_nothing_behind() {
+    let generate = "gen puzzle --cases 4 --rows 9999 --cols 9999 --max-side 9999";
+    // A path this long is copied to the heap on its way to the system, unless it is prepared.
+    let deep = ["d".repeat(200), "e".repeat(200)].join("/");
+    for line in reading("-").map(|line| format!("{line} -j 2 < {HUGE_BOARD}")).chain([
+        format!("casemill solve -j 1 -o out < {HUGE_BOARD}"),
+        format!("casemill explain -j 2 -o out --svg picture < {HUGE_BOARD}"),
+        format!("casemill {generate} -j 2 -o out --answers answers.gz"),
+        format!("casemill {generate} -j 2 -o {deep}/out"),
+    ]) {
+        let folder = Folder::new();
+        folder.write("out", "old").write(&format!("{deep}/out"), "old");
+        assert_runs_out_of_memory(&folder, &line, 2, "error: out of memory");
+        folder.run("find . -type f -exec cat {} ';' -exec echo ';'").prints("old\nold\n");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_under_stress_leaves_no_files() {
+    let folder = Folder::new();
+    let stress = "casemill stress puzzle -j 2 --rows 9999 --cols 9999 --max-side 9999 -- true";
+    // Standard error is a file, because a pipe would make the test wait for the helper processes.
+    let line = format!(
+        "mkdir tmp; TMPDIR=$PWD/tmp {stress} 2> log; s=$?; ls -A tmp; cat log >&2; exit $s"
+    );
+    assert_runs_out_of_memory(&folder, &line, 2, "error: out of memory");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_abort_counts_as_running_out_of_memory_only_after_a_refused_request() {
+    // The C library aborts like this in a thread that is starting, at limits that no test can foresee.
+    let source =
+        "#include <errno.h>\n#include <stdlib.h>\nint fsync(int file) { errno = LAST; abort(); }";
+    let run = |folder: &Folder, last_error: &str| {
+        folder.write("abort.c", source).write("in", "0  0\n");
+        folder.run(&format!("cc -shared -fPIC -DLAST={last_error} -o abort.so abort.c")).is_clean();
+        folder.run("ulimit -c 0; LD_PRELOAD=$PWD/abort.so casemill validate --fix in; exit $?")
+    };
+    let folder = Folder::new();
+    run(&folder, "ENOMEM").exits(2).says("error: out of memory");
+    assert_eq!(folder.names(), ["abort.c", "abort.so", "in"]);
+    run(&folder, "EIO").exits(128 + 6);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_is_no_verdict_to_a_judge() {
+    let answer = "data/puzzle-sample.ans";
+    for (arguments, status, start) in [
+        ("validate --protocol testlib".into(), 3, "FAIL"),
+        ("validate --protocol kattis".into(), 2, "error:"),
+        (format!("check --protocol testlib - {answer} {answer}"), 3, "FAIL"),
+        (format!("check --protocol kattis {HUGE_BOARD} {answer} ."), 2, "error:"),
+    ] {
+        let line = format!("casemill {arguments} -j 2 < {HUGE_BOARD}");
+        assert_runs_out_of_memory(&Folder::new(), &line, status, &format!("{start} out of memory"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_zstd_window_that_memory_cannot_hold_is_an_error() {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.window_log(27).unwrap();
+    encoder.write_all(&data("puzzle-sample.in")).unwrap();
+    let folder = Folder::new();
+    folder.write("in", encoder.finish().unwrap()).run("casemill solve in").is_clean();
+    let message = "error: cannot read in: out of memory";
+    assert_runs_out_of_memory(&folder, "casemill solve in -o out", 2, message);
+    assert_eq!(folder.names(), ["in"]);
+}
