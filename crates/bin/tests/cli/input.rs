@@ -42,8 +42,11 @@ fn silent_forms_are_silent() {
         };
         let zstd = |bytes: &[u8]| zstd::encode_all(bytes, 1).unwrap();
         let (head, tail) = text.as_bytes().split_at(20);
-        let skippable_frame = b"\x50\x2A\x4D\x18\x04\0\0\0\0\0\0\0".to_vec();
-        let forms: [Vec<u8>; 15] = [
+        let skippable_frame = |kind: u8, length: u32| {
+            let header = [[0x50 + kind, 0x2A, 0x4D, 0x18], length.to_le_bytes()].concat();
+            [header, vec![b'x'; length as usize]].concat()
+        };
+        let forms: [Vec<u8>; 20] = [
             text.replace('\n', "\r").into(),
             text.replace('\n', " \n\n").into(),
             text.replace(' ', " 00").into(),
@@ -58,11 +61,24 @@ fn silent_forms_are_silent() {
             gzip(&utf16(u16::to_le_bytes)),
             [gzip(head), gzip(tail)].concat(),
             [zstd(head), zstd(tail)].concat(),
-            [skippable_frame, zstd(text.as_bytes())].concat(),
+            [gzip(text.as_bytes()), vec![0]].concat(),
+            [gzip(text.as_bytes()), vec![0; 100_000]].concat(),
+            [gzip(head), vec![0; 512], gzip(b""), gzip(tail), vec![0; 512]].concat(),
+            [skippable_frame(0, 4), zstd(text.as_bytes())].concat(),
+            [skippable_frame(0, 24), zstd(text.as_bytes())].concat(),
+            [skippable_frame(15, 100_000), zstd(head), skippable_frame(1, 0), zstd(tail)].concat(),
         ];
         for (form, line) in forms.iter().flat_map(|form| WAYS_IN.map(|line| (form, line))) {
             Folder::new().write("in", form).run(line).is_clean().prints(&answers);
         }
+    }
+}
+
+#[test]
+fn only_zeros_may_follow_a_gzip_member() {
+    for after in ["echo 'some more text'", "head -c 512 /dev/zero; echo 'some more text'"] {
+        let line = format!("(head -n 4 data/puzzle-sample.in | gzip; {after}) | casemill solve");
+        Folder::new().run(&line).exits(2).says("cannot read <stdin>: invalid gzip header");
     }
 }
 

@@ -2,17 +2,20 @@
 
 use std::{
     fs::File,
-    io::{self, Cursor, Read},
+    io::{self, BufRead, BufReader, Cursor, Read},
+    mem,
     os::unix::fs::FileExt,
 };
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use infer::archive::{is_gz, is_zst};
+use flate2::bufread::GzDecoder;
+use infer::archive::is_gz;
+use zstd::zstd_safe::{MAGIC_SKIPPABLE_MASK, MAGIC_SKIPPABLE_START, MAGICNUMBER};
 
 use super::{Batch, Packing, buffer::Buffer};
 
-/// Enough to know a format by, also after the skippable frame that pzstd writes first.
+/// Enough to know a format by.
 const HEAD: usize = 32;
 
 /// The window of `zstd --long=31`. Memory is taken only if a file asks for it.
@@ -27,7 +30,7 @@ type Reader<'r> = Box<dyn Read + 'r>;
 pub(super) fn is_plain(file: &File) -> io::Result<bool> {
     let mut head = [0; HEAD];
     file.read_at(&mut head, 0)?;
-    Ok(!is_gz(&head) && !is_zst(&head) && !is_utf16(&head))
+    Ok(!is_gz(&head) && !is_zstd(&head) && !is_utf16(&head))
 }
 
 /// A pipe holds 64 KiB by default, which makes its two ends wait for each other all the time.
@@ -51,14 +54,56 @@ fn look_ahead<'r>(mut reader: impl Read + 'r) -> io::Result<(Vec<u8>, Reader<'r>
 fn decompress<'r>(reader: impl Read + 'r) -> io::Result<(bool, Reader<'r>)> {
     let (head, whole) = look_ahead(reader)?;
     Ok(if is_gz(&head) {
-        (true, Box::new(flate2::read::MultiGzDecoder::new(whole)))
-    } else if is_zst(&head) {
+        (true, Box::new(GzipMembers::new(whole)))
+    } else if is_zstd(&head) {
         let mut decoder = zstd::Decoder::new(whole)?;
         decoder.window_log_max(ZSTD_WINDOW_LOG)?;
         (true, Box::new(decoder))
     } else {
         (false, whole)
     })
+}
+
+/// The first frame may be a skippable one of any length, which the decoder passes over.
+fn is_zstd(head: &[u8]) -> bool {
+    let magic = head.first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
+    magic == MAGICNUMBER || magic & MAGIC_SKIPPABLE_MASK == MAGIC_SKIPPABLE_START
+}
+
+/// The text of all members of a gzip file. Tapes and `dd` pad a file with zeros to a whole block, which
+/// `gzip` accepts and flate2's `MultiGzDecoder` takes for a broken member.
+struct GzipMembers<'r>(GzDecoder<Box<dyn BufRead + 'r>>);
+
+impl<'r> GzipMembers<'r> {
+    fn new(file: Reader<'r>) -> Self {
+        Self(GzDecoder::new(Box::new(BufReader::with_capacity(32 << 10, file))))
+    }
+
+    /// Goes past any zeros to the next member, and says whether there is one.
+    fn next_member(&mut self) -> io::Result<bool> {
+        let rest = self.0.get_mut();
+        loop {
+            let bytes = rest.fill_buf()?;
+            match bytes.iter().take_while(|&&byte| byte == 0).count() {
+                0 if bytes.is_empty() => return Ok(false),
+                0 => break,
+                zeros => rest.consume(zeros),
+            }
+        }
+        self.0 = GzDecoder::new(mem::replace(rest, Box::new(io::empty())));
+        Ok(true)
+    }
+}
+
+impl Read for GzipMembers<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let read = self.0.read(buffer)?;
+            if read > 0 || buffer.is_empty() || !self.next_member()? {
+                return Ok(read);
+            }
+        }
+    }
 }
 
 fn is_utf16(head: &[u8]) -> bool {
@@ -117,7 +162,7 @@ impl<'r> Stream<'r> {
         next.grown_to(rest.len())[..rest.len()].copy_from_slice(rest);
         self.filled = rest.len();
         let last = self.filled == 0 && matches!(self.state, State::Ended);
-        Batch::streamed(std::mem::replace(&mut self.buffer, next), length, last)
+        Batch::streamed(mem::replace(&mut self.buffer, next), length, last)
     }
 
     pub(super) fn check(&mut self) -> io::Result<()> {
