@@ -81,9 +81,15 @@ impl Entry {
         bytes.map_err(Error::reading(&name))
     }
 
-    /// Its text, decompressed and in UTF-8.
+    /// Its text, decompressed and in UTF-8. See [`is_unsupported_format`] for one of the errors.
     pub(crate) fn text(&mut self) -> Result<Box<dyn Read + '_>, Error> {
         let name = self.name();
         Input::decode(self.bytes()?).map_err(Error::reading(&name))
     }
+}
+
+/// Whether `error` is [`Entry::text`]'s for an archive, or for a compression that is not read.
+pub(crate) fn is_unsupported_format(error: &Error) -> bool {
+    matches!(error, Error::Io(casemill_io::Error::Read { source, .. })
+        if source.kind() == io::ErrorKind::Unsupported)
 }

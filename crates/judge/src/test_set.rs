@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use crate::{
     Entry, Error, archive,
+    entry::is_unsupported_format,
     naming::{self, Alone, Naming, Role},
 };
 
@@ -68,6 +69,13 @@ impl Candidate {
     }
 }
 
+/// The reason, if `entry` is an archive that cannot be looked into. Its tests may well be valid, so this is
+/// no verdict. A file that is named like a test is not such an archive, but an invalid test.
+fn unsupported_archive(entry: &Entry) -> Option<Error> {
+    entry.file().filter(|&path| Naming::of(path).alone == Alone::Ignored)?;
+    entry.clone().text().err().filter(is_unsupported_format)
+}
+
 impl TestSet {
     /// Looks into each of `paths`: a folder, a zip, another file, or `-` for standard input.
     ///
@@ -84,6 +92,9 @@ impl TestSet {
                     set.failures.push((entry.name(), error));
                     Vec::new()
                 })
+            } else if let Some(error) = unsupported_archive(&entry) {
+                set.failures.push((entry.name(), error));
+                continue;
             } else {
                 candidates.push(Candidate::new(entry, true));
                 continue;

@@ -175,6 +175,59 @@ fn what_cannot_be_read_says_why() {
     }
 }
 
+/// The first bytes of each format that is not read, and what it is called.
+const UNSUPPORTED: [(&[u8], &str); 6] = [
+    (b"Rar!\x1A\x07\x01\0", "a RAR archive"),
+    (b"7z\xBC\xAF\x27\x1C\0\x04", "a 7z archive"),
+    (b"\xFD7zXZ\0\0\x04", "an xz file"),
+    (b"BZh91AY&SY\x8B\x5C\x2E\x31\0\0", "a bzip2 file"),
+    (b"\x04\x22\x4D\x18\x64\x40", "an LZ4 file"),
+    (b"LZIP\x01\x0C", "an lzip file"),
+];
+
+#[test]
+fn an_archive_or_another_compression_is_called_by_its_name() {
+    let folder = Folder::new();
+    folder.run("cp data/puzzle-sample.in ok.in; tar cf tar ok.in; tar czf tgz ok.in").is_clean();
+    let tars = ["tar", "tgz"].map(|name| (fs::read(folder.path(name)).unwrap(), "a tar archive"));
+    for (bytes, format) in UNSUPPORTED.map(|(head, is)| (head.to_vec(), is)).into_iter().chain(tars)
+    {
+        let message = format!("this is {format}, not text; unpack it first");
+        for name in ["in", "set.zip", "1.in.gz", "ok.ans"] {
+            folder.write(name, &bytes);
+        }
+        let errors =
+            ["casemill validate set.zip", "casemill audit set.zip", "casemill check ok.in in"];
+        for line in WAYS_IN.into_iter().chain(errors) {
+            folder.run(line).exits(2).says(&message);
+        }
+        // As a file of a test, it is invalid.
+        folder
+            .run("casemill validate 1.in.gz")
+            .exits(1)
+            .shows(&message)
+            .shows("unsupported-format");
+        folder.run("casemill validate ok.in ok.ans").exits(1).shows(&message);
+        folder.run("casemill validate --protocol kattis < in").exits(43);
+        folder.run("casemill check --protocol testlib ok.in in data/puzzle-sample.ans").exits(2);
+    }
+    folder.write("in", b"PK\x03\x04\x14\0");
+    for line in WAYS_IN {
+        folder.run(line).exits(2).says("this is a zip archive").says("`validate` or `audit`");
+    }
+}
+
+#[test]
+fn a_title_with_the_letters_of_a_formats_mark_is_text() {
+    let (text, answers) = sample("puzzle");
+    for title in ["BZh".into(), "LZIP".into(), format!("{}mustard", "#".repeat(256))] {
+        for line in WAYS_IN {
+            let run = Folder::new().write("in", format!("{title}\n{text}")).run(line);
+            run.warns_once("title").prints(&answers);
+        }
+    }
+}
+
 #[test]
 fn a_line_too_long_to_count_is_not_given_a_length() {
     let tiles: String = (1..201 * 201).map(|tile| format!("{tile} ")).collect();

@@ -16,8 +16,8 @@ use std::{
 
 pub use self::batch::Batch;
 pub(crate) use self::map::{Whole, note_change, release};
-use self::stream::Stream;
-use crate::Error;
+use self::stream::{Stream, UnsupportedFormat};
+use crate::{Diagnostic, Error, Excerpt};
 
 /// An input's text, decompressed and in UTF-8. A plain file is mapped; all else is streamed.
 pub struct Input<'r> {
@@ -86,7 +86,8 @@ impl<'r> Input<'r> {
         Ok(Self::new(name, Source::Stream(stream)))
     }
 
-    /// The text that [`Input::from_reader`] would see, for files that hold no cases.
+    /// The text that [`Input::from_reader`] would see, for files that hold no cases. An archive, or
+    /// a compression other than gzip and zstd, is an error of the kind [`io::ErrorKind::Unsupported`].
     pub fn decode(reader: impl Read + 'r) -> io::Result<Box<dyn Read + 'r>> {
         Stream::new(reader)?.into_reader()
     }
@@ -163,13 +164,25 @@ impl<'r> Input<'r> {
         }
     }
 
-    /// Fails if a stream broke off or a mapped file has shrunk.
+    /// Fails if a stream broke off or is no text, or if a mapped file has shrunk.
     pub(crate) fn check(&mut self) -> Result<(), Error> {
         let outcome = match &mut self.source {
             Source::Whole(whole) => whole.check_length(),
             Source::Stream(stream) => stream.check(),
         };
-        outcome.map_err(|source| Error::Read { name: self.name.to_string(), source })
+        outcome.map_err(|error| match error.downcast::<UnsupportedFormat>() {
+            // The bytes could be had, so to a validator this is an invalid input and no failure.
+            Ok(format) => Error::Invalid(Box::new(Diagnostic {
+                file: self.name.to_string(),
+                line: 1,
+                column: 1,
+                case: None,
+                rule: "unsupported-format",
+                message: format.to_string(),
+                excerpt: Excerpt::default(),
+            })),
+            Err(source) => Error::Read { name: self.name.to_string(), source },
+        })
     }
 }
 

@@ -10,13 +10,13 @@ use std::{
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
-use infer::archive::is_gz;
+use infer::archive::{self, is_gz};
 use zstd::zstd_safe::{MAGIC_SKIPPABLE_MASK, MAGIC_SKIPPABLE_START, MAGICNUMBER};
 
 use super::{Batch, Packing, buffer::Buffer};
 
-/// Enough to know a format by.
-const HEAD: usize = 32;
+/// Enough to know a format by. A tar archive has its mark furthest in, at byte 257.
+const HEAD: usize = 264;
 
 /// The window of `zstd --long=31`. Memory is taken only if a file asks for it.
 const ZSTD_WINDOW_LOG: u32 = 31;
@@ -25,12 +25,14 @@ const ZSTD_WINDOW_LOG: u32 = 31;
 const READ_STEP: usize = 256 << 10;
 
 type Reader<'r> = Box<dyn Read + 'r>;
+type Matcher = fn(&[u8]) -> bool;
 
 /// Whether `file` is text that needs no decoding.
 pub(super) fn is_plain(file: &File) -> io::Result<bool> {
-    let mut head = [0; HEAD];
-    file.read_at(&mut head, 0)?;
-    Ok(!is_gz(&head) && !is_zstd(&head) && !is_utf16(&head))
+    let mut bytes = [0; HEAD];
+    let length = file.read_at(&mut bytes, 0)?;
+    let head = &bytes[..length];
+    Ok(!is_gz(head) && !is_zstd(head) && !is_utf16(head) && UnsupportedFormat::of(head).is_none())
 }
 
 /// A pipe holds 64 KiB by default, which makes its two ends wait for each other all the time.
@@ -110,6 +112,34 @@ fn is_utf16(head: &[u8]) -> bool {
     Encoding::for_bom(head).is_some_and(|bom| bom.0 != UTF_8)
 }
 
+/// An archive or a compressed file that is known by its content, and cannot be read as an input.
+#[derive(Debug, thiserror::Error)]
+#[error("this is {0}, not text; {1}")]
+pub(super) struct UnsupportedFormat(&'static str, &'static str);
+
+impl UnsupportedFormat {
+    fn of(head: &[u8]) -> Option<Self> {
+        const UNPACK: &str = "unpack it first";
+        const RECOMPRESS: &str = "unpack it first, or use gzip or zstd";
+        const NAME_IT: &str = "unpack it first, or give its path to `validate` or `audit`";
+        let formats: [(Matcher, _, _); _] = [
+            (archive::is_zip, "a zip archive", NAME_IT),
+            (archive::is_rar, "a RAR archive", UNPACK),
+            (archive::is_7z, "a 7z archive", UNPACK),
+            (archive::is_tar, "a tar archive", UNPACK),
+            (archive::is_xz, "an xz file", RECOMPRESS),
+            (archive::is_bz2, "a bzip2 file", RECOMPRESS),
+            (archive::is_lz4, "an LZ4 file", RECOMPRESS),
+            (archive::is_lz, "an lzip file", RECOMPRESS),
+        ];
+        // Some of the marks are plain letters, which a title may hold by chance. All these formats
+        // also have a byte in their header that no text has.
+        let is_binary = head.iter().any(|&byte| byte < b'\t');
+        let (_, name, remedy) = formats.into_iter().find(|(is, ..)| is_binary && is(head))?;
+        Some(Self(name, remedy))
+    }
+}
+
 enum State {
     Open,
     Ended,
@@ -129,7 +159,11 @@ pub(super) struct Stream<'r> {
 impl<'r> Stream<'r> {
     pub(super) fn new(reader: impl Read + 'r) -> io::Result<Self> {
         let (compressed, bytes) = decompress(reader)?;
-        let ((head, bytes), state) = match look_ahead(bytes) {
+        let start = look_ahead(bytes).and_then(|start| match UnsupportedFormat::of(&start.0) {
+            Some(format) => Err(io::Error::new(io::ErrorKind::Unsupported, format)),
+            None => Ok(start),
+        });
+        let ((head, bytes), state) = match start {
             Ok(start) => (start, State::Open),
             Err(error) => (look_ahead(io::empty())?, State::Failed(Some(error))),
         };

@@ -12,7 +12,7 @@ use casemill_par::Mill;
 
 pub use self::finding::{Finding, Report, Severity};
 use self::{duplicates::Duplicates, input::Pass};
-use crate::{Comparison, Error, Rules, Test, TestSet, naming};
+use crate::{Comparison, Error, Rules, Test, TestSet, entry::is_unsupported_format, naming};
 
 /// Holds inputs to the judge's form and bounds, and their answers to the right ones.
 #[derive(Clone, Copy, Debug)]
@@ -152,6 +152,10 @@ impl<'a> Validator<'a> {
         let pass = self.pass(input, may_be_compressed, has_answers.then_some(&mut compare));
         for (name, comparison) in comparisons {
             match comparison.and_then(|open| open.finish().map_err(Error::reading(&name))) {
+                Err(error) if is_unsupported_format(&error) => {
+                    let message = error.to_string();
+                    findings.push(Finding::new(Severity::Error, name, "malformed-answer", message));
+                }
                 Err(error) => findings.push(Finding::stopped(name, &error)),
                 // After a fault in the input, the right answers are not known.
                 Ok(_) if !pass.is_whole => {}
