@@ -34,8 +34,13 @@ const ANSWER_WORDS: [&str; 7] =
 const TEMPLATES: [&str; 10] =
     ["makefile", "configure", "manifest", "requirements", "h", "cmake", "pc", "sh", "py", "tex"];
 
-/// Folders of data that is wrong on purpose, to test a package's own validators.
-const DECOYS: [&str; 6] = [
+/// Folders of data that is wrong on purpose, to test a package's own validators. The Kattis format
+/// has `invalid_input` and `invalid_output`. BAPCtools adds `invalid_answer`, and its older versions use
+/// the plurals and `bad`.
+const INVALID_DATA_FOLDERS: [&str; 9] = [
+    "bad",
+    "invalid_answer",
+    "invalid_answers",
     "invalid_input",
     "invalid_inputs",
     "invalid_output",
@@ -52,8 +57,9 @@ pub(crate) fn is_hidden(name: &str) -> bool {
     name.starts_with('.') && name != "." && name != ".." || name == "__MACOSX"
 }
 
-pub(crate) fn is_decoy(folder: &str) -> bool {
-    DECOYS.contains(&folder)
+/// Whether a folder of this name holds data that is wrong on purpose.
+pub(crate) fn holds_invalid_data(folder: &str) -> bool {
+    is_among(folder, &INVALID_DATA_FOLDERS)
 }
 
 /// `name` without the extension that says it is compressed, if it has one.

@@ -104,7 +104,7 @@ impl TestSet {
                 let inside = entry.path().strip_prefix(path).unwrap_or(entry.path());
                 let names = || inside.iter().map(|name| name.to_string_lossy());
                 if names().any(|name| naming::is_hidden(&name)) {
-                } else if names().any(|name| naming::is_decoy(&name)) {
+                } else if names().rev().skip(1).any(|folder| naming::holds_invalid_data(&folder)) {
                     set.skipped.push(entry);
                 } else {
                     candidates.push(Candidate::new(entry, false));

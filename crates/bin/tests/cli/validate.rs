@@ -156,6 +156,20 @@ fn every_layout_is_paired_in_a_folder_and_in_a_zip() {
 }
 
 #[test]
+fn data_that_is_wrong_on_purpose_is_passed_over_unless_it_is_named() {
+    let kinds = ["input", "answer", "output"];
+    let names = kinds.into_iter().flat_map(|kind| ["", "s"].map(|s| format!("invalid_{kind}{s}")));
+    for name in names.chain(["bad", "Bad", "checker-tests", "validator-tests"].map(String::from)) {
+        let (folder, wrong) = (Folder::new(), format!("t/data/{name}/1.in"));
+        // Only a folder is passed over for its name.
+        folder.write("t/data/secret/bad", YES).write(&wrong, "2 3\n");
+        let json = folder.run("casemill validate t --format json").is_clean().json();
+        assert_eq!(json["skipped"], serde_json::json!([wrong]));
+        folder.run(&format!("casemill validate t/data/{name}")).exits(1);
+    }
+}
+
+#[test]
 fn it_goes_through_all_files_in_natural_order() {
     let folder = Folder::new();
     folder
