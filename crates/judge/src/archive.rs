@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
 use crate::{Entry, Error};
 
@@ -64,7 +64,15 @@ pub(crate) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
 
 impl Archive {
     pub(crate) fn read(&mut self, index: usize) -> io::Result<impl Read + '_> {
-        let file = self.0.by_index(index)?;
+        // The library's errors are not passed on as they are: one of the kind `Unsupported` would be
+        // taken for a fault of the entry's content.
+        let file = self.0.by_index(index).map_err(io::Error::other)?;
+        #[allow(deprecated, reason = "nothing else tells the number of an unknown method")]
+        if let CompressionMethod::Unsupported(method) = file.compression() {
+            return Err(io::Error::other(format!(
+                "it is compressed by zip method {method}, which is not supported; zip it again with Deflate"
+            )));
+        }
         Ok(Declared { left: file.size(), file })
     }
 }

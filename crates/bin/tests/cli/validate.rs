@@ -6,7 +6,7 @@ use std::{
     os::unix::fs::PermissionsExt,
 };
 
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::support::{Folder, Run, data, project};
 
@@ -24,10 +24,14 @@ fn findings(run: &Run) -> Vec<String> {
 }
 
 fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    zipped_by(CompressionMethod::Deflated, files)
+}
+
+fn zipped_by(method: CompressionMethod, files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
+        zip.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
+        zip.write_all(text.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
@@ -216,6 +220,52 @@ fn a_zip_may_be_standard_input() {
     let folder = Folder::new();
     folder.write("t.zip", zipped(&[("1.in", YES), ("1.ans", "NO\n")]));
     folder.run("casemill validate < t.zip").exits(1).shows("1.ans:1:1: case 1: expected YES");
+}
+
+/// A zip whose one file `1.in` is `packed`, and claims to be [`YES`] compressed by `method`.
+fn zip_of_packed(method: u16, packed: &[u8]) -> Vec<u8> {
+    let mut zip = zipped_by(CompressionMethod::Stored, &[("1.in", packed)]);
+    let directory = zip.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    let mut crc = flate2::Crc::new();
+    crc.update(YES.as_bytes());
+    // The entry's own header and the directory have these fields in the same order.
+    for at in [8, directory + 10] {
+        zip[at..at + 2].copy_from_slice(&method.to_le_bytes());
+        zip[at + 6..at + 10].copy_from_slice(&crc.sum().to_le_bytes());
+        zip[at + 14..at + 18].copy_from_slice(&crc.amount().to_le_bytes());
+    }
+    zip
+}
+
+#[test]
+fn a_zip_is_read_whatever_its_compression() {
+    use CompressionMethod::{Bzip2, Ppmd, Stored, Xz, Zstd};
+    let written = [Stored, Bzip2, Ppmd, Xz, Zstd].map(|method| zipped_by(method, &[("1.in", YES)]));
+    // The library cannot write the others. Deflate64 and Shrink can hold the bytes as they are: in
+    // one stored block, and as codes of nine bits.
+    let length = YES.len() as u8;
+    let deflate64 = [&[1, length, 0, !length, !0], YES.as_bytes()].concat();
+    let mut shrink = vec![0; (9 * YES.len()).div_ceil(8)];
+    for (nth, bit) in (0..YES.len()).flat_map(|nth| (0..8).map(move |bit| (nth, bit))) {
+        shrink[(9 * nth + bit) / 8] |= (YES.as_bytes()[nth] >> bit & 1) << ((9 * nth + bit) % 8);
+    }
+    // This is what Python's `zipfile` makes of the text.
+    let lzma = b"\x09\x04\x05\x00\x5D\x00\x00\x80\x00\x00\x19\x08\x02\xC8\xBA\xB9\xB2\xA4\xED\xA8\
+                 \x61\x89\xDA\x51\x2F\xFA\x23\xA7\xE4\x47\xFF\xFF\x40\xE4\x00\x00";
+    let others = [(9, &deflate64[..]), (1, &shrink), (14, lzma)];
+    for zip in written.into_iter().chain(others.map(|(id, bytes)| zip_of_packed(id, bytes))) {
+        Folder::new()
+            .write("t.zip", zip)
+            .run("casemill validate t.zip")
+            .is_clean()
+            .shows("1 valid");
+    }
+    let folder = Folder::new();
+    folder.write("t.zip", zip_of_packed(97, b"WavPack"));
+    folder
+        .run("casemill validate t.zip")
+        .exits(2)
+        .says("t.zip/1.in: it is compressed by zip method 97");
 }
 
 #[test]
