@@ -1,6 +1,7 @@
 //! Zips, which are streamed and never unpacked to disk.
 
 use std::{
+    collections::HashMap,
     fs::File,
     io::{self, Read, Seek, SeekFrom},
     os::unix::fs::FileExt,
@@ -18,6 +19,10 @@ pub const MAX_ZIP_ENTRIES: usize = 100_000;
 /// The most bytes that a zip may unpack to.
 pub const MAX_ZIP_BYTES: u64 = 16 << 30;
 
+/// The kernel's own limits on a chain of symbolic links, and on the bytes of a link's target.
+const MAX_LINKS: usize = 40;
+const MAX_TARGET: u64 = 4096;
+
 /// A clone shares the directory and has its own place in the file.
 #[derive(Clone, Debug)]
 pub(crate) struct Archive(ZipArchive<Cursor>);
@@ -29,10 +34,10 @@ pub(crate) fn is_zip(path: &Path) -> bool {
     read.is_ok() && infer::archive::is_zip(&head)
 }
 
-/// The files in the zip at `path`.
+/// The files in the zip at `path`. A symbolic link stands for the file in the zip that it leads to.
 pub(crate) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
     let list = || {
-        let zip = ZipArchive::new(Cursor { file: Arc::new(File::open(path)?), at: 0 })?;
+        let mut zip = ZipArchive::new(Cursor { file: Arc::new(File::open(path)?), at: 0 })?;
         let refuse = |why: String| Err(io::Error::other(why));
         if zip.len() > MAX_ZIP_ENTRIES {
             return refuse(format!(
@@ -42,16 +47,19 @@ pub(crate) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
         } else if zip.has_duplicate_names() {
             return refuse("two of its entries have the same name".into());
         }
+        let members = members(&mut zip)?;
+        let by_name = members.iter().map(|(name, member)| (normalised(name), member)).collect();
         let (mut entries, mut bytes) = (Vec::new(), 0_u64);
-        for index in 0..zip.len() {
-            let entry = zip.by_index_data(index)?;
-            bytes = bytes.saturating_add(entry.size());
-            if entry.is_file() {
-                // The name is only ever shown, so `..` in it can do no harm.
-                let name = entry.name()?.replace('\\', "/");
-                let name = path.join(name.trim_start_matches('/'));
-                entries.push(Entry::zipped(name, Archive(zip.clone()), index));
-            }
+        for (name, member) in &members {
+            // The name is only ever shown, so `..` in it can do no harm.
+            let shown = path.join(name.trim_start_matches('/'));
+            entries.push(match follow_links(name, member, &by_name) {
+                Some(index) => {
+                    bytes = bytes.saturating_add(zip.by_index_data(index)?.size());
+                    Entry::zipped(shown, Archive(zip.clone()), index)
+                }
+                None => Entry::broken_link(shown),
+            });
         }
         if bytes > MAX_ZIP_BYTES {
             let most = MAX_ZIP_BYTES >> 30;
@@ -60,6 +68,62 @@ pub(crate) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
         Ok(entries)
     };
     list().map_err(Error::reading(&path.display().to_string()))
+}
+
+/// An entry of a zip that is not a folder.
+enum Member {
+    File {
+        index: usize,
+    },
+    /// The target is `None` if it cannot be read.
+    Link {
+        target: Option<String>,
+    },
+}
+
+fn members(zip: &mut ZipArchive<Cursor>) -> io::Result<Vec<(String, Member)>> {
+    let mut members = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index)?;
+        let name = entry.name()?.replace('\\', "/");
+        if entry.is_symlink() {
+            let link = zip.by_index(index).ok();
+            let target = link.and_then(|link| io::read_to_string(link.take(MAX_TARGET)).ok());
+            members.push((name, Member::Link { target }));
+        } else if entry.is_file() {
+            members.push((name, Member::File { index }));
+        }
+    }
+    Ok(members)
+}
+
+/// The index of the file that `member` is or leads to. A link never leads out of the zip.
+fn follow_links<'a>(
+    name: &str,
+    mut member: &'a Member,
+    by_name: &HashMap<String, &'a Member>,
+) -> Option<usize> {
+    let mut name = name.to_owned();
+    for _ in 0..=MAX_LINKS {
+        let target = match member {
+            Member::File { index } => return Some(*index),
+            Member::Link { target } => target.as_ref().filter(|target| !target.starts_with('/'))?,
+        };
+        name = normalised(&format!("{name}/../{target}"));
+        member = by_name.get(&name)?;
+    }
+    None
+}
+
+/// `name` without `.` and empty parts, and with `..` only at its start.
+fn normalised(name: &str) -> String {
+    let mut parts = Vec::new();
+    for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
 }
 
 impl Archive {

@@ -22,6 +22,8 @@ enum Place {
     Stdin,
     Disk,
     Zip(Archive, usize),
+    /// A symbolic link in a zip that leads to no file in it.
+    BrokenLink,
 }
 
 impl Entry {
@@ -35,6 +37,10 @@ impl Entry {
 
     pub(crate) fn zipped(path: PathBuf, archive: Archive, index: usize) -> Self {
         Self { path, place: Place::Zip(archive, index) }
+    }
+
+    pub(crate) fn broken_link(path: PathBuf) -> Self {
+        Self { path, place: Place::BrokenLink }
     }
 
     /// What messages call it. A file in a zip is named as if the zip were a folder.
@@ -66,7 +72,7 @@ impl Entry {
         Ok(match self.place {
             Place::Stdin => Input::stdin()?,
             Place::Disk => Input::open(&self.path)?,
-            Place::Zip(..) => Input::from_reader(&name, self.bytes()?)?,
+            Place::Zip(..) | Place::BrokenLink => Input::from_reader(&name, self.bytes()?)?,
         })
     }
 
@@ -77,6 +83,9 @@ impl Entry {
             Place::Stdin => Ok(Box::new(io::stdin())),
             Place::Disk => File::open(&self.path).map(|file| Box::new(file) as _),
             Place::Zip(archive, index) => archive.read(*index).map(|file| Box::new(file) as _),
+            Place::BrokenLink => {
+                Err(io::Error::other("it is a symbolic link that leads to no file in the zip"))
+            }
         };
         bytes.map_err(Error::reading(&name))
     }

@@ -222,6 +222,27 @@ fn a_zip_may_be_standard_input() {
     folder.run("casemill validate < t.zip").exits(1).shows("1.ans:1:1: case 1: expected YES");
 }
 
+#[test]
+fn a_link_in_a_zip_is_followed_or_named() {
+    let validate = |links: &[(&str, &str)]| {
+        let files = zipped(&[("a/1.in", YES), ("a/1.ans", "YES\n"), ("notes", "NO\n")]);
+        let mut zip = ZipWriter::new_append(Cursor::new(files)).unwrap();
+        for (name, target) in links {
+            zip.add_symlink(name, target, SimpleFileOptions::default()).unwrap();
+        }
+        let folder = Folder::new();
+        folder.write("t.zip", zip.finish().unwrap().into_inner()).write("a/1.in", YES);
+        folder.run("casemill validate t.zip --format json")
+    };
+    let run = validate(&[("b/2.in", "./link"), ("b/link", "../a/1.in"), ("b/2.ans", "../notes")]);
+    assert!(findings(run.exits(1)).contains(&"t.zip/b/2.ans:1:1:1:wrong-answer".into()), "{run:?}");
+    for target in ["nowhere", "2.in", "a", "/a/1.in", "../a/1.in"] {
+        let run = validate(&[("2.in", target)]);
+        run.exits(2).shows("cannot read t.zip/2.in: it is a symbolic link that leads to no file");
+    }
+    validate(&[("group", "a")]).exits(0).shows("t.zip/group");
+}
+
 /// A zip whose one file `1.in` is `packed`, and claims to be [`YES`] compressed by `method`.
 fn zip_of_packed(method: u16, packed: &[u8]) -> Vec<u8> {
     let mut zip = zipped_by(CompressionMethod::Stored, &[("1.in", packed)]);
