@@ -13,7 +13,13 @@ mod report;
 mod shell;
 mod test_set;
 
-use std::{env, ffi::OsString, io, path::Path, process::ExitCode};
+use std::{
+    env,
+    ffi::OsString,
+    io,
+    path::Path,
+    process::{self, ExitCode},
+};
 
 use clap::{
     Parser,
@@ -100,6 +106,12 @@ fn parse(arguments: &[OsString]) -> Cli {
             let tip = format!("to answer its cases, run: {}", report::escaped(&line));
             error.remove(ContextKind::SuggestedSubcommand);
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        let has_controls = |word: &OsString| word.to_string_lossy().contains(report::is_control);
+        if error.use_stderr() && arguments.iter().any(has_controls) {
+            let status = error.exit_code();
+            report::usage_error(error);
+            process::exit(status);
         }
         error.exit()
     })

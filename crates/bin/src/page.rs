@@ -26,13 +26,28 @@ pub(crate) struct FormatArgs {
 
 /// Prints a line. A closed pipe is no error: the exit status must still be the verdict.
 pub(crate) fn print(text: impl Display) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
+    let (text, mut stdout) = (with_json_escapes(&text.to_string()), anstream::stdout().lock());
     match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             bail!("cannot write <stdout>: {error}")
         }
         _ => Ok(()),
     }
+}
+
+/// `text` with the control characters that JSON allows in a string written as `\uXXXX`, which a parser
+/// reads as the same string. Those before the space are left: JSON has escaped them, and in a report for a
+/// person they are our own line ends and colours.
+fn with_json_escapes(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c > ' ' && report::is_control(c) {
+            shown += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
 }
 
 /// `count` and `noun`, in the plural if need be.

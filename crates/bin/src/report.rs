@@ -7,6 +7,8 @@ use std::{
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use casemill_io::{Diagnostic, Excerpt};
+use clap::error::{ContextKind, ContextValue};
+use unicode_bidi::format_chars::{ALM, FSI, LRE, LRI, LRM, LRO, PDF, PDI, RLE, RLI, RLM, RLO};
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -24,10 +26,19 @@ pub(crate) fn print(text: &str) {
     let _ = writeln!(anstream::stderr().lock(), "{text}");
 }
 
+/// Whether a terminal or an editor would obey `c` rather than show it: it is a control of C0 or C1, it
+/// changes the direction of text, or it is Unicode's end of a line or a paragraph. The joiners and
+/// selectors that emoji and some scripts need are invisible too, but harmless.
+pub(crate) fn is_control(c: char) -> bool {
+    c.is_control()
+        || matches!(c, ALM | LRM | RLM | LRE | RLE | LRO | RLO | PDF | LRI | RLI | FSI | PDI)
+        || matches!(c, '\u{2028}' | '\u{2029}')
+}
+
 /// A user's `text` with its control characters spelled out, so that it cannot steer a terminal.
 pub(crate) fn escaped(text: &str) -> String {
     let shown =
-        |c: char| if c.is_control() && c != '\t' { c.escape_debug().to_string() } else { c.into() };
+        |c: char| if is_control(c) && c != '\t' { c.escape_debug().to_string() } else { c.into() };
     text.chars().map(shown).collect()
 }
 
@@ -54,6 +65,24 @@ pub(crate) fn error(error: &anyhow::Error) {
         Some(casemill_io::Error::Invalid(diagnostic)) => located(Level::ERROR, diagnostic),
         _ => titled(Level::ERROR, &error.to_string()),
     });
+}
+
+/// Prints clap's `error` without the control characters of the arguments that it quotes.
+pub(crate) fn usage_error(mut error: clap::Error) {
+    let quoted = error.context().filter_map(|(kind, value)| match value {
+        ContextValue::String(text) if text.contains(is_control) => Some((kind, escaped(text))),
+        _ => None,
+    });
+    for (kind, text) in quoted.collect::<Vec<_>>() {
+        if kind == ContextKind::InvalidArg {
+            // Its tip repeats the argument between colours, where it cannot be told from them.
+            error.remove(ContextKind::Suggested);
+        }
+        error.insert(kind, ContextValue::String(text));
+    }
+    // The reason for which a value was refused may quote it too, so the text goes without colours.
+    let text = error.render().to_string();
+    print(&text.lines().map(escaped).collect::<Vec<_>>().join("\n"));
 }
 
 pub(crate) fn titled(level: Level, message: &str) -> String {

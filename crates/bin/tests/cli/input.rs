@@ -254,3 +254,56 @@ fn users_text_cannot_steer_the_terminal() {
         "{run:?}"
     );
 }
+
+/// Controls of C0 and C1, all twelve of the direction of text, and the two separators.
+const CONTROLS: &str = "\x07\r\x7F\u{85}\u{9B}\u{61C}\u{200E}\u{200F}\u{202A}\u{202B}\u{202C}\u{202D}\
+                        \u{202E}\u{2066}\u{2067}\u{2068}\u{2069}\u{2028}\u{2029}";
+
+/// Runs commands whose messages or reports quote `$NAME`, and returns all that each printed.
+fn quoting(name: &str) -> Vec<String> {
+    let folder = Folder::new();
+    folder.write(&format!("t/{name}.in"), sample("puzzle").0).write(&format!("t/{name}.md"), "");
+    folder.write(&format!("t/{name}.ans"), "YES YES\n");
+    let lines = [
+        "solve $NAME",
+        "validate t",
+        "validate t --format json",
+        "audit t --max-side 4 --format json",
+        "check t/*.in t/*.ans",
+        "check --protocol testlib $NAME a b",
+        "check --protocol testlib --$NAME",
+        "$NAME",
+        "$NAME.in",
+        "solve --$NAME",
+        "solve a $NAME",
+        "solve -p $NAME",
+        "solve --case-time-limit 1$NAME",
+        "gen puzzle --rows $NAME",
+    ];
+    let printed = lines.map(|line| {
+        let mut command = folder.command(&format!("IFS=; casemill {line} 2>&1"));
+        // With colours on, nothing is stripped on the way out, as on a terminal.
+        let output = command.env("NAME", name).env("CLICOLOR_FORCE", "1").output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    });
+    printed.into()
+}
+
+#[test]
+fn control_characters_in_names_and_arguments_are_spelled_out() {
+    for text in quoting(&format!("start{CONTROLS}\x1B[2Jend")) {
+        assert!(text.contains("start") && text.contains("end"), "{text:?}");
+        assert!(!text.contains(|c| CONTROLS.contains(c)) && !text.contains("\x1B[2J"), "{text:?}");
+    }
+    let (folder, name) = (Folder::new(), format!("{CONTROLS}.in"));
+    let run = folder.write(&name, sample("puzzle").0).run("casemill validate *.in --format json");
+    assert_eq!(run.json()["files"][0]["file"], name);
+}
+
+#[test]
+fn names_in_any_script_stay_readable() {
+    let name = "Đề_e\u{301}_数据_اختبار\u{200C}ها_🐴❤\u{FE0F}";
+    for text in quoting(name) {
+        assert!(text.contains(name), "{text:?}");
+    }
+}
