@@ -103,7 +103,7 @@ fn parse(arguments: &[OsString]) -> Cli {
             && let Some(file) = arguments.iter().skip(1).find(looks_like_a_file)
         {
             let line = shell::line(["casemill".as_ref(), "solve".as_ref(), file.as_os_str()]);
-            let tip = format!("to answer its cases, run: {}", report::escaped(&line));
+            let tip = format!("to answer its cases, run: {line}");
             error.remove(ContextKind::SuggestedSubcommand);
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
         }

@@ -1,5 +1,7 @@
 //! `casemill check`, for a person and under the judges' protocols.
 
+use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt};
+
 use crate::support::{Folder, Run, data};
 
 const FILES: &str = "data/knight-sample.in out data/knight-sample.ans";
@@ -51,6 +53,42 @@ fn the_commands_that_it_prints_show_the_case() {
         .is_clean()
         .prints("4 3\n1 2 5\n4 6 9\n11 8 10\n3 7 0\n0 0\n");
     folder.run(json["explain"].as_str().unwrap()).is_clean().shows("NO");
+}
+
+#[test]
+fn the_commands_that_it_prints_run_for_any_name() {
+    let names: [&[u8]; _] = [
+        b"\xFF1.in",
+        b"-\xE9 'a' \"b\" $c `d` \\n %s !e (*).in",
+        b"a\nb\tc\x1B[2J.in",
+        b"x.in\n\n",
+        "Đề\u{202E}\u{9B}\u{200F}.in".as_bytes(),
+    ];
+    for name in names.map(OsStr::from_bytes) {
+        let folder = Folder::new();
+        fs::write(folder.path("").join(name), data("puzzle-sample.in")).unwrap();
+        folder.write("out", "YES YES");
+        let printed = |line: &str| {
+            let output = folder.command(&format!("{line} 2>&1")).env("NAME", name).output();
+            String::from_utf8(output.unwrap().stdout).unwrap()
+        };
+        let suggested = |line: &str, start: &str| {
+            let text = printed(line);
+            text[text.find(start).expect(&text)..].lines().next().unwrap().to_owned()
+        };
+        let json = printed(r#"casemill check --format json -- "$NAME" out"#);
+        let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+        let case = "4 3\n1 2 5\n4 6 9\n11 8 10\n3 7 0\n0 0\n";
+        for (command, expected) in [
+            (json["extract"].as_str().unwrap().into(), case),
+            (suggested(r#"casemill check -- "$NAME" out"#, "casemill extract"), case),
+            (suggested(r#"casemill "./$NAME""#, "casemill solve"), "YES\nNO\n"),
+        ] {
+            for shell in ["sh", "bash"] {
+                folder.write("pasted", &command).run(&format!("{shell} pasted")).prints(expected);
+            }
+        }
+    }
 }
 
 #[test]
