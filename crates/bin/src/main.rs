@@ -1,6 +1,7 @@
 //! The `casemill` command: arguments, results back in input order, messages and progress.
 
 mod bounds;
+mod closed_pipe;
 mod commands;
 mod interrupt;
 mod options;
@@ -16,7 +17,6 @@ mod test_set;
 use std::{
     env,
     ffi::OsString,
-    io,
     path::Path,
     process::{self, ExitCode},
 };
@@ -77,8 +77,7 @@ fn main() -> ExitCode {
     let outcome = match protocol {
         Some(protocol) => run_for_a_judge(protocol, arguments),
         None => run(parse(&arguments)).unwrap_or_else(|error| {
-            // Whoever closed the pipe has all they wanted.
-            if is_closed_pipe(&error) {
+            if report::io_error(&error).is_some_and(closed_pipe::is_cause_of) {
                 return Outcome::Success;
             }
             report::error(&error);
@@ -137,9 +136,4 @@ fn run_for_a_judge(protocol: Protocol, arguments: Vec<OsString>) -> Outcome {
         }
     };
     protocol.rule(Ruling::Failed, &message)
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

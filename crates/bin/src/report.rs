@@ -54,14 +54,18 @@ pub(crate) fn warning(diagnostic: &Diagnostic) {
     }
 }
 
-pub(crate) fn error(error: &anyhow::Error) {
-    let inner = match (error.downcast_ref(), error.downcast_ref()) {
+/// The error of reading or writing that `error` is, whichever library has passed it on.
+pub(crate) fn io_error(error: &anyhow::Error) -> Option<&casemill_io::Error> {
+    match (error.downcast_ref(), error.downcast_ref()) {
         (Some(casemill_par::Error::Io(inner)), _) | (_, Some(casemill_judge::Error::Io(inner))) => {
             Some(inner)
         }
         _ => error.downcast_ref(),
-    };
-    print(&match inner {
+    }
+}
+
+pub(crate) fn error(error: &anyhow::Error) {
+    print(&match io_error(error) {
         Some(casemill_io::Error::Invalid(diagnostic)) => located(Level::ERROR, diagnostic),
         _ => titled(Level::ERROR, &error.to_string()),
     });

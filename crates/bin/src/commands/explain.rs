@@ -10,7 +10,7 @@ use casemill_par::{Error, Mill};
 use clap::value_parser;
 
 use crate::{
-    Outcome,
+    Outcome, closed_pipe,
     options::{InputArgs, OutputArgs, SolverArgs, destination, is_dash, open_output},
     page::{self, FormatArgs},
     progress::Bar,
@@ -73,8 +73,8 @@ impl Args {
 
         // The picture comes first, as the reader of long text may close the pipe.
         if let Some(mut picture) = picture {
-            write!(picture, "{}", explanation.svg())?;
-            picture.finish()?;
+            let drawn = write!(picture, "{}", explanation.svg()).and_then(|()| picture.finish());
+            closed_pipe::ignore(drawn)?;
         }
         let mut options = Options::default();
         options.all_moves = self.all_moves;

@@ -13,6 +13,7 @@ use super::suite::SuiteArgs;
 use crate::{
     Outcome,
     bounds::BoundsArgs,
+    closed_pipe,
     options::{OutputArgs, SearchArgs, destination, one_of, open_output, problem_parser},
     progress::Bar,
     recipe::{SeriesArgs, SizeArgs},
@@ -111,12 +112,16 @@ impl Args {
             bar.set_message(DecimalBytes(progress.bytes()).to_string());
         });
         stream.write_in_time(&mill, answers.is_some(), |text, answer_text| -> Result<()> {
-            bar.write(&mut output, text)?;
-            Ok(answers.as_mut().map_or(Ok(()), |answers| bar.write(answers, answer_text))?)
+            let written = bar.write(&mut output, text);
+            let Some(answers) = &mut answers else { return Ok(written?) };
+            // One of the two is a named file, which must be completed even if the other is closed.
+            closed_pipe::ignore(written)?;
+            Ok(closed_pipe::ignore(bar.write(answers, answer_text))?)
         })?;
         drop(bar);
-        output.finish()?;
-        answers.map(Output::finish).transpose()?;
+        for output in [output].into_iter().chain(answers) {
+            closed_pipe::ignore(output.finish())?;
+        }
         Ok(Outcome::Success)
     }
 

@@ -68,6 +68,28 @@ fn a_closed_pipe_ends_the_run_quietly_and_keeps_a_verdict() {
 }
 
 #[test]
+fn a_closed_pipe_leaves_no_named_file_unfinished() {
+    for (command, pipe_flag, file_flag) in [
+        ("gen puzzle --cases 100000", "-o", "--answers"),
+        ("gen knight --cases 100000", "--answers", "-o"),
+        ("explain in --case 1", "-o", "--svg"),
+        ("explain in --case 1", "--svg", "-o"),
+    ] {
+        let folder = with_sample();
+        folder.run(&format!("casemill {command} {pipe_flag} other {file_flag} whole")).is_clean();
+        for pipe in ["-", "/dev/stdout"] {
+            let (reader, writer) = std::io::pipe().unwrap();
+            drop(reader);
+            let line = format!("casemill {command} {pipe_flag} {pipe} {file_flag} out");
+            let status = folder.write("out", "old").command(&line).stdout(writer).status().unwrap();
+            assert!(status.success() && folder.read("out") == folder.read("whole"), "{line}");
+        }
+    }
+    let line = "mkfifo fifo; head -c 1 fifo & casemill gen puzzle --bytes 1TB -o fifo";
+    Folder::new().run(line).exits(2).says("cannot write fifo: Broken pipe");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
     for (line, _) in printers() {
@@ -103,13 +125,19 @@ fn a_write_that_fails_half_way_leaves_the_old_file() {
 fn an_input_that_is_truncated_under_its_map_is_an_error() {
     const CASES: usize = 3_000_000;
     let text = "2 3\n1 2 3\n4 5 0\n".repeat(CASES) + "0 0\n";
-    for command in ["solve in".into(), format!("extract in --cases 1..{CASES}")] {
+    // A SIGBUS that has nothing to do with the file must not take the guard of its map away.
+    for (command, stray_signals) in
+        [("solve in", 0), ("extract in --cases 1..", 0), ("solve in", 2)]
+    {
         let folder = Folder::new();
         folder.write("in", &text);
-        let mut run = folder.command(&format!("casemill {command} -j 1"));
+        let mut run = folder.command(&format!("exec casemill {command} -j 1"));
         let mut child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // It has begun, and cannot go far while nobody reads its output.
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        for _ in 0..stray_signals {
+            folder.run(&format!("kill -BUS {}; sleep 0.2", child.id())).is_clean();
+        }
         File::options().write(true).open(folder.path("in")).unwrap().set_len(1001).unwrap();
         let output = child.wait_with_output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);

@@ -10,8 +10,21 @@ use casemill_par::{Answers, Collected};
 use super::{Finding, Report, Severity, Validator, breaches, inspector::Inspector};
 use crate::{Error, rules::Bounded};
 
-/// A pipe may have no end, so no more than this is read past a fault just to learn its length.
-const MOST_MEASURED: u64 = 64 << 20;
+/// What the validator knows of where an input comes from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin {
+    /// Whether it would be unpacked before a program gets it.
+    pub(super) may_be_compressed: bool,
+    /// Whether it may have no end, as a file on disk or in a zip cannot.
+    pub(super) may_be_endless: bool,
+}
+
+impl Origin {
+    /// The most that is read past a fault just to learn the input's length.
+    fn most_measured(self) -> u64 {
+        if self.may_be_endless { 64 << 20 } else { u64::MAX }
+    }
+}
 
 /// Takes the right answers as they come.
 pub(super) type Emit<'a> = &'a mut dyn FnMut(Answers) -> Result<(), Error>;
@@ -27,17 +40,17 @@ pub(super) struct Pass {
 
 impl Validator<'_> {
     /// Without `emit`, nothing is solved.
-    pub(super) fn pass(&self, input: Input, may_be_compressed: bool, emit: Option<Emit>) -> Pass {
+    pub(super) fn pass(&self, input: Input, origin: Origin, emit: Option<Emit>) -> Pass {
         let (name, packing, mut pass) = (input.name().to_owned(), input.packing(), Pass::default());
         pass.report.file = name.clone();
         let at_start = |rule, message: &str| Finding {
             place: Some((1, 1)),
             ..Finding::new(Severity::Error, name.clone(), rule, message.into())
         };
-        if packing.compressed && !may_be_compressed {
+        if packing.compressed && !origin.may_be_compressed {
             let message = "the input is compressed, and a judge would not unpack it";
             pass.report.findings.push(at_start("compressed", message));
-            pass.report.bytes = input.measure(MOST_MEASURED);
+            pass.report.bytes = input.measure(origin.most_measured());
             return pass;
         } else if packing.utf16 {
             pass.report.findings.push(at_start("encoding", "the file is UTF-16, not plain ASCII"));
@@ -50,9 +63,9 @@ impl Validator<'_> {
                     let read = with_format!(document.problem(), |F| {
                         self.read::<F>(&mut document, emit, &mut pass)
                     });
-                    (read, document.measure(MOST_MEASURED))
+                    (read, document.measure(origin.most_measured()))
                 }
-                Err(refused) => (Err(refused.0.into()), refused.1.measure(MOST_MEASURED)),
+                Err(refused) => (Err(refused.0.into()), refused.1.measure(origin.most_measured())),
             };
         pass.report.findings.extend(read.err().map(|error| Finding::stopped(name.clone(), &error)));
         pass.report.findings.sort_by_key(|finding| (finding.place.is_none(), finding.place));

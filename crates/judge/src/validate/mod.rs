@@ -11,7 +11,10 @@ use casemill_io::Input;
 use casemill_par::Mill;
 
 pub use self::finding::{Finding, Report, Severity};
-use self::{duplicates::Duplicates, input::Pass};
+use self::{
+    duplicates::Duplicates,
+    input::{Origin, Pass},
+};
 use crate::{Comparison, Error, Rules, Test, TestSet, entry::is_unsupported_format, naming};
 
 /// Holds inputs to the judge's form and bounds, and their answers to the right ones.
@@ -36,7 +39,7 @@ impl<'a> Validator<'a> {
 
     /// Validates `input` as a judged program would get it: compressed, it is invalid.
     pub fn input(&self, input: Input) -> Report {
-        self.pass(input, false, None).report
+        self.pass(input, Origin { may_be_compressed: false, may_be_endless: true }, None).report
     }
 
     /// Gives `emit` a report on each test of `set`, then on each orphan and each failure.
@@ -126,7 +129,11 @@ impl<'a> Validator<'a> {
     fn read_test(&self, test: &Test) -> (Pass, Vec<Finding>) {
         let (Test { mut input, mut answers, .. }, mut findings) = (test.clone(), Vec::new());
         let name = input.name();
-        let may_be_compressed = !input.is_lasting() || naming::uncompressed(&name).is_some();
+        let is_pipe = !input.is_lasting();
+        let origin = Origin {
+            may_be_compressed: is_pipe || naming::uncompressed(&name).is_some(),
+            may_be_endless: is_pipe,
+        };
         let input = match input.input() {
             Ok(input) => input,
             Err(error) => {
@@ -149,7 +156,7 @@ impl<'a> Validator<'a> {
             }
             Ok(())
         };
-        let pass = self.pass(input, may_be_compressed, has_answers.then_some(&mut compare));
+        let pass = self.pass(input, origin, has_answers.then_some(&mut compare));
         for (name, comparison) in comparisons {
             match comparison.and_then(|open| open.finish().map_err(Error::reading(&name))) {
                 Err(error) if is_unsupported_format(&error) => {
