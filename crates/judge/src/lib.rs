@@ -48,6 +48,20 @@ pub enum Error {
     /// An input could not be solved.
     #[error(transparent)]
     Solve(casemill_par::Error),
+    /// A case of a named file was not proven within the mill's `case_time_limit`.
+    #[error(
+        "{file}: {}{cause}",
+        .mistake.map(|name| format!("a board that `{name}` needs for ")).unwrap_or_default()
+    )]
+    #[non_exhaustive]
+    TimeLimit {
+        /// The input's name.
+        file: String,
+        /// The mistake of an audit that needs the answer, if the board is not the case's own.
+        mistake: Option<&'static str>,
+        /// The [`casemill_par::Error::TimeLimit`] with the case and the bounds of the answer.
+        cause: casemill_par::Error,
+    },
     /// The answer file of this name is not right.
     #[error("the jury's answer is wrong: {}:{}:{}: {}", .0, .1.line, .1.column, .1)]
     Jury(String, Box<Mismatch>),

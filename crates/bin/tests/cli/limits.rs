@@ -51,7 +51,8 @@ fn gen_stops_at_the_case_where_solve_does_and_writes_no_file() {
 fn a_suite_names_the_test_that_is_not_proven_and_writes_nothing() {
     let folder = Folder::new();
     let run = folder.run(&format!("casemill gen knight --suite s --max-enemies 104 {NO_TIME}"));
-    run.exits(2).says(".ans: case ").says("is not proven after 1ns: its answer is at least");
+    run.exits(2).says(".in: case ").says("is not proven after 1ns: its answer is at least");
+    assert!(!run.stderr.contains("write"), "{}", run.stderr);
     assert_eq!(folder.names(), [""; 0]);
 }
 
@@ -62,7 +63,7 @@ fn audit_names_the_file_the_case_and_its_bounds() {
                 && { echo 2; echo 1 1; echo 3; sed 1d hard; } > x.in";
     folder.run(line).is_clean();
     let run = folder.run(&format!("casemill audit data/knight-sample.in x.in {NO_TIME}"));
-    run.exits(2).says("x.in:4:1: case 2 is not proven after 1ns").prints("");
+    run.exits(2).says("error: x.in: case 2 is not proven after 1ns").prints("");
     let [lower, upper] = bounds(&run.stderr);
     let answer = folder.read("ans").lines().last().unwrap().parse().unwrap();
     assert!(lower < upper && (lower..=upper).contains(&answer), "{lower}, {answer}, {upper}");
@@ -77,7 +78,7 @@ fn audit_keeps_to_the_limit_on_boards_of_its_own_making() {
     // Each board is easy, but a program that keeps the old enemies has 24.
     folder.run("casemill gen knight --cases 2 --rows 40 --cols 40 --enemies 12 -o x").is_clean();
     let run = folder.run(&format!("casemill audit x {NO_TIME}"));
-    run.exits(2).says("a board that `enemies-not-reset` needs for case 2 is not proven");
+    run.exits(2).says("x: a board that `enemies-not-reset` needs for case 2 is not proven");
     let line =
         format!("casemill audit data/knight-sample.in --max-enemies 16 --max-side 999 {NO_TIME}");
     folder.run(&line).exits(2).says("<casemill gen knight ").says("is not proven");

@@ -105,8 +105,8 @@ pub struct Audit {
 impl Audit {
     /// Audits the inputs of `tests`, which are read generously and must be of one problem.
     ///
-    /// If a check needs an answer that is not proven within the mill's `case_time_limit`, the error is a
-    /// [`Diagnostic`] of the rule `unfinished`, which names the file and the case.
+    /// If a check needs an answer that is not proven within the mill's `case_time_limit`, the error is
+    /// [`Error::TimeLimit`].
     ///
     /// # Panics
     /// If there are no tests.
@@ -162,7 +162,7 @@ fn remedies<F: Audited>(
             let name = format!("<casemill gen {}>", part.arguments().join(" "));
             let (mut trial, input) =
                 (Tally::new::<F>(closed), Input::from_bytes(&name, part.text(mill)));
-            trial.read::<F>(mill, bounds, "", &mut mill.open(input, Some(F::PROBLEM))?)?;
+            trial.read::<F>(mill, bounds, &name, &mut mill.open(input, Some(F::PROBLEM))?)?;
             closed &= !trial.open;
         }
         scan::each(closed).for_each(|check| remedies[check] = Some(part.arguments()));

@@ -71,9 +71,8 @@ pub(super) fn stale<F: Audited>(
 #[derive(Clone, Copy)]
 pub(super) struct Undecided {
     pub(super) check: usize,
-    /// The case, from 0 in its batch, and where its text starts there.
+    /// The case, from 0 in its batch.
     pub(super) case: u64,
-    pub(super) offset: usize,
     pub(super) unsolved: Unsolved,
 }
 
@@ -86,8 +85,7 @@ pub(super) struct Scanned<F: Audited> {
     /// Runs of cases with one load.
     pub(super) loads: Vec<(Load, u64)>,
     pub(super) coverage: Coverage,
-    /// The first board, and where its text starts.
-    pub(super) first: Option<(F::Board, usize)>,
+    pub(super) first: Option<F::Board>,
     pub(super) last: Option<F::Board>,
 }
 
@@ -194,14 +192,14 @@ impl<'a, F: Audited> Scan<'a, F> {
             }
         }
         if let Some((check, unsolved)) = undecided {
-            self.give_up(check, case, unsolved);
+            self.give_up(check, unsolved);
         }
         Some(entered)
     }
 
     #[inline(never)]
     fn enter(&mut self, index: usize, case: &Case<F::Board>, follows: Option<u64>) {
-        self.scanned.first.get_or_insert_with(|| (case.board.clone(), case.offset));
+        self.scanned.first.get_or_insert_with(|| case.board.clone());
         let unsettled = self.run(self.open, case);
         let (board, text) = (case.board.clone(), case.offset..case.offset + case.text.len());
         let slot = Slot { board, count: 1, entered: self.cases, follows, unsettled, text };
@@ -219,7 +217,7 @@ impl<'a, F: Audited> Scan<'a, F> {
                 Probe::Wrong(run) => match fault(run(&view), || F::answer_of(&view)) {
                     Ok(how) => how,
                     Err(unsolved) => {
-                        self.give_up(check, case, unsolved);
+                        self.give_up(check, unsolved);
                         break;
                     }
                 },
@@ -237,9 +235,8 @@ impl<'a, F: Audited> Scan<'a, F> {
 
     /// Runs no more checks in this batch, because each could use up the time limit once more.
     #[cold]
-    fn give_up(&mut self, check: usize, case: &Case<F::Board>, unsolved: Unsolved) {
-        let (case, offset) = (self.cases, case.offset);
-        self.scanned.undecided = Some(Undecided { check, case, offset, unsolved });
+    fn give_up(&mut self, check: usize, unsolved: Unsolved) {
+        self.scanned.undecided = Some(Undecided { check, case: self.cases, unsolved });
         (self.open, self.stale) = (0, 0);
     }
 

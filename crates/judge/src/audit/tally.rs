@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-use casemill_io::{Accepted, Bounds, Cases, Document, Fault, ReadOptions};
+use casemill_io::{Accepted, Bounds, Cases, Document, ReadOptions};
 use casemill_knight::SearchLimit;
 use casemill_par::{Config, Mill};
 
@@ -53,10 +53,9 @@ impl Tally {
         };
         let (mut previous, mut operations) = (None, vec![0; F::MISTAKES.len()]);
         let mut accept = |accepted: &Accepted, mut scanned: Scanned<F>| {
-            if let Some((before, (board, offset))) = previous.as_ref().zip(scanned.first.as_ref()) {
+            if let Some((before, board)) = previous.as_ref().zip(scanned.first.as_ref()) {
                 for (check, outcome) in scan::stale::<F>(self.open, before, board, limit) {
-                    let undecided =
-                        |unsolved| Undecided { check, case: 0, offset: *offset, unsolved };
+                    let undecided = |unsolved| Undecided { check, case: 0, unsolved };
                     self.close(check, file, accepted.first_case(), outcome.map_err(undecided)?);
                 }
             }
@@ -86,7 +85,7 @@ impl Tally {
             |accepted, scanned| {
                 accept(accepted, scanned).map_err(|undecided| {
                     has_failed.store(true, Relaxed);
-                    time_limit_error::<F>(accepted, undecided)
+                    time_limit_error::<F>(file, accepted, undecided)
                 })
             },
         )
@@ -99,18 +98,13 @@ impl Tally {
     }
 }
 
-/// The error is located in its file, because an audit reads many and a case's number is not enough.
-fn time_limit_error<F: Audited>(accepted: &Accepted, undecided: Undecided) -> Error {
-    let Undecided { check, case, offset, unsolved } = undecided;
-    let error = |unproven| casemill_par::Error::time_limit(accepted.first_case() + case, unproven);
-    let message = match unsolved {
-        Unsolved::Case(unproven) => error(unproven).to_string(),
-        Unsolved::Other(unproven) => {
-            format!("a board that `{}` needs for {}", F::MISTAKES[check].name, error(unproven))
-        }
+fn time_limit_error<F: Audited>(file: &str, accepted: &Accepted, undecided: Undecided) -> Error {
+    let (mistake, unproven) = match undecided.unsolved {
+        Unsolved::Case(unproven) => (None, unproven),
+        Unsolved::Other(unproven) => (Some(F::MISTAKES[undecided.check].name), unproven),
     };
-    let fault = Fault::new("unfinished", offset..offset + 1, message);
-    casemill_io::Error::Invalid(accepted.locate(fault, None).into()).into()
+    let cause = casemill_par::Error::time_limit(accepted.first_case() + undecided.case, unproven);
+    Error::TimeLimit { file: file.into(), mistake, cause }
 }
 
 /// Adds `loads` to each slow program's `operations`, and gives the case at which one passes the budget.

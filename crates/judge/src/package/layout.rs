@@ -1,11 +1,11 @@
 //! The names that each judge gives a test's files.
 
-use std::{io, path::Path};
+use std::path::Path;
 
 use casemill_gen::Suite;
 use casemill_par::Mill;
 
-use super::{File, writing};
+use super::File;
 use crate::Error;
 
 /// How a test set is laid out in a folder.
@@ -57,7 +57,9 @@ impl Layout {
             })
             // A case's number alone would not tell which test it is in.
             .map_err(|error| match error {
-                Error::Solve(cause) => writing(answer_path.as_ref())(io::Error::other(cause)),
+                Error::Solve(cause @ casemill_par::Error::TimeLimit(..)) => {
+                    Error::TimeLimit { file: input_path.clone(), mistake: None, cause }
+                }
                 other => other,
             })?;
             files.extend([File::plain(input_path, input.text), File::plain(answer_path, answers)]);
