@@ -37,7 +37,9 @@ pub(super) const OVERRUNS: Behaviour = Behaviour::Fails("runs past its arrays");
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Load {
     pub(super) cells: u64,
-    pub(super) enemies: u64,
+    pub(super) enemies: u32,
+    /// Whether the board is one row or column.
+    pub(super) is_line: bool,
 }
 
 impl Load {
@@ -45,7 +47,8 @@ impl Load {
     pub(super) fn heaviest(bounds: &Bounds) -> Self {
         let side = u64::from(bounds.max_side);
         let cells = (side * (side - even_excess(bounds, side))).min(MAX_CELLS);
-        Self { cells, enemies: cells.saturating_sub(1).min(bounds.max_enemies as u64) }
+        let enemies = cells.saturating_sub(1).min(bounds.max_enemies as u64) as u32;
+        Self { cells, enemies, is_line: cells <= side }
     }
 }
 

@@ -151,7 +151,8 @@ impl<'a, F: Audited> Scan<'a, F> {
     #[inline(always)]
     pub(super) fn visit(&mut self, case: Case<F::Board>) {
         let (board, size) = (case.board, F::size(case.board));
-        let load = Load { cells: size.cells(), enemies: F::enemies(board) as u64 };
+        let is_line = size.rows() == 1 || size.cols() == 1;
+        let load = Load { cells: size.cells(), enemies: F::enemies(board) as u32, is_line };
         match self.scanned.loads.last_mut() {
             Some((last, count)) if *last == load => *count += 1,
             _ => self.scanned.loads.push((load, 1)),

@@ -246,13 +246,15 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "every-order",
         about: "every order of the enemies is tried: enemies! operations a case",
-        probe: Slow(|load| (2..=load.enemies.min(21)).fold(1, u64::saturating_mul)),
+        probe: Slow(|load| (2..=load.enemies.min(21).into()).fold(1, u64::saturating_mul)),
         parts: &["slowest"],
     },
     Check {
         name: "every-subset",
         about: "the subset DP is used on many enemies: 2^enemies × enemies² operations a case",
-        probe: Slow(|load| (load.enemies * load.enemies).saturating_mul(1 << load.enemies.min(63))),
+        probe: Slow(|load| {
+            u64::from(load.enemies).pow(2).saturating_mul(1 << load.enemies.min(63))
+        }),
         parts: &["slowest"],
     },
 ];

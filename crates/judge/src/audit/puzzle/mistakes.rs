@@ -16,18 +16,22 @@ const SMALL: &[&str] = &["random-small", "blank-first", "blank-last", "solved", 
 fn compares_remainders(case: &View<Puzzle>, bits: u32) -> Behaviour {
     let Terms { below, cols, .. } = Terms::of(case.board);
     let is_compared_with_one = cols % 2 == 0 && below % 2 == 1 && !is_line(case.board);
-    if is_compared_with_one && case.has_negative_remainder(bits) {
+    if is_compared_with_one && case.has_negative_remainder(bits, 0) {
         Prints(Solvable(false))
     } else {
         Passes
     }
 }
 
-/// `sum % 2 == 1 ? "NO" : "YES"`, in C, with the rows below the blank taken by their parity.
+/// `sum % 2 == 1 ? "NO" : "YES"`, in C, where the sum has the rows below the blank on an even width.
 fn tests_for_one(case: &View<Puzzle>, bits: u32) -> Behaviour {
     let terms = Terms::of(case.board);
-    let is_tested = terms.if_even_width(terms.below) % 2 == 0 && !is_line(case.board);
-    if is_tested && case.has_negative_remainder(bits) { Prints(Solvable(true)) } else { Passes }
+    let added = terms.if_even_width(terms.below) as u64;
+    if !is_line(case.board) && case.has_negative_remainder(bits, added) {
+        Prints(Solvable(true))
+    } else {
+        Passes
+    }
 }
 
 pub(super) const MISTAKES: &[Check<Puzzle>] = &[
@@ -169,7 +173,7 @@ pub(super) const MISTAKES: &[Check<Puzzle>] = &[
     },
     Check {
         name: "overflow-32-odd",
-        about: "the count overflows 32 bits, and is taken as odd only if its remainder is 1",
+        about: "the count plus the blank's row overflows 32 bits, and is odd only if its remainder is 1",
         probe: Wrong(|case| tests_for_one(case, 32)),
         parts: &["overflow-no"],
     },
@@ -209,8 +213,11 @@ pub(super) const MISTAKES: &[Check<Puzzle>] = &[
     },
     Check {
         name: "states-searched",
-        about: "the arrangements are searched: cells! / 2 operations a case",
-        probe: Slow(|load| (3..=load.cells.min(21)).fold(1, u64::saturating_mul)),
+        about: "the arrangements are searched: cells! / 2 operations a case, or cells on one row or column",
+        probe: Slow(|load| match load.is_line {
+            true => load.cells,
+            false => (3..=load.cells.min(21)).fold(1, u64::saturating_mul),
+        }),
         parts: SMALL,
     },
 ];

@@ -104,19 +104,20 @@ impl View<'_, Puzzle> {
         digits.zip(0..10).map(|(digit, place)| i64::from(digit - b'0') * 10_i64.pow(place)).sum()
     }
 
-    /// Whether the number of inversions is odd and, held in a signed integer of `bits`, negative:
-    /// whether C's `% 2` makes −1 of it.
-    fn has_negative_remainder(&self, bits: u32) -> bool {
+    /// Whether the number of inversions plus `added` is odd and, held in a signed integer of `bits`,
+    /// negative: whether C's `% 2` makes −1 of it.
+    fn has_negative_remainder(&self, bits: u32, added: u64) -> bool {
         let (sign, tiles) = (1 << (bits - 1), self.size().cells() - 1);
-        if !self.board.has_odd_inversions() || tiles * (tiles - 1) / 2 < sign {
+        let is_odd = self.board.has_odd_inversions() != (added % 2 == 1);
+        if !is_odd || tiles * (tiles - 1) / 2 + added < sign {
             return false;
         }
         // The inversions are at most the tiles' total displacement, which is far cheaper to count.
         let order = self.whole().tiles().iter().filter(|&&tile| tile != 0);
         let displacement: u64 =
             order.zip(1..).map(|(tile, goal)| u64::from(tile.abs_diff(goal))).sum();
-        displacement >= sign
-            && self.memo.inversions.get_or_init(|| self.whole().inversions()) & sign != 0
+        displacement + added >= sign
+            && (self.memo.inversions.get_or_init(|| self.whole().inversions()) + added) & sign != 0
     }
 
     /// The right rule on tiles that are cut to signed integers of `bits`, at most 16.
@@ -124,6 +125,12 @@ impl View<'_, Puzzle> {
         let (sign, mask) = (1 << (bits - 1), (1 << bits) - 1);
         if self.size().cells() <= u64::from(sign) {
             return Behaviour::Passes;
+        }
+        if is_line(self.board) {
+            let tiles =
+                self.whole().tiles().iter().map(|tile| tile & mask).filter(|&tile| tile != 0);
+            // Flipping the sign bit gives unsigned numbers the order of signed ones.
+            return Behaviour::Prints(Answer::Solvable(tiles.is_sorted_by_key(|tile| tile ^ sign)));
         }
         // Three levels of 64-way bit sets hold the parity of the count of each value, and each range.
         let mut levels = [6, 12, 18].map(|shift| vec![0_u64; (mask as usize >> shift) + 1]);
