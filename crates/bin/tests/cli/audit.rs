@@ -140,6 +140,30 @@ fn the_result_does_not_depend_on_how_a_file_is_read() {
 }
 
 #[test]
+fn a_kept_count_and_a_lost_place_are_followed_across_batches() {
+    let (folder, solved, line) = (Folder::new(), "3 2\n1 2\n3 4\n5 0\n", "1 3\n1 2 0\n");
+    let odd_line = "1 3\n2 1 0\n";
+    // A single row shows no count, so only the last case tells whether the odd ones add up to even.
+    for (odd_lines, case) in [(2, Value::Null), (3, json!(300_004))] {
+        let lines = [odd_line, &line.repeat(100_000)].concat().repeat(odd_lines);
+        folder.write("x", [&lines, solved, "0 0\n"].concat());
+        for source in ["x -j 1", "-j 3 < x"] {
+            let audit = audit(&folder, &format!("--min-side 1 --max-side 9 {source}"));
+            assert_eq!(item(&audit, "count-not-reset")["case"], case);
+        }
+    }
+    // The program guesses this board right, and takes the digits that are left for the end.
+    let (before, misread) = (solved.repeat(100_000), "4 3\n1 2 5\n4 6 9\n11 8 10\n3 7 0\n");
+    for (after, case) in [("", Value::Null), (solved, json!(100_001))] {
+        folder.write("x", [&before, misread, &" ".repeat(3 << 20), after, "0 0\n"].concat());
+        for source in ["x -j 1", "-j 3 < x"] {
+            let audit = audit(&folder, &format!("--max-side 9 {source}"));
+            assert_eq!(item(&audit, "one-digit-tiles")["case"], case);
+        }
+    }
+}
+
+#[test]
 fn errors_are_not_weakness() {
     let folder = Folder::new();
     folder.run("casemill audit data/bad/puzzle-letter.in").exits(2).says("not a number");

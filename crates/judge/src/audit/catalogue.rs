@@ -1,6 +1,6 @@
 //! What a problem's catalogue is made of: mistakes, kinds of case, and the facets of its histograms.
 
-use std::cell::Cell;
+use std::{cell::Cell, fmt::Display};
 
 use casemill_io::{Answer, Bounds, Case, MAX_CELLS, Size};
 use casemill_knight::{SearchLimit, Unproven};
@@ -33,6 +33,11 @@ pub(super) enum Unsolved {
 
 pub(super) const OVERRUNS: Behaviour = Behaviour::Fails("runs past its arrays");
 
+/// The report's words for a wrong answer.
+pub(super) fn wrong_answer(printed: impl Display, right: Answer) -> String {
+    format!("prints {printed}, not {right}")
+}
+
 /// All that the time of a slow program depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Load {
@@ -57,10 +62,33 @@ pub(super) enum Probe<F: Audited> {
     Wrong(fn(&View<F>) -> Behaviour),
     /// State that is kept from the case before. Until a case shows it, no earlier one matters.
     Stale(fn(&F::Board, &F::Board, SearchLimit) -> Behaviour),
+    /// A count that is never reset, and of which only the parity matters. A case can hand an odd count
+    /// on without showing it, so the case before does not tell enough.
+    KeptCount {
+        /// Whether a board adds an odd number.
+        adds_odd: fn(&F::Board) -> bool,
+        /// How the program fails on a board if the count is odd before it.
+        after_odd: fn(&F::Board) -> Option<String>,
+    },
+    /// A mistake in reading, whose program is started anew for each file.
+    Misreads(fn(&Bounds) -> Box<dyn Reader<F::Board>>),
     /// The operations of a slow program on one case.
     Slow(fn(Load) -> u64),
     /// No mistake, but a kind of case that a strong set has.
     Covers(fn(&View<F>) -> bool),
+}
+
+/// A program that can lose its place in a file, and so must be run on one case after another.
+///
+/// A failure is the number of the case that causes it, and how the program fails.
+pub(super) trait Reader<Board> {
+    /// Whether it must see the next cases, which have these loads. They are then read a second time,
+    /// on one thread.
+    fn needs(&self, loads: &[(Load, u64)]) -> bool;
+    /// Gives it a case, and returns its failure once that is sure.
+    fn read(&mut self, number: u64, case: &Case<Board>) -> Option<(u64, String)>;
+    /// Gives it the end of the file, and returns its failure if it has one.
+    fn finish(&mut self) -> Option<(u64, String)>;
 }
 
 /// One entry of a catalogue.

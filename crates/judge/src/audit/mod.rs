@@ -180,7 +180,9 @@ fn items<F: Audited>(
         name: check.name,
         about: check.about,
         kind: match check.probe {
-            Probe::Wrong(_) | Probe::Stale(_) => ItemKind::Wrong,
+            Probe::Wrong(_) | Probe::Stale(_) | Probe::KeptCount { .. } | Probe::Misreads(_) => {
+                ItemKind::Wrong
+            }
             Probe::Slow(_) => ItemKind::Slow,
             Probe::Covers(_) => ItemKind::Coverage,
         },

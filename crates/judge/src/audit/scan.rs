@@ -11,7 +11,7 @@ use casemill_simd::Kernel;
 
 use super::{
     Coverage,
-    catalogue::{Audited, Behaviour, Load, Probe, Unsolved, View},
+    catalogue::{Audited, Behaviour, Load, Probe, Unsolved, View, wrong_answer},
 };
 
 const SLOT_BITS: u32 = 9;
@@ -27,7 +27,7 @@ pub(super) fn each(mut checks: Checks) -> impl Iterator<Item = usize> {
     })
 }
 
-fn probe<F: Audited>(check: usize) -> &'static Probe<F> {
+pub(super) fn probe<F: Audited>(check: usize) -> &'static Probe<F> {
     &F::MISTAKES.get(check).unwrap_or_else(|| &F::KINDS[check - F::MISTAKES.len()]).probe
 }
 
@@ -44,10 +44,10 @@ fn fault(
     Ok(match behaviour {
         Behaviour::Passes => None,
         Behaviour::Fails(how) => Some(how.into()),
-        Behaviour::PrintsNonsense(number) => Some(format!("prints {number}, not {}", right()?)),
+        Behaviour::PrintsNonsense(number) => Some(wrong_answer(number, right()?)),
         Behaviour::Prints(answer) => {
             let right = right()?;
-            (answer != right).then(|| format!("prints {answer}, not {right}"))
+            (answer != right).then(|| wrong_answer(answer, right))
         }
         Behaviour::Unknown(unsolved) => return Err(unsolved),
     })
@@ -76,12 +76,23 @@ pub(super) struct Undecided {
     pub(super) unsolved: Unsolved,
 }
 
+/// What a batch does to a count that is never reset. A worker does not know the count at the start of
+/// its batch, so it finds the failure for both parities.
+pub(super) struct KeptCount {
+    pub(super) check: usize,
+    /// Whether the batch's cases add an odd number.
+    pub(super) adds_odd: bool,
+    /// The first failing case, from 0, and how, if the count starts even and if it starts odd.
+    pub(super) failures: [Option<(u64, String)>; 2],
+}
+
 /// What a batch shows.
 pub(super) struct Scanned<F: Audited> {
     /// Checks, each with the first case of the batch that satisfies it, from 0, and how.
     pub(super) hits: Vec<(usize, u64, String)>,
     /// The first check that could not be decided. No check was run after it.
     pub(super) undecided: Option<Undecided>,
+    pub(super) counts: Vec<KeptCount>,
     /// Runs of cases with one load.
     pub(super) loads: Vec<(Load, u64)>,
     pub(super) coverage: Coverage,
@@ -127,6 +138,8 @@ impl<'a, F: Audited> Scan<'a, F> {
     ) -> Self {
         const { assert!(F::MISTAKES.len() + F::KINDS.len() <= Checks::BITS as usize) };
         let (hits, undecided, loads, first, last) = Default::default();
+        let counts = each(open & those::<F>(|probe| matches!(probe, Probe::KeptCount { .. })))
+            .map(|check| KeptCount { check, adds_odd: false, failures: [None, None] });
         Self {
             text,
             bounds,
@@ -140,6 +153,7 @@ impl<'a, F: Audited> Scan<'a, F> {
             scanned: Scanned {
                 hits,
                 undecided,
+                counts: counts.collect(),
                 loads,
                 coverage: Coverage::new::<F>(),
                 first,
@@ -157,6 +171,9 @@ impl<'a, F: Audited> Scan<'a, F> {
             Some((last, count)) if *last == load => *count += 1,
             _ => self.scanned.loads.push((load, 1)),
         }
+        if !self.scanned.counts.is_empty() {
+            self.add_to_counts(board);
+        }
         let key = F::digest(board) ^ u64::from(size.rows()) << 20 ^ u64::from(size.cols()) << 30;
         let index = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - SLOT_BITS)) as usize;
         let follows = if self.stale == 0 { None } else { self.follow(index, &case) };
@@ -171,6 +188,21 @@ impl<'a, F: Audited> Scan<'a, F> {
             _ => self.enter(index, &case, follows),
         }
         (self.latest, self.cases) = (index, self.cases + 1);
+    }
+
+    #[inline(never)]
+    fn add_to_counts(&mut self, board: &F::Board) {
+        for count in &mut self.scanned.counts {
+            let Probe::KeptCount { adds_odd, after_odd } = probe::<F>(count.check) else {
+                continue;
+            };
+            // The count is odd here if it started with the other parity than the batch has added.
+            let failure = &mut count.failures[usize::from(!count.adds_odd)];
+            if failure.is_none() {
+                *failure = after_odd(board).map(|how| (self.cases, how));
+            }
+            count.adds_odd ^= adds_odd(board);
+        }
     }
 
     /// Runs the checks of stale state, and returns the name of the board before.
@@ -223,7 +255,9 @@ impl<'a, F: Audited> Scan<'a, F> {
                     }
                 },
                 Probe::Covers(holds) => holds(&view).then(String::new),
-                Probe::Stale(_) | Probe::Slow(_) => None,
+                Probe::Stale(_) | Probe::KeptCount { .. } | Probe::Misreads(_) | Probe::Slow(_) => {
+                    None
+                }
             };
             unsettled |= Checks::from(view.has_shown_text.take()) << check;
             if let Some(how) = how {

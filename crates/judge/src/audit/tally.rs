@@ -8,11 +8,12 @@ use std::{
 use casemill_io::{Accepted, Bounds, Cases, Document, ReadOptions};
 use casemill_knight::SearchLimit;
 use casemill_par::{Config, Mill};
+use casemill_simd::Kernel;
 
 use super::{
     Coverage, OPERATION_BUDGET, Witness,
-    catalogue::{Audited, Load, Probe, Unsolved},
-    scan::{self, Checks, Scan, Scanned, Undecided},
+    catalogue::{Audited, Load, Probe, Reader, Unsolved},
+    scan::{self, Checks, KeptCount, Scan, Scanned, Undecided},
 };
 use crate::Error;
 
@@ -52,6 +53,14 @@ impl Tally {
             scan.finish()
         };
         let (mut previous, mut operations) = (None, vec![0; F::MISTAKES.len()]);
+        // These are the checks whose kept count is odd after the batches so far.
+        let mut odd_counts: Checks = 0;
+        let mut readers: Vec<_> = scan::each(self.open)
+            .filter_map(|check| match scan::probe::<F>(check) {
+                Probe::Misreads(start) => Some((check, start(bounds))),
+                _ => None,
+            })
+            .collect();
         let mut accept = |accepted: &Accepted, mut scanned: Scanned<F>| {
             if let Some((before, board)) = previous.as_ref().zip(scanned.first.as_ref()) {
                 for (check, outcome) in scan::stale::<F>(self.open, before, board, limit) {
@@ -62,17 +71,26 @@ impl Tally {
             // A search that gave up is no error if an earlier batch has satisfied its check meanwhile.
             // But the worker ran no check after it, so the batch is scanned again.
             if scanned.undecided.is_some_and(|undecided| self.open >> undecided.check & 1 == 0) {
-                let (mut format, mut options) = (F::default(), ReadOptions::default());
-                options.kernel = kernel;
-                let mut cases =
-                    Cases::new(&mut format, accepted.batch(), accepted.cases(), &options);
-                scanned = scan(&mut cases, self.open);
+                scanned = read_again(accepted, kernel, |cases| scan(cases, self.open));
             }
-            let Scanned { mut hits, undecided, loads, coverage, last, .. } = scanned;
+            let Scanned { mut hits, undecided, counts, loads, coverage, last, .. } = scanned;
             undecided.map_or(Ok(()), Err)?;
             hits.extend(too_slow::<F>(self.open, &loads, &mut operations));
+            for KeptCount { check, adds_odd, failures: [if_even, if_odd] } in counts {
+                let failure = if odd_counts >> check & 1 == 1 { if_odd } else { if_even };
+                hits.extend(failure.map(|(case, how)| (check, case, how)));
+                odd_counts ^= Checks::from(adds_odd) << check;
+            }
             for (check, case, how) in hits {
                 self.close(check, file, accepted.first_case() + case, how);
+            }
+            for (check, reader) in &mut readers {
+                if self.open >> *check & 1 == 1
+                    && reader.needs(&loads)
+                    && let Some((case, how)) = run_reader::<F>(reader.as_mut(), accepted, kernel)
+                {
+                    self.close(*check, file, case, how);
+                }
             }
             open.store(self.open, Relaxed);
             self.coverage.merge(coverage);
@@ -88,7 +106,15 @@ impl Tally {
                     time_limit_error::<F>(file, accepted, undecided)
                 })
             },
-        )
+        )?;
+        for (check, mut reader) in readers {
+            if self.open >> check & 1 == 1
+                && let Some((case, how)) = reader.finish()
+            {
+                self.close(check, file, case, how);
+            }
+        }
+        Ok(())
     }
 
     /// Notes that `case` of `file` satisfies `check`, unless an earlier case has.
@@ -96,6 +122,34 @@ impl Tally {
         self.witnesses[check].get_or_insert(Witness { file: file.into(), case, how });
         self.open &= !(1 << check);
     }
+}
+
+fn read_again<F: Audited, T>(
+    accepted: &Accepted,
+    kernel: Kernel,
+    read: impl FnOnce(&mut Cases<F>) -> T,
+) -> T {
+    let (mut format, mut options) = (F::default(), ReadOptions::default());
+    options.kernel = kernel;
+    read(&mut Cases::new(&mut format, accepted.batch(), accepted.cases(), &options))
+}
+
+/// Gives `reader` the cases of a batch until it fails.
+fn run_reader<F: Audited>(
+    reader: &mut dyn Reader<F::Board>,
+    accepted: &Accepted,
+    kernel: Kernel,
+) -> Option<(u64, String)> {
+    let (mut number, mut failure) = (accepted.first_case(), None);
+    read_again::<F, _>(accepted, kernel, |cases| {
+        cases.for_each(|case| {
+            if failure.is_none() {
+                failure = reader.read(number, &case);
+            }
+            number += 1;
+        });
+    });
+    failure
 }
 
 fn time_limit_error<F: Audited>(file: &str, accepted: &Accepted, undecided: Undecided) -> Error {

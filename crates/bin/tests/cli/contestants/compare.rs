@@ -57,8 +57,7 @@ impl Comparison {
 /// Whether audit's words `how` are true of a program's `outcome` on a case.
 fn describes(how: &str, outcome: Outcome, input: &Input, case: usize) -> bool {
     match outcome {
-        // Audit gives no value for a program that reads the wrong numbers.
-        _ if how == "loses its place" => true,
+        Outcome::LosesItsPlace => how == "loses its place",
         Outcome::Moves(INFINITY) => how == "prints its infinity",
         Outcome::Moves(_) | Outcome::Solvable(_) => {
             how == format!("prints {outcome}, not {}", input.answer(case))

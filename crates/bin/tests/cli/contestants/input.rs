@@ -88,6 +88,8 @@ pub(super) enum Outcome {
     PrintsNothing,
     OverrunsArray,
     LooksOffTheBoard,
+    /// It answers the case right but reads too little of it, and so fails later in the file.
+    LosesItsPlace,
     /// It has passed the budget, with this many operations since the start of the file.
     TooSlow(u64),
 }

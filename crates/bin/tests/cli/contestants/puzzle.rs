@@ -5,7 +5,7 @@ use super::{
     arrays,
     input::{
         Case, Failure, Input,
-        Outcome::{self, Solvable},
+        Outcome::{self, LosesItsPlace, OverrunsArray, Solvable},
         Program,
     },
 };
@@ -117,7 +117,8 @@ fn with_narrow_tiles(input: &Input, narrow: fn(i64) -> i64) -> Option<Failure> {
     })
 }
 
-/// Reads the header with `cin >> m >> n`, and each tile with `cin >> c` for a `char c`.
+/// Reads the header with `cin >> m >> n`, and each tile with `cin >> c` for a `char c`, into an array
+/// for the largest board. It ends at a side of 0 or at the end of the file.
 fn with_one_digit_tiles(input: &Input) -> Option<Failure> {
     fn read_digits(text: &mut &str, most: usize) -> Option<usize> {
         let rest = text.trim_start();
@@ -126,12 +127,22 @@ fn with_one_digit_tiles(input: &Input) -> Option<Failure> {
         rest[..digits].parse().ok()
     }
     let mut text = input.text.as_str();
-    input.judge(std::iter::from_fn(|| {
+    let mut array = vec![0; input.statement.max_cells()];
+    let failure = input.judge(std::iter::from_fn(|| {
         let rows = read_digits(&mut text, usize::MAX).filter(|&rows| rows > 0)?;
         let cols = read_digits(&mut text, usize::MAX).filter(|&cols| cols > 0)?;
-        let cells = (0..rows * cols).map(|_| Some(read_digits(&mut text, 1)? as i64));
-        Some(right(&Case { rows, cols, cells: cells.collect::<Option<_>>()? }))
-    }))
+        for place in 0..rows * cols {
+            let digit = read_digits(&mut text, 1)?;
+            let Some(cell) = array.get_mut(place) else { return Some(OverrunsArray) };
+            *cell = digit as i64;
+        }
+        Some(right(&Case { rows, cols, cells: array[..rows * cols].to_vec() }))
+    }))?;
+    // A failure after the first tile of two digits is laid to the case that has it.
+    match input.cases[..failure.case - 1].iter().position(|case| case.cells.contains(&10)) {
+        Some(index) => Some(Failure { case: index + 1, outcome: LosesItsPlace }),
+        None => Some(failure),
+    }
 }
 
 pub(super) const PROGRAMS: &[(&str, Program)] = &[

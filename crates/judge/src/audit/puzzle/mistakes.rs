@@ -2,12 +2,12 @@
 
 use casemill_io::{Answer::Solvable, Puzzle};
 
-use super::{Terms, by_sum, is_line};
+use super::{Terms, by_sum, is_line, one_digit};
 use crate::audit::catalogue::{
-    Behaviour::{self, Fails, Passes, Prints},
+    Behaviour::{self, Passes, Prints},
     Check, OVERRUNS,
-    Probe::{Slow, Stale, Wrong},
-    View,
+    Probe::{KeptCount, Misreads, Slow, Wrong},
+    View, wrong_answer,
 };
 
 const SMALL: &[&str] = &["random-small", "blank-first", "blank-last", "solved", "one-swap"];
@@ -134,17 +134,21 @@ pub(super) const MISTAKES: &[Check<Puzzle>] = &[
     },
     Check {
         name: "count-not-reset",
-        about: "the count of inversions is kept from the case before",
-        probe: Stale(|before, board, _| by_sum(board, |t| t.sum() + Terms::of(before).inversions)),
+        about: "the count of inversions is never reset",
+        probe: KeptCount {
+            adds_odd: |board| board.has_odd_inversions(),
+            after_odd: |board| {
+                let right = board.is_solvable();
+                (!is_line(board)).then(|| wrong_answer(Solvable(!right), Solvable(right)))
+            },
+        },
         parts: SMALL,
     },
     Check::ONE_CASE_ONLY,
     Check {
         name: "one-digit-tiles",
         about: "tiles are read as single characters",
-        probe: Wrong(
-            |case| if case.size().cells() > 10 { Fails("loses its place") } else { Passes },
-        ),
+        probe: Misreads(one_digit::start),
         parts: SMALL,
     },
     Check {

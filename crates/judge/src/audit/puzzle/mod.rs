@@ -2,6 +2,7 @@
 
 mod kinds;
 mod mistakes;
+mod one_digit;
 
 use std::cell::OnceCell;
 
