@@ -53,7 +53,7 @@ impl Load {
         let side = u64::from(bounds.max_side);
         let cells = (side * (side - even_excess(bounds, side))).min(MAX_CELLS);
         let enemies = cells.saturating_sub(1).min(bounds.max_enemies as u64) as u32;
-        Self { cells, enemies, is_line: cells <= side }
+        Self { cells, enemies, is_line: cells < 4 }
     }
 }
 

@@ -1,9 +1,11 @@
 //! The programs, for either problem, that read the board into an array that is too small for it.
 
-use super::input::{Case, Failure, Input, Outcome::OverrunsArray};
+use super::input::{Case, Failure, Input, Outcome::OverrunsArray, Problem};
 
 /// Judges a program that reads each cell with `store`, which gives `None` past the end of its
 /// array. If the whole board fits, the program goes on as the right one does.
+///
+/// A knight's program marks only the pieces, so an empty square beyond its array does no harm.
 fn judge(
     input: &Input,
     mut store: impl FnMut(&Case, usize, usize, i64) -> Option<()>,
@@ -11,7 +13,9 @@ fn judge(
     let mut read = |case: &Case| {
         for (row, cells) in case.cells.chunks(case.cols).enumerate() {
             for (col, &cell) in cells.iter().enumerate() {
-                store(case, row, col, cell)?;
+                if cell != 0 || input.statement.problem == Problem::Puzzle {
+                    store(case, row, col, cell)?;
+                }
             }
         }
         Some(())

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{
-    differences::{DIFFERENCES, Difference, Discrepancy},
     input::{Failure, Input, Outcome, Problem, Program, Statement},
     knight::INFINITY,
     sets::{TestSet, knight_sets, puzzle_sets},
@@ -33,24 +32,6 @@ impl Comparison {
             }
             _ => false,
         }
-    }
-
-    /// Whether a known `difference` accounts for a disagreement, at the first case at which either
-    /// side has a failure.
-    fn is_explained_by(&self, difference: &Difference, files: &[Input]) -> bool {
-        let reported = self.reported.as_ref().map(|&(file, case, _)| (file, case));
-        let observed = self.observed.map(|(file, failure)| (file, failure.case));
-        let (file, case) = reported.into_iter().chain(observed).min().unwrap();
-        let discrepancy = match observed == Some((file, case)) {
-            true => Discrepancy::MissedFailure,
-            false => Discrepancy::FalseCatch,
-        };
-        let Input { statement, cases, .. } = &files[file];
-        let applies = |last| (difference.applies)(last, &cases[..case - 1], *statement);
-        difference.statement.problem == statement.problem
-            && difference.mistakes.contains(&self.mistake)
-            && difference.discrepancy == discrepancy
-            && cases.get(case - 1).is_some_and(applies)
     }
 }
 
@@ -112,29 +93,24 @@ fn audit(set: &TestSet) -> Value {
     report
 }
 
-/// Describes each disagreement that no known difference excuses.
 fn disagreements(set: &str, files: &[Input], comparisons: &[Comparison]) -> Vec<String> {
-    let unexplained = comparisons.iter().filter(|comparison| {
-        !comparison.agrees(files)
-            && !DIFFERENCES.iter().any(|difference| comparison.is_explained_by(difference, files))
-    });
-    unexplained.map(|comparison| format!("{set}: {comparison:?}")).collect()
+    let disagreeing = comparisons.iter().filter(|comparison| !comparison.agrees(files));
+    disagreeing.map(|comparison| format!("{set}: {comparison:?}")).collect()
 }
 
 /// Checks that audit and the programs agree on all `sets`, and that they agree on each mistake both
 /// where it is caught and where it is not.
 fn check_sets(problem: Problem, sets: &[TestSet]) {
     let programs = all_programs(problem);
-    let (mut unexplained, mut seen) = (Vec::new(), BTreeSet::new());
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     for set in sets {
         let report = audit(set);
         let programs = if set.is_for_slow_programs { problem.slow_programs() } else { &programs };
         let comparisons = compare(&report, &set.files, programs);
-        unexplained.extend(disagreements(&set.name, &set.files, &comparisons));
-        let agreed = comparisons.iter().filter(|comparison| comparison.agrees(&set.files));
-        seen.extend(agreed.map(|comparison| (comparison.mistake, comparison.observed.is_some())));
+        found.extend(disagreements(&set.name, &set.files, &comparisons));
+        seen.extend(comparisons.iter().map(|each| (each.mistake, each.observed.is_some())));
     }
-    assert!(unexplained.is_empty(), "audit and a program disagree:\n{}", unexplained.join("\n"));
+    assert!(found.is_empty(), "audit and a program disagree:\n{}", found.join("\n"));
     for (mistake, _) in programs {
         assert!(seen.contains(&(mistake, true)), "no set catches {mistake}");
         assert!(seen.contains(&(mistake, false)), "no set lets {mistake} pass");
@@ -159,8 +135,8 @@ fn check_suite(problem: &str, statement: Statement) -> Vec<&'static str> {
     let files: Vec<_> = report["files"].as_array().unwrap().iter().map(read).collect();
     let wrong = compare(&report, &files, statement.problem.wrong_programs());
     let slow = compare(&report, &files, statement.problem.slow_programs());
-    let unexplained = [&wrong, &slow].map(|each| disagreements("suite", &files, each)).concat();
-    assert!(unexplained.is_empty(), "audit and a program disagree:\n{}", unexplained.join("\n"));
+    let found = [&wrong, &slow].map(|each| disagreements("suite", &files, each)).concat();
+    assert!(found.is_empty(), "audit and a program disagree:\n{}", found.join("\n"));
     wrong.iter().filter(|each| each.observed.is_none()).map(|each| each.mistake).collect()
 }
 
@@ -199,23 +175,7 @@ fn audit_agrees_with_the_puzzle_programs_on_the_suite() {
 
 #[test]
 fn audit_agrees_with_the_knight_programs_on_the_suite() {
-    // The default bounds rule out an enemy that cannot be reached.
-    assert_eq!(check_suite("knight", Statement::KNIGHT), ["unreachable-added"]);
-}
-
-#[test]
-fn audit_still_has_each_known_difference() {
-    for difference in DIFFERENCES {
-        let set = TestSet::new("an example", difference.statement, &[(difference.example)()]);
-        let mut programs = all_programs(difference.statement.problem);
-        programs.retain(|(mistake, _)| difference.mistakes.contains(mistake));
-        assert_eq!(programs.len(), difference.mistakes.len(), "{:?}", difference.mistakes);
-        for comparison in compare(&audit(&set), &set.files, &programs) {
-            assert!(!comparison.agrees(&set.files), "this difference is gone: {comparison:?}");
-            assert!(
-                comparison.is_explained_by(difference, &set.files),
-                "this is another difference: {comparison:?}"
-            );
-        }
-    }
+    // The default bounds rule out an enemy that cannot be reached, and the suite has no answer
+    // over 255.
+    assert_eq!(check_suite("knight", Statement::KNIGHT), ["unreachable-added", "total-in-a-byte"]);
 }

@@ -16,16 +16,16 @@ use super::{
 type Square = (i64, i64);
 
 /// The distance from each piece to each other piece. The knight is piece 0.
-pub(super) type Distances = Vec<Vec<i64>>;
+type Distances = Vec<Vec<i64>>;
 
 pub(super) const INFINITY: i64 = 1_000_000;
 
-/// The four moves down the board come first.
+/// The four moves down the board come first, and two up and one to the left comes last.
 const MOVES: [(i64, i64); 8] =
     [(1, 2), (2, 1), (1, -2), (2, -1), (-1, 2), (-2, 1), (-1, -2), (-2, -1)];
 
 /// The knight, and then the enemies in reading order.
-pub(super) fn pieces(case: &Case) -> Vec<Square> {
+fn pieces(case: &Case) -> Vec<Square> {
     let holding = |piece| (0..case.cells.len()).filter(move |&place| case.cells[place] == piece);
     let square = |place| ((place / case.cols) as i64, (place % case.cols) as i64);
     holding(3).chain(holding(1)).map(square).collect()
@@ -59,17 +59,16 @@ fn search(case: &Case, pieces: &[Square], moves: &[(i64, i64)], unvisited: i64) 
     pieces.iter().map(from).collect()
 }
 
-pub(super) fn distances(case: &Case) -> Distances {
+fn distances(case: &Case) -> Distances {
     search(case, &pieces(case), &MOVES, INFINITY)
 }
 
-/// For each enemy, the length of the shortest tour that ends on it, by the subset DP. Each total
-/// is kept as `store` leaves it.
-fn tours_by_last_enemy(distances: &Distances, store: impl Fn(i64) -> i64) -> Vec<i64> {
+/// For each enemy, the length of the shortest tour that ends on it, by the subset DP.
+fn tours_by_last_enemy(distances: &Distances) -> Vec<i64> {
     let enemies = distances.len() - 1;
     let mut best = vec![INFINITY; (1 << enemies) * enemies];
     for first in 0..enemies {
-        best[(1 << first) * enemies + first] = store(distances[0][first + 1]);
+        best[(1 << first) * enemies + first] = distances[0][first + 1];
     }
     for taken in 1..1_usize << enemies {
         for last in 0..enemies {
@@ -79,19 +78,15 @@ fn tours_by_last_enemy(distances: &Distances, store: impl Fn(i64) -> i64) -> Vec
             }
             for next in (0..enemies).filter(|next| taken & 1 << next == 0) {
                 let entry = &mut best[(taken | 1 << next) * enemies + next];
-                *entry = store(so_far + distances[last + 1][next + 1]).min(*entry);
+                *entry = (so_far + distances[last + 1][next + 1]).min(*entry);
             }
         }
     }
     best.split_off(best.len() - enemies)
 }
 
-fn shortest_stored_tour(distances: &Distances, store: impl Fn(i64) -> i64) -> i64 {
-    tours_by_last_enemy(distances, store).into_iter().min().unwrap_or(0)
-}
-
 fn shortest_tour(distances: &Distances) -> i64 {
-    shortest_stored_tour(distances, |total| total)
+    tours_by_last_enemy(distances).into_iter().min().unwrap_or(0)
 }
 
 /// Prints the best total, or −1 if no tour was found.
@@ -194,11 +189,20 @@ fn formula(case: &Case, a: Square, b: Square, exceptions: &[Exception]) -> i64 {
     }
 }
 
+fn solve_by_formula(case: &Case, exceptions: &[Exception]) -> Outcome {
+    let pieces = pieces(case);
+    let from = |&a: &Square| pieces.iter().map(|&b| formula(case, a, b, exceptions)).collect();
+    print(shortest_tour(&pieces.iter().map(from).collect()))
+}
+
+/// A program that knows that no formula holds on a narrow board, and searches there.
 fn with_formula(input: &Input, exceptions: &[Exception]) -> Option<Failure> {
     input.each_case(|case| {
-        let pieces = pieces(case);
-        let from = |&a: &Square| pieces.iter().map(|&b| formula(case, a, b, exceptions)).collect();
-        print(shortest_tour(&pieces.iter().map(from).collect()))
+        if case.rows < 5 || case.cols < 5 {
+            right(case)
+        } else {
+            solve_by_formula(case, exceptions)
+        }
     })
 }
 
@@ -206,10 +210,12 @@ fn with_moves(input: &Input, moves: &[(i64, i64)]) -> Option<Failure> {
     input.each_case(|case| print(shortest_tour(&search(case, &pieces(case), moves, INFINITY))))
 }
 
+/// Removes each case's enemies from its list one case too late.
 fn with_old_enemies(input: &Input) -> Option<Failure> {
-    let mut enemies = Vec::new();
+    let mut old_enemies = Vec::new();
     input.each_case(|case| {
         let read = pieces(case);
+        let mut enemies = std::mem::replace(&mut old_enemies, read[1..].to_vec());
         enemies.extend(&read[1..]);
         // A square that is listed twice adds no move to a tour, but would double the time of the
         // DP.
@@ -257,7 +263,7 @@ pub(super) const PROGRAMS: &[(&str, Program)] = &[
     ("spanning-tree", |input| with_total(input, spanning_tree)),
     ("returns-to-start", |input| {
         with_total(input, |distances| {
-            let tours = tours_by_last_enemy(distances, |total| total);
+            let tours = tours_by_last_enemy(distances);
             tours.iter().zip(1..).map(|(tour, last)| tour + distances[last][0]).min().unwrap_or(0)
         })
     }),
@@ -267,10 +273,10 @@ pub(super) const PROGRAMS: &[(&str, Program)] = &[
         with_formula(input, &[Exception::NextSquare, Exception::Diagonal])
     }),
     ("formula-on-a-narrow-board", |input| {
-        with_formula(input, &[Exception::NextSquare, Exception::Diagonal, Exception::Corner])
+        let exceptions = [Exception::NextSquare, Exception::Diagonal, Exception::Corner];
+        input.each_case(|case| solve_by_formula(case, &exceptions))
     }),
     ("forward-moves-only", |input| with_moves(input, &MOVES[..4])),
-    // The description leaves open which move is missing. Audit means two up and one to the left.
     ("one-move-missing", |input| with_moves(input, &MOVES[..7])),
     ("sides-swapped", |input| {
         input.each_case(|case| right(&Case { rows: case.cols, cols: case.rows, ..case.clone() }))
@@ -280,7 +286,7 @@ pub(super) const PROGRAMS: &[(&str, Program)] = &[
     }),
     ("no-enemy-unhandled", |input| {
         with_total(input, |distances| {
-            tours_by_last_enemy(distances, |total| total).into_iter().fold(INFINITY, i64::min)
+            tours_by_last_enemy(distances).into_iter().fold(INFINITY, i64::min)
         })
     }),
     ("best-not-reset", |input| {
@@ -294,10 +300,10 @@ pub(super) const PROGRAMS: &[(&str, Program)] = &[
     ("one-case-only", |input| input.judge(input.cases.first().map(right).into_iter())),
     ("infinity-of-100", |input| with_total(input, |distances| shortest_tour(distances).min(100))),
     ("total-in-8-bits", |input| {
-        with_total(input, |distances| shortest_stored_tour(distances, |total| (total as i8).into()))
+        with_total(input, |distances| (shortest_tour(distances) as i8).into())
     }),
     ("total-in-a-byte", |input| {
-        with_total(input, |distances| shortest_stored_tour(distances, |total| (total as u8).into()))
+        with_total(input, |distances| (shortest_tour(distances) as u8).into())
     }),
     ("one-row-short", arrays::one_row_short),
     ("one-column-short", arrays::one_column_short),

@@ -6,12 +6,10 @@
 //! the program fails, and on what it prints there.
 //!
 //! A new mistake needs a program in [`puzzle`], [`knight`] or [`slow`], and [`sets`] must have one
-//! test set that catches it and one that does not. The cases on which audit is known to differ from
-//! a program are listed in [`differences`].
+//! test set that catches it and one that does not.
 
 mod arrays;
 mod compare;
-mod differences;
 mod input;
 mod knight;
 mod puzzle;

@@ -18,7 +18,7 @@ pub(super) struct TestSet {
 }
 
 impl TestSet {
-    pub(super) fn new(name: impl Into<String>, statement: Statement, files: &[Vec<Case>]) -> Self {
+    fn new(name: impl Into<String>, statement: Statement, files: &[Vec<Case>]) -> Self {
         let file = |cases: &Vec<_>| Input::new(statement, text(statement.problem, cases));
         Self {
             name: name.into(),
@@ -62,9 +62,14 @@ fn random_puzzle(random: &mut Random, rows: usize, cols: usize) -> Case {
     Case { rows, cols, cells }
 }
 
+fn puzzle(cols: usize, cells: impl IntoIterator<Item = i64>) -> Case {
+    let cells = Vec::from_iter(cells);
+    Case { rows: cells.len() / cols, cols, cells }
+}
+
 /// A puzzle with the tiles in falling order, which has the most inversions, and the blank at a flat
 /// index. Swapping the first two tiles takes one inversion away.
-pub(super) fn reversed_puzzle(rows: usize, cols: usize, blank: usize, is_swapped: bool) -> Case {
+fn reversed_puzzle(rows: usize, cols: usize, blank: usize, is_swapped: bool) -> Case {
     let mut cells = Vec::from_iter((1..(rows * cols) as i64).rev());
     if is_swapped {
         cells.swap(0, 1);
@@ -130,6 +135,38 @@ pub(super) fn puzzle_sets() -> Vec<TestSet> {
         sets.push(TestSet::new(format!("reversed {sizes:?}"), up_to(max_side, true), &files));
     }
 
+    // On each of these, a program does not do what a quick look at its mistake suggests.
+    let around = |line| vec![puzzle(2, [2, 1, 3, 0]), puzzle(3, line), puzzle(2, [1, 2, 3, 0])];
+    for (name, max_side, cases) in [
+        (
+            "digits left over that read as the end",
+            4,
+            vec![puzzle(3, [1, 2, 3, 4, 5, 6, 7, 8, 11, 9, 10, 0])],
+        ),
+        ("a negative even count and an odd row", 258, vec![reversed_puzzle(255, 258, 258, false)]),
+        ("a row whose last tile turns negative", 129, vec![puzzle(129, (1..=128).chain([0]))]),
+        ("a row with few states", 14, vec![puzzle(14, (0..14).rev())]),
+        ("a row that hands on an odd count", 3, around([1, 2, 0])),
+        ("a row that makes the count even again", 3, around([2, 1, 0])),
+    ] {
+        sets.push(TestSet::new(name, up_to(max_side, true), &[cases]));
+    }
+
+    // Only on short files can a program that has lost its place still guess every answer.
+    for number in 0..40 {
+        let sizes = [(3, 4), (1, 11), (2, 6), (3, 5), (12, 1)];
+        let mut file = |count| {
+            (0..count)
+                .map(|_| {
+                    let (rows, cols) = sizes[random.random_range(0..sizes.len())];
+                    random_puzzle(random, rows, cols)
+                })
+                .collect()
+        };
+        let files = [file(1 + number % 2), file(1), file(2)];
+        sets.push(TestSet::new(format!("short set {number}"), up_to(12, true), &files));
+    }
+
     // In each set the first file stays within one program's budget, and the second just passes it.
     let [tiny, small, medium, large] =
         [(2, 3), (3, 3), (2, 5), (200, 201)].map(|(rows, cols)| random_puzzle(random, rows, cols));
@@ -150,7 +187,7 @@ pub(super) fn puzzle_sets() -> Vec<TestSet> {
 }
 
 /// A board with the knight on the first of the `squares`, and an enemy on each of the others.
-pub(super) fn knight_board(rows: usize, cols: usize, squares: &[(usize, usize)]) -> Case {
+fn knight_board(rows: usize, cols: usize, squares: &[(usize, usize)]) -> Case {
     let mut cells = vec![0; rows * cols];
     for (piece, (row, col)) in squares.iter().enumerate() {
         cells[row * cols + col] = if piece == 0 { 3 } else { 1 };
@@ -212,6 +249,32 @@ pub(super) fn knight_sets() -> Vec<TestSet> {
         |moves: usize| knight_board(3, 2 * moves + 1, &[(0, 0), (moves % 2, 2 * moves)]);
     let cases = [100, 101, 127, 128, 255, 256].map(far_enemy);
     sets.push(TestSet::new("one far enemy", up_to(513, 1), &[cases.into()]));
+
+    // Each of these tells the program that a description means from one that is much like it.
+    let three_cases = [[(0, 0), (1, 2)], [(0, 0), (2, 4)], [(4, 3), (2, 4)]];
+    let grid = [0, 52, 104].map(|row| [0, 52, 104].map(|col| (row, col)));
+    for (name, max_side, cases) in [
+        (
+            "an enemy of two cases before",
+            5,
+            three_cases.map(|pieces| knight_board(5, 5, &pieces)).into(),
+        ),
+        ("a narrow board that no formula fits", 4, vec![knight_board(3, 4, &[(1, 0), (1, 2)])]),
+        (
+            "each exception on a narrow board",
+            4,
+            [(0, 1), (2, 2), (1, 1)].map(|enemy| knight_board(4, 4, &[(0, 0), enemy])).into(),
+        ),
+        (
+            "a poor tour of over 127 moves",
+            105,
+            vec![knight_board(5, 105, &[(0, 0), (0, 4), (0, 100), (0, 104)])],
+        ),
+        ("a poor tour of over 255 moves", 105, vec![knight_board(105, 105, grid.as_flattened())]),
+        ("an empty last row and column", 5, vec![knight_board(5, 5, &[(0, 0), (1, 2)])]),
+    ] {
+        sets.push(TestSet::new(name, up_to(max_side, 10), &[cases]));
+    }
 
     // In each set the first file stays within one program's budget, and the second just passes it.
     let [nine, ten, twelve, fourteen] =

@@ -24,6 +24,15 @@ fn overruns_if_a_piece(case: &View<Knight>, is_beyond: impl Fn(Square, u32) -> b
     if case.board.pieces().iter().any(|&piece| is_beyond(piece, last)) { OVERRUNS } else { Passes }
 }
 
+/// A program whose formula is right but where it gives a `mistaken` distance. It searches on narrow
+/// boards, because a formula on those is a mistake of its own.
+fn with_formula(
+    case: &View<Knight>,
+    mistaken: impl Fn(Square, Square) -> Option<i64>,
+) -> Behaviour {
+    if is_narrow(case.board) { Passes } else { case.measured_by(mistaken) }
+}
+
 /// A program that rightly solves `board`, which is not the board of its case.
 fn solves_instead(board: &Board, limit: SearchLimit) -> Behaviour {
     Knight::answer(board, limit).map_or_else(|unproven| Unknown(Unsolved::Other(unproven)), Prints)
@@ -124,25 +133,27 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     },
     Check {
         name: "formula-next-square",
-        about: "a distance formula lacks its exception for the next square",
-        probe: Wrong(|case| case.measured_by(|a, b| (offset(a, b) == (1, 0)).then_some(1))),
+        about: "the distance formula for sides of 5 or more lacks its exception for the next square",
+        probe: Wrong(|case| with_formula(case, |a, b| (offset(a, b) == (1, 0)).then_some(1))),
         parts: SMALL,
     },
     Check {
         name: "formula-diagonal",
-        about: "a distance formula lacks its exception for two squares along a diagonal",
-        probe: Wrong(|case| case.measured_by(|a, b| (offset(a, b) == (2, 2)).then_some(2))),
+        about: "the distance formula for sides of 5 or more lacks its exception for two diagonal steps",
+        probe: Wrong(|case| with_formula(case, |a, b| (offset(a, b) == (2, 2)).then_some(2))),
         parts: SMALL,
     },
     Check {
         name: "formula-in-a-corner",
-        about: "the endless board's distance is used in a corner",
-        probe: Wrong(|case| case.measured_by(|a, b| is_corner_pair(case.board, a, b).then_some(2))),
+        about: "the distance formula for sides of 5 or more lacks its exception for corners",
+        probe: Wrong(|case| {
+            with_formula(case, |a, b| is_corner_pair(case.board, a, b).then_some(2))
+        }),
         parts: &["corners"],
     },
     Check {
         name: "formula-on-a-narrow-board",
-        about: "a formula that is right in corners is used on narrow boards too",
+        about: "a formula that is right in corners is used with a side under 5 too",
         probe: Wrong(|case| match is_narrow(case.board) {
             true => case.measured_by(|a, b| Some(by_formula(case.board, a, b).into())),
             false => Passes,
@@ -157,7 +168,7 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     },
     Check {
         name: "one-move-missing",
-        about: "the table of moves lacks one of the eight",
+        about: "the table of moves lacks the one that goes two up and one to the left",
         probe: Wrong(|case| case.searched_with(|down, right| (down, right) != (-2, -1))),
         parts: SMALL,
     },
@@ -192,7 +203,7 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     },
     Check {
         name: "enemies-not-reset",
-        about: "the list of enemies is kept from the case before",
+        about: "the enemies of the case before, but of no earlier one, are still on the list",
         probe: Stale(with_old_enemies),
         parts: SMALL,
     },
@@ -205,31 +216,31 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     },
     Check {
         name: "total-in-8-bits",
-        about: "the total is kept in a signed byte",
+        about: "the best total is cut to a signed byte when it is printed",
         probe: Wrong(|case| case.capped_at(127, |moves| (moves as i8).into())),
         parts: LARGEST,
     },
     Check {
         name: "total-in-a-byte",
-        about: "the total is kept in an unsigned byte",
+        about: "the best total is cut to an unsigned byte when it is printed",
         probe: Wrong(|case| case.capped_at(255, |moves| (moves as u8).into())),
         parts: &["slowest"],
     },
     Check {
         name: "one-row-short",
-        about: "arrays have one row too few for the largest board",
+        about: "arrays have no room for a piece in the largest board's last row",
         probe: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.row >= last)),
         parts: LARGEST,
     },
     Check {
         name: "one-column-short",
-        about: "arrays have one column too few for the largest board",
+        about: "arrays have no room for a piece in the largest board's last column",
         probe: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.col >= last)),
         parts: LARGEST,
     },
     Check {
         name: "one-cell-short",
-        about: "a flat array is one cell too short for the largest board",
+        about: "a flat array has no room for a piece in the largest board's last cell",
         probe: Wrong(|case| {
             overruns_if_a_piece(case, |piece, last| piece.row.min(piece.col) >= last)
         }),
