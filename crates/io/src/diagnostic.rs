@@ -1,6 +1,13 @@
 //! What is wrong with an input, and where.
+//!
+//! Finding a line number means counting all lines before it, and a worker cannot do that for a batch whose
+//! place is still a guess. So a worker reports a [`Fault`], which has only offsets in its batch. If the
+//! batch is accepted, [`Accepted::locate`](crate::Accepted::locate) turns that into a [`Diagnostic`], with
+//! the line, the column and an excerpt.
 
 use std::{fmt, io, ops::Range};
+
+use crate::text::BOM_CHAR;
 
 /// Why an input cannot be read, or an output written.
 #[derive(Debug, thiserror::Error)]
@@ -27,7 +34,7 @@ pub enum Error {
     Invalid(Box<Diagnostic>),
 }
 
-/// A fault or oddity at a place in a batch. Lines are counted only if it is reported.
+/// Something wrong or odd at some bytes of a batch, whose line and column are not known yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub(crate) rule: &'static str,
@@ -98,23 +105,29 @@ pub struct Excerpt {
     pub marked: Range<usize>,
 }
 
-/// The most bytes shown before, in and after the marked part of a line.
-pub(crate) const CLIP: usize = 32;
+/// The most bytes that an excerpt shows before the marked part of a line, in it, and after it.
+pub(crate) const EXCERPT_CONTEXT: usize = 32;
 
 impl Excerpt {
-    /// The line that has `before` up to the fault and `from` from it on, with `length` bytes marked.
+    /// The excerpt of a fault of `length` bytes. `before` is the text up to the fault, and `from` the text
+    /// from it on. Both may reach into other lines.
     pub(crate) fn new(before: &[u8], from: &[u8], length: usize) -> Self {
         let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        let before = before[before.len().saturating_sub(CLIP + 1)..].rsplit(is_break).next();
-        let before = before.unwrap_or_default();
-        let mut text = match before.len() {
-            ..=CLIP => String::from_utf8_lossy(before).trim_start_matches('\u{FEFF}').to_owned(),
-            _ => {
-                format!("…{}", String::from_utf8_lossy(&before[1..]).trim_start_matches('\u{FFFD}'))
-            }
+        // One byte more than is shown tells whether the line is clipped.
+        let before = &before[before.len().saturating_sub(EXCERPT_CONTEXT + 1)..];
+        let before = before.rsplit(is_break).next().unwrap_or_default();
+        let mut text = if before.len() <= EXCERPT_CONTEXT {
+            String::from_utf8_lossy(before).trim_start_matches(BOM_CHAR).to_owned()
+        } else {
+            // The cut may have gone through a character, whose remains are dropped.
+            let shown = String::from_utf8_lossy(&before[1..]);
+            format!("…{}", shown.trim_start_matches(char::REPLACEMENT_CHARACTER))
         };
-        let line = from[..from.len().min(2 * CLIP + 1)].split(is_break).next().unwrap_or_default();
-        let (marked, after) = line.split_at(length.min(CLIP).min(line.len()));
+        let line = from[..from.len().min(2 * EXCERPT_CONTEXT + 1)]
+            .split(is_break)
+            .next()
+            .unwrap_or_default();
+        let (marked, after) = line.split_at(length.min(EXCERPT_CONTEXT).min(line.len()));
         let start = text.len();
         text += &String::from_utf8_lossy(marked);
         let marked = start..text.len();
@@ -125,9 +138,9 @@ impl Excerpt {
 
 /// The start of `text`, with `…` if there is more.
 pub(crate) fn clip(text: &[u8]) -> String {
-    let start = String::from_utf8_lossy(&text[..text.len().min(CLIP)]);
-    if text.len() > CLIP {
-        format!("{}…", start.trim_end_matches('\u{FFFD}'))
+    let start = String::from_utf8_lossy(&text[..text.len().min(EXCERPT_CONTEXT)]);
+    if text.len() > EXCERPT_CONTEXT {
+        format!("{}…", start.trim_end_matches(char::REPLACEMENT_CHARACTER))
     } else {
         start.into()
     }

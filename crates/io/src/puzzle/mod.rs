@@ -1,8 +1,20 @@
-//! Reading a puzzle's board.
+//! The sliding puzzle's cases and answers.
+//!
+//! A board is legal if it holds each of the tiles 0 to cells − 1 once. The reader does not keep the tiles.
+//! It decodes them a chunk at a time (`scanner.rs`) and feeds them to a [`Tally`], which proves the board
+//! legal and finds the parity that decides it, with one bit of memory a cell.
+//!
+//! Two kinds of file have a quicker way: a run of tiny boards of one size (`template.rs`), and one board
+//! so large that threads should share it (`parts.rs`). `faults.rs` names what is wrong with an illegal
+//! board.
 
-mod large;
+mod answers;
+mod faults;
+mod guess;
+mod parts;
 mod scanner;
 mod template;
+mod write;
 
 use std::ops::Range;
 
@@ -10,14 +22,20 @@ use bumpalo::Bump;
 use casemill_puzzle::{Board, Summary, Tally};
 use casemill_simd::{Kernel, Simd, dispatch};
 
-pub use self::large::{LargeBoard, Run};
+pub(crate) use self::guess::{could_follow, could_start};
+pub use self::{
+    parts::{BoardPart, LargeBoard},
+    write::write_puzzle,
+};
 use self::{scanner::Scanner, template::Template};
 use crate::{
     Case, Fault, Format, Problem, ReadOptions, Size,
-    cases::private::{Cells, Read, Scanned},
-    incremental::{Incremental, Outline},
+    read::{
+        Cells, ReadBoard, Scanned,
+        incremental::{Incremental, StretchCounts},
+    },
     source::note_change,
-    words::{Halt, Word, Words},
+    text::words::{Halt, Word, Words},
 };
 
 /// The reader of the sliding puzzle. It keeps a board's [`Summary`] and not its tiles.
@@ -26,9 +44,12 @@ pub struct Puzzle {
     summary: Option<Summary>,
     scanner: Scanner,
     tally: Tally,
-    /// Of a whole board that is read the plain way, or of one stretch of a large board.
+    /// The tiles of a board that is read plainly, or of one stretch of a large board.
     tiles: Vec<u32>,
+    /// Scratch memory for the plain check of those tiles.
     arena: Bump,
+    /// What [`ReadBoard::use_parts`] has left for the next scan.
+    parts: Option<Option<BoardPart>>,
 }
 
 impl Format for Puzzle {
@@ -36,7 +57,33 @@ impl Format for Puzzle {
     type Board = Summary;
 }
 
-impl Read<Summary> for Puzzle {
+/// The digits of all tiles of a legal board, without leading zeros.
+#[inline]
+pub(crate) fn digits(size: Size) -> u64 {
+    let cells = size.cells();
+    // Every tile has one digit, and each power of ten adds one to every tile from it on.
+    let mut digits = cells;
+    let mut power = 10;
+    while power < cells {
+        digits += cells - power;
+        power *= 10;
+    }
+    digits
+}
+
+impl Puzzle {
+    /// All parts of `board`, joined. They are read here unless the caller's threads have done so.
+    #[cold]
+    fn parts_of(&mut self, board: &LargeBoard, options: &ReadOptions) -> Option<BoardPart> {
+        match (self.parts.take(), options.share_large_board) {
+            (Some(parts), _) => parts,
+            (None, Some(share)) => share(board),
+            (None, None) => board.part(0, 1),
+        }
+    }
+}
+
+impl ReadBoard<Summary> for Puzzle {
     #[inline(always)]
     fn scan<S: Simd>(
         &mut self,
@@ -46,16 +93,15 @@ impl Read<Summary> for Puzzle {
         mut at: usize,
         options: &ReadOptions,
     ) -> Scanned {
-        // The tally takes a bit a cell: never more memory than there is text.
+        // A wrong cut can make any two tiles look like a header, so the tally's memory, a bit a cell, is
+        // only taken if there is at least as much text.
         if size.cells() / 8 > (text.len() - at) as u64 {
             return Scanned::Unsure;
         }
-        let mut digits = 0;
+        let mut digits_seen = 0;
         if let Some(board) = LargeBoard::new(options.kernel, size, text, at) {
-            let run =
-                options.share_large_board.map_or_else(|| board.part(0, 1), |share| share(&board));
-            let Some(run) = run else { return Scanned::Unsure };
-            (self.tally, digits, at) = run.into_parts();
+            let Some(parts) = self.parts_of(&board, options) else { return Scanned::Unsure };
+            BoardPart { tally: self.tally, digits: digits_seen, end: at } = parts;
         } else if self.tally.start(size.rows(), size.cols()).is_err() {
             return Scanned::Unsure;
         }
@@ -69,42 +115,39 @@ impl Read<Summary> for Puzzle {
             text,
             at,
             wanted,
-            &mut digits,
+            &mut digits_seen,
             #[inline(always)]
             |tiles| tally.feed(simd, tiles),
         );
         let Scanned::Legal(_) = scanned else { return scanned };
         self.summary = self.tally.finish();
-        if self.summary.is_some() && digits == Self::PROBLEM.digits(size) {
+        // With more digits than a legal board has, the scanner may have dropped some, as of `10002`.
+        if self.summary.is_some() && digits_seen == digits(size) {
             scanned
         } else {
             Scanned::Unsure
         }
     }
 
-    fn read(&mut self, cells: &mut Cells) -> Result<(), Halt> {
-        let (size, board) = (cells.size, cells.words.clone());
+    fn read_plainly(&mut self, cells: &mut Cells) -> Result<(), Halt> {
+        let size = cells.size;
+        let board = cells.words.clone();
         self.tiles.clear();
-        let halt = loop {
-            match cells.next().map(|word| word.map(|word| tile(cells, &word))) {
-                Ok(Some(Ok(tile))) => self.tiles.push(tile),
-                Ok(Some(Err(fault))) => break fault.into(),
-                Err(Halt::Incomplete) => return Err(Halt::Incomplete),
-                Err(halt) => break halt,
-                Ok(None) => {
-                    self.arena.reset();
-                    self.summary =
-                        Summary::of(size.rows(), size.cols(), &self.tiles, &self.arena).ok();
-                    return match self.summary {
-                        Some(_) => Ok(()),
-                        None => Err(first_repeat(&self.tiles, size, board)
-                            .expect("no other fault is left")
-                            .into()),
-                    };
+        let later_fault = match read_tiles(cells, &mut self.tiles) {
+            Err(Halt::Incomplete) => return Err(Halt::Incomplete),
+            Err(fault) => Some(fault),
+            Ok(()) => {
+                self.arena.reset();
+                self.summary = Summary::of(size.rows(), size.cols(), &self.tiles, &self.arena).ok();
+                if self.summary.is_some() {
+                    return Ok(());
                 }
+                None
             }
         };
-        Err(first_repeat(&self.tiles, size, board).map_or(halt, Halt::from))
+        // Repeats are looked for only now, but one among the tiles so far comes before any other fault.
+        let repeat = faults::first_repeat(&self.tiles, size, board).map(Halt::from);
+        Err(repeat.or(later_fault).expect("tiles that are in range can only be wrong by a repeat"))
     }
 
     #[inline(always)]
@@ -113,7 +156,7 @@ impl Read<Summary> for Puzzle {
     }
 
     #[inline(always)]
-    fn repeat<S: Simd>(
+    fn read_similar<S: Simd>(
         &mut self,
         simd: S,
         text: &[u8],
@@ -128,6 +171,22 @@ impl Read<Summary> for Puzzle {
             None => 0,
         }
     }
+
+    fn large_board(kernel: Kernel, size: Size, text: &[u8], at: usize) -> Option<LargeBoard<'_>> {
+        LargeBoard::new(kernel, size, text, at)
+    }
+
+    fn use_parts(&mut self, parts: Option<BoardPart>) {
+        self.parts = Some(parts);
+    }
+}
+
+/// Appends the board's tiles to `tiles`, up to the first word that is no tile.
+fn read_tiles(cells: &mut Cells, tiles: &mut Vec<u32>) -> Result<(), Halt> {
+    while let Some(word) = cells.next()? {
+        tiles.push(faults::tile(cells, &word)?);
+    }
+    Ok(())
 }
 
 impl Incremental for Puzzle {
@@ -141,7 +200,7 @@ impl Incremental for Puzzle {
         simd: S,
         cells: &Cells,
         stretch: &[u8],
-        outline: &Outline,
+        counts: &StretchCounts,
     ) -> bool {
         self.tiles.clear();
         let keep = |tiles: &[u32]| {
@@ -151,13 +210,13 @@ impl Incremental for Puzzle {
         let scanned = self.scanner.scan(simd, cells.size, stretch, 0, usize::MAX, &mut 0, keep);
         // The scanner keeps only a number's last digits, so every digit must be accounted for.
         matches!(scanned, Scanned::RanOut)
-            && self.tiles.len() as u64 == outline.words
-            && u64::from(digits_of(&self.tiles)) == outline.digits
+            && self.tiles.len() as u64 == counts.words
+            && u64::from(digits_of(&self.tiles)) == counts.digits
             && self.tally.feed_if_new(simd, &self.tiles)
     }
 
     fn take_word(&mut self, cells: &Cells, word: &Word) -> Result<(), Fault> {
-        let tile = tile(cells, word)?;
+        let tile = faults::tile(cells, word)?;
         if dispatch!(Kernel::SCALAR, |simd| self.tally.feed_if_new(simd, &[tile])) {
             return Ok(());
         }
@@ -184,61 +243,27 @@ fn digits_of(tiles: &[u32]) -> u32 {
     digits
 }
 
-fn tile(cells: &Cells, word: &Word) -> Result<u32, Fault> {
-    let negative = matches!(&cells.words.text[word.span.clone()], [b'-', b'1'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit));
-    if !negative
-        && let tile = cells.words.number(word)?
-        && tile < cells.size.cells()
-    {
-        return Ok(tile as u32);
-    }
-    let (shown, count) = (cells.words.show(word), cells.size.cells());
-    let hint = if negative || word.value == Some(count) { "; the blank is written 0" } else { "" };
-    let message = format!("tile {shown} is outside 0..{}{hint}", count - 1);
-    Err(Fault::new("tile-range", word.span.clone(), message))
-}
-
-/// The first of `tiles` that stands for the second time. Sorting needs no memory for the cells that
-/// a header only promises.
-fn first_repeat(tiles: &[u32], size: Size, board: Words) -> Option<Fault> {
-    let mut sorted: Vec<(u32, u32)> = tiles.iter().copied().zip(0..).collect();
-    sorted.sort_unstable();
-    let repeats = sorted.array_windows().filter(|[a, b]| a.0 == b.0);
-    let &[(tile, first), (_, second)] = repeats.min_by_key(|[_, second]| second.1)?;
-    let mut message = format!("tile {tile} stands twice");
-    if tiles.len() as u64 == size.cells() {
-        sorted.dedup_by_key(|entry| entry.0);
-        let missing = sorted.iter().zip(0..).take_while(|(entry, value)| entry.0 == *value).count();
-        message += &format!(" and {missing} is missing");
-    }
-    let span = |place: u32| {
-        let word = board.clone().iter().nth(place as usize);
-        word.map_or_else(|| note_change(board.text, board.at..board.at), |word| word.span)
-    };
-    let fault = Fault::new("repeated-tile", span(second), message);
-    Some(fault.pointing_to(&format!("the first {tile} is at"), span(first).start))
-}
-
 impl Case<'_, Summary> {
     /// Reads the text again for the whole board, into the memory of `tiles`.
     pub fn to_board(&self, kernel: Kernel, mut tiles: Vec<u32>) -> Board {
-        let mut words = Words::new(self.text, 0, true);
         let (rows, cols) = (self.board.rows(), self.board.cols());
         let size = Size::new(rows.into(), cols.into()).expect("a legal board has a legal size");
-        words.size();
-        let (cells, mut digits) = (size.cells() as usize, 0);
+        let cells = size.cells() as usize;
+        let at = self.header().len();
         tiles.clear();
         tiles.reserve(cells);
         let mut keep = |scanned: &[u32]| {
             tiles.extend_from_slice(scanned);
             true
         };
+        let mut digits_seen = 0;
         let scanned = dispatch!(kernel, |simd| {
-            Scanner::default().scan(simd, size, self.text, words.at, cells, &mut digits, &mut keep)
+            Scanner::default().scan(simd, size, self.text, at, cells, &mut digits_seen, &mut keep)
         });
-        if !matches!(scanned, Scanned::Legal(_)) || digits != Puzzle::PROBLEM.digits(size) {
+        if !matches!(scanned, Scanned::Legal(_)) || digits_seen != digits(size) {
+            let values = Words::new(self.text, at, true).iter().filter_map(|word| word.value);
             tiles.clear();
-            tiles.extend(words.iter().filter_map(|word| word.value).map(|tile| tile as u32));
+            tiles.extend(values.map(|tile| tile as u32));
         }
         Board::new(rows, cols, tiles).unwrap_or_else(|_| {
             let stand_in = Board::new(rows, cols, (0..cells as u32).collect());

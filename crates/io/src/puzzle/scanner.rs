@@ -1,24 +1,38 @@
-//! Numbers from text, a chunk at a time: find where they end, gather the bytes before each end into
-//! a word, and decode eight words at once.
+//! Turning text into numbers with vector code.
 //!
-//! A word keeps only a number's last digits. Nothing here looks for longer numbers: the caller
-//! compares the count of digits with that of a legal board, which dropped digits would exceed.
+//! Text is taken a *chunk* of 2 KiB at a time, in two passes. The first finds where each number ends, which
+//! is at a gap after a digit, and copies the bytes before that place into a word of 4 or 8 bytes. The second
+//! decodes eight such words at once, each from its last digit back to the first byte that is no digit.
+//!
+//! ```text
+//! text      "7 1204 35 "
+//! words     "???7"  "1204"  "4 35"
+//! numbers      7     1204      35
+//! ```
+//!
+//! A word keeps only a number's last digits, and nothing here looks for a longer number. The caller compares
+//! the count of all digits with that of a legal board, which a dropped digit would exceed.
 
 use casemill_simd::{BLOCK, GATHER_ROOM, LOOKBACK, Simd};
 
 use crate::{
     Size,
-    cases::private::Scanned,
-    window::{PREFETCH, block, through, window},
+    read::Scanned,
+    text::window::{PREFETCH, bits_through, block, window},
 };
 
-/// Few enough that a chunk's words and numbers stay in the nearest cache.
+/// The blocks of a chunk: few enough that its words and numbers stay in the nearest cache.
 const CHUNK_BLOCKS: usize = 32;
+/// A number and its gap take at least two bytes.
 const CHUNK_NUMBERS: usize = CHUNK_BLOCKS * BLOCK / 2;
 
-/// The least number that has more digits than a gathered word holds.
+/// On a board of up to this many cells, every tile fits in a word of four bytes.
+const FOUR_DIGIT_CELLS: u64 = 10_000;
+
+/// The least number that does not fit in a word of eight bytes.
 const NINE_DIGITS: u32 = 100_000_000;
 
+/// The memory of one chunk.
 #[derive(Debug)]
 #[repr(align(64))]
 pub(super) struct Scanner {
@@ -33,8 +47,8 @@ impl Default for Scanner {
 }
 
 impl Scanner {
-    /// Gives `take` the next `wanted` tiles after the gap at `text[at]`, until it returns false, and
-    /// adds their digits to `digits`.
+    /// Gives `take` the next `wanted` tiles after the gap at `text[at]`, and adds their digits to `digits`.
+    /// The result is `Legal` once it has had them all, and `Unsure` as soon as it returns false.
     #[inline(always)]
     #[expect(clippy::too_many_arguments)]
     pub(super) fn scan<S: Simd>(
@@ -51,7 +65,7 @@ impl Scanner {
         loop {
             let before = cursor;
             let count = match size.cells() {
-                ..=10_000 => simd.vectorize(
+                ..=FOUR_DIGIT_CELLS => simd.vectorize(
                     #[inline(always)]
                     || self.chunk::<S, 4>(simd, text, &mut cursor),
                 ),
@@ -65,7 +79,7 @@ impl Scanner {
             }
             *digits = cursor.digits;
             let ran_out = cursor.wanted > 0 && cursor.at > text.len();
-            // A chunk without a number is a long gap or word, and those have a limit.
+            // A chunk without any number is in a long gap or word. The plain reader knows their limit.
             if cursor.strays != 0
                 || count == 0 && !ran_out
                 || !take(&self.numbers.as_flattened()[..count])
@@ -79,7 +93,8 @@ impl Scanner {
         }
     }
 
-    /// Fills `self.numbers` and returns how many there are.
+    /// Reads the chunk at `resume` into `self.numbers`, with words of `WIDTH` bytes, and returns how many
+    /// numbers it has.
     #[inline(always)]
     fn chunk<S: Simd, const WIDTH: usize>(
         &mut self,
@@ -87,8 +102,11 @@ impl Scanner {
         text: &[u8],
         resume: &mut Cursor,
     ) -> usize {
+        // A copy can live in registers.
         let mut cursor = *resume;
-        let (mut count, mut spare) = (0, [0; LOOKBACK + BLOCK]);
+        let mut count = 0;
+        let mut spare = [0; LOOKBACK + BLOCK];
+        // One byte past the text is included, which is padding and ends the last number.
         let stop = (text.len() + 1).min(cursor.at + CHUNK_BLOCKS * BLOCK);
         while cursor.at < stop {
             simd.prefetch(text, cursor.at + PREFETCH);
@@ -96,13 +114,15 @@ impl Scanner {
             let classes = simd.classify(block(window));
             let ends = !classes.digits & (classes.digits << 1 | cursor.carry);
             let strays = !(classes.digits | classes.gaps);
+            // The remainder changes nothing, but shows the compiler that there is room.
             let room = self.words[count % CHUNK_NUMBERS * WIDTH..].first_chunk_mut().expect("room");
             simd.gather::<WIDTH>(window, ends, room);
             if count + ends.count_ones() as usize >= cursor.wanted {
                 let end = simd.select(ends, (cursor.wanted - count - 1) as u32);
-                cursor.strays |= strays & through(end);
-                cursor.digits += u64::from((classes.digits & through(end)).count_ones());
-                (count, cursor.at) = (cursor.wanted, cursor.at + end as usize);
+                cursor.strays |= strays & bits_through(end);
+                cursor.digits += u64::from((classes.digits & bits_through(end)).count_ones());
+                count = cursor.wanted;
+                cursor.at += end as usize;
                 break;
             }
             cursor.strays |= strays;
@@ -147,17 +167,21 @@ impl Scanner {
                         }
                         ends &= ends - 1;
                     }
-                    (at, carry) = (at + BLOCK, digits >> 63);
+                    at += BLOCK;
+                    carry = digits >> 63;
                 }
             },
         );
     }
 }
 
+/// How far a scan has come.
 #[derive(Clone, Copy)]
 struct Cursor {
     at: usize,
+    /// The numbers that are still to be read.
     wanted: usize,
+    /// The digits so far.
     digits: u64,
     /// 1 if the block before `at` ends with a digit.
     carry: u64,

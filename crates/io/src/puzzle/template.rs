@@ -1,15 +1,32 @@
-//! Runs of tiny boards. Their tiles are single digits, so in a machine-written file each case is
-//! the one before with other digits in the same places: one comparison checks the header and all
-//! gaps, and one shuffle collects the tiles.
+//! Reading a run of tiny boards of one size, each in a few instructions.
+//!
+//! The tiles of a board of up to ten cells are single digits. So in a file that a program has written, each
+//! case is the one before with other digits in the same places. The first case, the *model*, gives a pattern:
+//!
+//! ```text
+//! model      "2 2\n1 2\n3 0\n"
+//! pattern    "2 2\n0 0\n0 0\n"
+//! ```
+//!
+//! An exclusive or of the next case with the pattern leaves 0 wherever its header and gaps are right, and the
+//! value of each tile in that tile's place. One comparison checks the former, and one shuffle collects the
+//! latter.
 
 use std::ops::Range;
 
 use casemill_puzzle::{Summary, Tiny};
 use casemill_simd::{BLOCK, Lanes, Simd};
 
-use crate::{Case, window::PREFETCH};
+use crate::{Case, text::window::PREFETCH};
 
+/// In a shuffle, this gives 0.
 const NO_LANE: u8 = 0x80;
+
+/// A shuffle moves bytes only within groups of this many.
+const SHUFFLE_BYTES: usize = 16;
+
+/// A template is made only if the next case starts with the same bytes as the model, as `3 3\n` would.
+const HEADER_BYTES: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Template {
@@ -18,9 +35,11 @@ pub(super) struct Template {
     pattern: [u8; BLOCK],
     /// The places that must equal the pattern.
     fixed: u64,
-    /// For each 16 bytes, the shuffle that moves the tiles in them to their own lanes.
+    /// For each group of bytes, the shuffle that moves tile number `n` to lane `n`, if it is in that group.
     picks: [u8; BLOCK],
+    /// The length of a case.
     length: usize,
+    /// The distance from the start of one case to the next.
     period: usize,
 }
 
@@ -36,7 +55,7 @@ impl Template {
         let size = Tiny::new(board.rows(), board.cols())?;
         let case = text.get(model.start..)?.first_chunk::<BLOCK>()?;
         let period = next - model.start;
-        if period > BLOCK || text.get(next..next + 4)? != &case[..4] {
+        if period > BLOCK || text.get(next..next + HEADER_BYTES)? != &case[..HEADER_BYTES] {
             return None;
         }
         let mut template = Self {
@@ -47,11 +66,13 @@ impl Template {
             length: model.len(),
             period,
         };
+        // The tiles are the last digits of the model, so they are taken from its end.
         let digits = (0..model.len()).rev().filter(|&place| case[place].is_ascii_digit());
         for (tile, place) in (0..(board.rows() * board.cols()) as usize).rev().zip(digits) {
             template.pattern[place] = b'0';
             template.fixed ^= 1 << place;
-            template.picks[place / 16 * 16 + tile] = place as u8 % 16;
+            let group = place / SHUFFLE_BYTES * SHUFFLE_BYTES;
+            template.picks[group + tile] = (place - group) as u8;
         }
         Some(template)
     }
@@ -67,21 +88,23 @@ impl Template {
         visit: &mut impl FnMut(Case<Summary>),
     ) -> u64 {
         let (pattern, picks) = (halves(simd, &self.pattern), halves(simd, &self.picks));
-        let (mut count, mut at) = (0, *next);
+        let mut count = 0;
+        let mut at = *next;
         while count < most
             && let Some(case) = text[at..].first_chunk()
         {
             simd.prefetch(text, at + PREFETCH);
             let [low, high] = halves(simd, case);
-            // Against the pattern, a tile's digit leaves its value and a right byte leaves 0.
-            let (low, high, zero) = (low ^ pattern[0], high ^ pattern[1], simd.splat(0));
+            let (low, high) = (low ^ pattern[0], high ^ pattern[1]);
+            let zero = simd.splat(0);
             let same =
                 u64::from(low.equals(zero).mask()) | u64::from(high.equals(zero).mask()) << 32;
             let tiles = low.shuffle(picks[0]) | high.shuffle(picks[1]);
             let summary = self.size.summary(simd, tiles | tiles.swap_halves());
             let Some(summary) = summary.filter(|_| same & self.fixed == self.fixed) else { break };
             visit(Case::new(&summary, text, at..at + self.length));
-            (count, at) = (count + 1, at + self.period);
+            count += 1;
+            at += self.period;
         }
         *next = at;
         count

@@ -2,9 +2,9 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::{Whole, buffer::Buffer, release};
+use super::{InputBytes, buffer::Buffer, release_pages};
 
-/// Giving pages back interrupts every other thread.
+/// A shorter batch does not give its own pages back, because doing so interrupts every other thread.
 const LEAST_RELEASED: usize = 1 << 20;
 
 /// Consecutive text of an input, guessed to hold whole cases. Cloning it copies no text.
@@ -17,13 +17,13 @@ pub struct Batch {
 
 #[derive(Clone)]
 enum Store {
-    Whole(Arc<Whole>),
+    InMemory(Arc<InputBytes>),
     Buffer(Arc<Buffer>),
 }
 
 impl Batch {
-    pub(super) fn mapped(whole: Arc<Whole>, range: Range<usize>) -> Self {
-        Self { last: range.end == whole.text().len(), store: Store::Whole(whole), range }
+    pub(super) fn mapped(input: Arc<InputBytes>, range: Range<usize>) -> Self {
+        Self { last: range.end == input.text().len(), store: Store::InMemory(input), range }
     }
 
     pub(super) fn streamed(buffer: Buffer, length: usize, last: bool) -> Self {
@@ -34,7 +34,7 @@ impl Batch {
     #[inline]
     pub fn text(&self) -> &[u8] {
         match &self.store {
-            Store::Whole(whole) => &whole.text()[self.range.clone()],
+            Store::InMemory(input) => &input.text()[self.range.clone()],
             Store::Buffer(buffer) => &buffer.bytes[self.range.clone()],
         }
     }
@@ -45,12 +45,15 @@ impl Batch {
     }
 
     /// Continues it with `next`, the batch that follows it in the input.
+    #[doc(hidden)]
     pub fn append(&mut self, next: &Self) {
+        // In a map the two are neighbours already. A stream's buffer is first made our own, if need be.
         if let Store::Buffer(buffer) = &mut self.store {
             if Arc::get_mut(buffer).is_none() {
                 let mut own = buffer.another();
                 buffer.bytes[self.range.clone()].clone_into(&mut own.bytes);
-                (self.range, *buffer) = (0..self.range.len(), Arc::new(own));
+                *buffer = Arc::new(own);
+                self.range = 0..self.range.len();
             }
             let bytes = &mut Arc::get_mut(buffer).expect("it is not shared").bytes;
             bytes.truncate(self.range.end);
@@ -69,22 +72,29 @@ impl Batch {
         matches!(self.store, Store::Buffer(_))
     }
 
-    /// The whole input and the batch's offset in it, unless it is streamed.
-    pub(crate) fn in_whole(&self) -> Option<(&Whole, usize)> {
+    /// All text of the input before it, unless it is streamed.
+    pub(crate) fn text_before(&self) -> Option<&[u8]> {
         match &self.store {
-            Store::Whole(whole) => Some((whole, self.range.start)),
+            Store::InMemory(input) => Some(&input.text()[..self.range.start]),
             Store::Buffer(_) => None,
         }
     }
 
-    /// The upkeep of a map, done by the thread that has read the batch. Its own pages go at once if they
-    /// are many, and those that were touched again go when the accepted text has passed them.
-    pub(crate) fn release(&self) {
-        if let Store::Whole(whole) = &self.store {
+    /// Notes that no text before it will be read again.
+    pub(crate) fn mark_earlier_text_finished(&self) {
+        if let Store::InMemory(input) = &self.store {
+            input.finish_before(self.range.start);
+        }
+    }
+
+    /// Gives pages of a map back, on the thread that has read the batch. These are its own if they are many,
+    /// and those of all finished text, which takes care of short batches and of pages that were read again.
+    pub(crate) fn release_pages(&self) {
+        if let Store::InMemory(input) = &self.store {
             if self.range.len() >= LEAST_RELEASED {
-                release(self.text());
+                release_pages(self.text());
             }
-            whole.release_finished();
+            input.release_finished();
         }
     }
 }

@@ -1,8 +1,9 @@
-//! A stream's buffers go round: fresh memory would have to be faulted in and cleared for every batch.
+//! The buffers of a stream, which are used again and again. Fresh memory for every batch would have to be
+//! mapped and cleared by the system each time.
 
 use std::sync::{Arc, Mutex};
 
-/// Room for a batch of the statement's largest boards. A larger buffer is not kept.
+/// A larger buffer is not kept for another use. This is room for a batch of the statement's largest boards.
 const MAX_KEPT: usize = 16 << 20;
 
 /// Bytes that return to their stream when they are dropped.
@@ -13,7 +14,7 @@ pub(super) struct Buffer {
 }
 
 impl Buffer {
-    /// Another buffer of the same stream, with any old bytes in it.
+    /// Another buffer of the same stream, which may still hold old bytes.
     pub(super) fn another(&self) -> Self {
         let bytes = self.spares.lock().ok().and_then(|mut spares| spares.pop());
         Self { bytes: bytes.unwrap_or_default(), spares: Arc::clone(&self.spares) }

@@ -1,7 +1,13 @@
-//! Where text comes from: a map or a stream, behind one interface.
+//! Where text comes from.
+//!
+//! A plain file is mapped into memory (`map.rs`). Anything else, such as a pipe or a compressed file, is a
+//! stream that is read into buffers (`stream.rs`, `decode.rs`). [`Input`] hides which it is: the caller
+//! *peeks* at the text ahead to choose a cut, and then *takes* the text up to that cut as a [`Batch`].
 
 mod batch;
 mod buffer;
+mod decode;
+mod guard;
 mod map;
 mod stream;
 
@@ -15,8 +21,8 @@ use std::{
 };
 
 pub use self::batch::Batch;
-pub(crate) use self::map::{Whole, note_change, release};
-use self::stream::{Stream, UnsupportedFormat};
+use self::{decode::UnsupportedFormat, map::InputBytes, stream::Stream};
+pub(crate) use self::{guard::note_change, map::release_pages};
 use crate::{Diagnostic, Error, Excerpt};
 
 /// An input's text, decompressed and in UTF-8. A plain file is mapped; all else is streamed.
@@ -37,7 +43,7 @@ pub struct Packing {
 }
 
 enum Source<'r> {
-    Whole(Arc<Whole>),
+    InMemory(Arc<InputBytes>),
     Stream(Stream<'r>),
 }
 
@@ -60,18 +66,19 @@ impl Input<'static> {
 
     /// Plain text in memory.
     pub fn from_bytes(name: &str, text: Vec<u8>) -> Self {
-        Self::new(name, Source::Whole(Arc::new(Whole::from_bytes(text))))
+        Self::new(name, Source::InMemory(Arc::new(InputBytes::from_bytes(text))))
     }
 
     fn from_file(name: &str, mut file: File) -> io::Result<Self> {
         let metadata = file.metadata()?;
+        // Files under /proc say that they are empty, and standard input may have been read in part.
         if metadata.is_file()
             && metadata.len() > 0
             && file.stream_position()? == 0
-            && stream::is_plain(&file)?
-            && let Ok(whole) = Whole::map(&file)
+            && decode::is_plain(&file)?
+            && let Ok(bytes) = InputBytes::map(&file)
         {
-            return Ok(Self::new(name, Source::Whole(Arc::new(whole))));
+            return Ok(Self::new(name, Source::InMemory(Arc::new(bytes))));
         }
         stream::widen_pipe(&file);
         Ok(Self::new(name, Source::Stream(Stream::new(file)?)))
@@ -89,7 +96,7 @@ impl<'r> Input<'r> {
     /// The text that [`Input::from_reader`] would see, for files that hold no cases. An archive, or
     /// a compression other than gzip and zstd, is an error of the kind [`io::ErrorKind::Unsupported`].
     pub fn decode(reader: impl Read + 'r) -> io::Result<Box<dyn Read + 'r>> {
-        Stream::new(reader)?.into_reader()
+        decode::decode(reader)?.text
     }
 
     fn new(name: &str, source: Source<'r>) -> Self {
@@ -103,7 +110,10 @@ impl<'r> Input<'r> {
 
     /// The length of the text, if it is known in advance.
     pub fn length(&self) -> Option<u64> {
-        self.whole().map(|whole| whole.text().len() as u64)
+        match &self.source {
+            Source::InMemory(bytes) => Some(bytes.text().len() as u64),
+            Source::Stream(_) => None,
+        }
     }
 
     /// The length of the text. A stream is read to learn it, but counts as `limit` bytes at most.
@@ -124,7 +134,7 @@ impl<'r> Input<'r> {
     /// How its text was packed.
     pub fn packing(&self) -> Packing {
         match &self.source {
-            Source::Whole(_) => Packing::default(),
+            Source::InMemory(_) => Packing::default(),
             Source::Stream(stream) => stream.packing,
         }
     }
@@ -133,23 +143,16 @@ impl<'r> Input<'r> {
         Arc::clone(&self.name)
     }
 
-    pub(crate) fn whole(&self) -> Option<&Arc<Whole>> {
-        match &self.source {
-            Source::Whole(whole) => Some(whole),
-            Source::Stream(_) => None,
-        }
-    }
-
     /// The bytes given out so far.
     pub(crate) fn taken(&self) -> u64 {
         self.taken
     }
 
-    /// The text that was not taken yet: at least `wanted` bytes, unless the input ends (then with
-    /// true) or fails first.
+    /// The text that was not taken yet, and whether the input ends with it. It has at least `wanted` bytes,
+    /// unless the input ends or fails first.
     pub(crate) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {
         match &mut self.source {
-            Source::Whole(whole) => (&whole.text()[self.taken as usize..], true),
+            Source::InMemory(bytes) => (&bytes.text()[self.taken as usize..], true),
             Source::Stream(stream) => stream.peek(wanted),
         }
     }
@@ -159,19 +162,19 @@ impl<'r> Input<'r> {
         let start = self.taken as usize;
         self.taken += length as u64;
         match &mut self.source {
-            Source::Whole(whole) => Batch::mapped(Arc::clone(whole), start..start + length),
+            Source::InMemory(bytes) => Batch::mapped(Arc::clone(bytes), start..start + length),
             Source::Stream(stream) => stream.take(length),
         }
     }
 
-    /// Fails if a stream broke off or is no text, or if a mapped file has shrunk.
+    /// Fails if a stream broke off or is no text, or if a mapped file has changed.
     pub(crate) fn check(&mut self) -> Result<(), Error> {
         let outcome = match &mut self.source {
-            Source::Whole(whole) => whole.check_length(),
+            Source::InMemory(bytes) => bytes.check_unchanged(),
             Source::Stream(stream) => stream.check(),
         };
         outcome.map_err(|error| match error.downcast::<UnsupportedFormat>() {
-            // The bytes could be had, so to a validator this is an invalid input and no failure.
+            // The file was read, and is not what it should be. A validator calls that invalid, not unreadable.
             Ok(format) => Error::Invalid(Box::new(Diagnostic {
                 file: self.name.to_string(),
                 line: 1,

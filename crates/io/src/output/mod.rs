@@ -1,0 +1,212 @@
+//! Where results go. A file appears under its name only once it is complete.
+//!
+//! It is written under a temporary name in the same folder, and then renamed, which replaces any old file in
+//! one step. So an error, a full disk or Ctrl-C leaves the old file whole, and no reader sees half a file.
+//!
+//! Code that reads a file and then replaces or removes it takes the file's metadata before it reads,
+//! and hands that to [`Output::replace`] or [`Output::remove`]. They refuse if the file has changed,
+//! so that nobody's newer work is lost.
+
+mod encoder;
+mod temporary;
+mod version;
+
+use std::{
+    fmt,
+    fs::{self, File, Metadata},
+    io::{self, BufWriter, IsTerminal, Write},
+    os::fd::AsFd,
+    path::Path,
+};
+
+use self::{
+    encoder::Encoder,
+    temporary::{Replaces, TemporaryFile},
+    version::{Version, ensure_unchanged, metadata},
+};
+use crate::Error;
+
+/// The kernel's own limit on a chain of symbolic links.
+const MAX_LINKS: usize = 40;
+
+/// Standard output or a named file. Dropping it without [`Output::finish`] leaves the old file whole.
+pub struct Output {
+    name: String,
+    writer: BufWriter<Encoder>,
+    temporary: Option<TemporaryFile>,
+}
+
+impl Output {
+    /// Standard output.
+    pub fn stdout() -> Result<Self, Error> {
+        let file = io::stdout().as_fd().try_clone_to_owned();
+        Self::new("<stdout>".into(), file.map(|file| (Encoder::Plain(file.into()), None)))
+    }
+
+    /// The file at `path`, compressed if its name ends in `.gz` or `.zst`. Symbolic links are
+    /// followed, and a device or FIFO is written in place.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let opened =
+            open(path).and_then(|(file, temporary)| Ok((Encoder::new(path, file)?, temporary)));
+        Self::new(path.display().to_string(), opened)
+    }
+
+    /// Like [`Output::create`], for a file that the caller has read. `seen` is its metadata from before
+    /// the reading, or `None` if there was no file. This call and the finishing of the output both fail
+    /// if the file is no longer that one.
+    #[doc(hidden)]
+    pub fn replace(path: &Path, seen: Option<&Metadata>) -> Result<Self, Error> {
+        let version = seen.map(Version::of);
+        ensure_unchanged(path, version).map_err(writing(path))?;
+        let mut output = Self::create(path)?;
+        if let Some(temporary) = &mut output.temporary {
+            temporary.replaces = Replaces::Only(version);
+        }
+        Ok(output)
+    }
+
+    /// Removes the file at `path`, unless it has changed since its metadata was `seen`.
+    #[doc(hidden)]
+    pub fn remove(path: &Path, seen: &Metadata) -> Result<(), Error> {
+        ensure_unchanged(path, Some(Version::of(seen)))
+            .and_then(|()| fs::remove_file(path))
+            .map_err(writing(path))
+    }
+
+    fn new(
+        name: String,
+        opened: io::Result<(Encoder, Option<TemporaryFile>)>,
+    ) -> Result<Self, Error> {
+        match opened {
+            Ok((encoder, temporary)) => {
+                Ok(Self { name, writer: BufWriter::new(encoder), temporary })
+            }
+            Err(source) => Err(Error::Write { name, source }),
+        }
+    }
+
+    /// Whether a person sees it as it is written.
+    pub fn is_terminal(&self) -> bool {
+        matches!(self.writer.get_ref(), Encoder::Plain(file) if file.is_terminal())
+    }
+
+    /// Appends `bytes`.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.writer
+            .write_all(bytes)
+            .map_err(|source| Error::Write { name: self.name.clone(), source })
+    }
+
+    /// Appends formatted text as it is made, for [`write!`].
+    pub fn write_fmt(&mut self, text: fmt::Arguments) -> Result<(), Error> {
+        self.writer
+            .write_fmt(text)
+            .map_err(|source| Error::Write { name: self.name.clone(), source })
+    }
+
+    /// Passes on what was written, for whoever is waiting at a terminal or a pipe.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        self.writer.flush().map_err(|source| Error::Write { name: self.name.clone(), source })
+    }
+
+    /// Completes the output and gives a file its name.
+    pub fn finish(self) -> Result<(), Error> {
+        self.finish_after(|_| Ok(()))
+    }
+
+    /// Like [`Output::finish`], but the file is on the disk before it takes the old one's place. Without
+    /// that, a power cut can leave neither, which matters where the old file was the only copy.
+    #[doc(hidden)]
+    pub fn finish_synced(self) -> Result<(), Error> {
+        self.finish_after(File::sync_all)
+    }
+
+    /// `prepare` gets the complete temporary file, if there is one, before it is renamed.
+    fn finish_after(self, prepare: fn(&File) -> io::Result<()>) -> Result<(), Error> {
+        let Self { name, writer, temporary } = self;
+        let finish = || {
+            let file = writer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+            temporary.map_or(Ok(()), |temporary| prepare(&file).and_then(|()| temporary.publish()))
+        };
+        finish().map_err(|source| Error::Write { name, source })
+    }
+
+    /// Removes the temporary files of all unfinished outputs, and blocks every later attempt to make
+    /// or finish one. For a process that is about to die of a signal or for lack of memory: it
+    /// allocates nothing.
+    pub fn abandon_all() {
+        temporary::remove_all();
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Output").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |source| Error::Write { name: path.display().to_string(), source }
+}
+
+/// The file to write for `path`. It is a temporary one, unless `path` cannot be replaced by a rename.
+fn open(path: &Path) -> io::Result<(File, Option<TemporaryFile>)> {
+    let old = metadata(path)?;
+    // A rename would replace a symbolic link itself, so the chain is followed to the file that it means.
+    let mut target = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(link) = fs::read_link(&target) else { break };
+        if is_in_proc(&target) {
+            // `/dev/stdout` and its like stand for a file that is open already.
+            return Ok((File::options().append(true).open(path)?, None));
+        }
+        target.set_file_name(link);
+    }
+    if let Some(old) = &old {
+        // A plain file is opened too, to find out whether we may write it. If not, we may not replace it.
+        let file = File::options().write(true).open(path)?;
+        if !old.is_file() {
+            return Ok((file, None));
+        }
+    }
+    let (file, temporary) = TemporaryFile::beside(target)?;
+    if let Some(old) = old {
+        file.set_permissions(old.permissions())?;
+    }
+    Ok((file, Some(temporary)))
+}
+
+fn is_in_proc(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.is_some_and(|folder| folder.starts_with("/proc"))
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    #[test]
+    fn a_file_is_removed_only_while_it_is_unchanged() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("file");
+        fs::write(&path, "old").unwrap();
+        let seen = path.metadata().unwrap();
+        fs::write(&path, "newer").unwrap();
+        assert!(Output::remove(&path, &seen).is_err() && path.exists());
+        Output::remove(&path, &path.metadata().unwrap()).unwrap();
+        assert!(!path.exists());
+    }
+
+    #[test]
+    fn a_file_that_appears_where_none_was_is_not_replaced() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("file");
+        let output = Output::replace(&path, None).unwrap();
+        fs::write(&path, "mine").unwrap();
+        assert!(output.finish().is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
+    }
+}

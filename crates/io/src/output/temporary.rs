@@ -1,0 +1,103 @@
+//! The temporary file that an output is written to, and the list of all such files.
+//!
+//! A temporary file is removed when it is dropped. A process that dies of a signal or for lack of memory
+//! drops nothing, so it goes through the list instead.
+
+use std::{
+    collections::LinkedList,
+    ffi::{CStr, CString},
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use rustix::fs::{Mode, OFlags};
+
+use super::version::{Version, ensure_unchanged};
+
+/// The temporary files of all outputs that are still being written.
+///
+/// Nothing may allocate while it holds this lock, because a failed allocation calls
+/// [`remove_all`], which would wait for the lock for ever. So the paths are ready for the
+/// system's calls, and the list is of a kind whose nodes can be made beforehand.
+static UNFINISHED: Mutex<LinkedList<CString>> = Mutex::new(LinkedList::new());
+
+fn unfinished() -> MutexGuard<'static, LinkedList<CString>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes all temporary files, and blocks every later attempt to make or publish one.
+pub(super) fn remove_all() {
+    let paths = unfinished();
+    paths.iter().for_each(|path| _ = rustix::fs::unlink(path.as_c_str()));
+    std::mem::forget(paths);
+}
+
+fn c_path(path: &Path) -> io::Result<CString> {
+    Ok(CString::new(path.as_os_str().as_encoded_bytes())?)
+}
+
+/// Makes a new file and lists it in one step, so that [`remove_all`] cannot miss it.
+fn create_unfinished(path: &Path) -> io::Result<(File, CString)> {
+    let path = c_path(path)?;
+    let mut node = LinkedList::from([path.clone()]);
+    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+    let mut paths = unfinished();
+    // It is made as any file is, with the permissions that the umask leaves.
+    let file = rustix::fs::open(path.as_c_str(), flags, Mode::from_raw_mode(0o666))?;
+    paths.append(&mut node);
+    Ok((file.into(), path))
+}
+
+/// Takes `path` off the list, and says whether it was there.
+fn unlist(paths: &mut LinkedList<CString>, path: &CStr) -> bool {
+    paths.extract_if(|listed| listed.as_c_str() == path).next().is_some()
+}
+
+/// A temporary file beside its target, so that a rename can replace the target in one step.
+pub(super) struct TemporaryFile {
+    path: CString,
+    target: PathBuf,
+    pub(super) replaces: Replaces,
+}
+
+/// What a temporary file may take the place of.
+pub(super) enum Replaces {
+    Anything,
+    /// The file as it was read, or with `None` no file at all.
+    Only(Option<Version>),
+}
+
+impl TemporaryFile {
+    /// A new, empty file that is to become `target`.
+    pub(super) fn beside(target: PathBuf) -> io::Result<(File, Self)> {
+        let folder = target.parent().unwrap_or(Path::new("."));
+        let made =
+            tempfile::Builder::new().prefix(".casemill-").make_in(folder, create_unfinished)?;
+        let ((file, path), _) = made.keep()?;
+        Ok((file, Self { path, target, replaces: Replaces::Anything }))
+    }
+
+    /// Gives the file its target's name.
+    pub(super) fn publish(self) -> io::Result<()> {
+        // No system call compares and renames in one step, so the comparison comes as late as it can.
+        if let Replaces::Only(expected) = self.replaces {
+            ensure_unchanged(&self.target, expected)?;
+        }
+        let target = c_path(&self.target)?;
+        let mut paths = unfinished();
+        rustix::fs::rename(self.path.as_c_str(), target.as_c_str())?;
+        unlist(&mut paths, &self.path);
+        Ok(())
+    }
+}
+
+impl Drop for TemporaryFile {
+    fn drop(&mut self) {
+        let mut paths = unfinished();
+        if unlist(&mut paths, &self.path) {
+            let _ = rustix::fs::unlink(self.path.as_c_str());
+        }
+    }
+}

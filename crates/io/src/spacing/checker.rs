@@ -1,0 +1,150 @@
+//! A worker's share of the check of spacing: the cases of one batch, and the gaps between them.
+
+use std::ops::Range;
+
+use casemill_simd::{BLOCK, Kernel, dispatch};
+
+use super::{
+    boundary,
+    rules::{SpacedText, SpacingRule},
+    vector::{self, ExpectedLayout, SpacingMask},
+};
+use crate::{Case, Cases, Format, IllegalCase, Problem, Size, text::first_line_length};
+
+/// The places in a batch that break one rule.
+#[derive(Clone, Debug)]
+pub(super) struct BatchIssue {
+    pub(super) rule: SpacingRule,
+    /// The first of the places.
+    pub(super) span: Range<usize>,
+    /// The case of that place, counted from 0 in the batch.
+    pub(super) case: u64,
+    pub(super) count: u64,
+}
+
+/// What a [`SpacingChecker`] found in a batch.
+#[derive(Clone, Debug, Default)]
+pub struct BatchIssues {
+    /// The text that was checked: from the start of the first case to the end of the last.
+    pub(super) checked: Range<usize>,
+    pub(super) issues: Vec<BatchIssue>,
+}
+
+impl BatchIssues {
+    fn add(&mut self, rule: SpacingRule, span: Range<usize>, case: u64) {
+        match self.issues.iter_mut().find(|issue| issue.rule == rule) {
+            Some(issue) => issue.count += 1,
+            None => self.issues.push(BatchIssue { rule, span, case, count: 1 }),
+        }
+    }
+}
+
+/// Checks the spacing of one batch. It must be shown every case of the batch, in order.
+#[derive(Debug)]
+pub struct SpacingChecker<'a> {
+    text: SpacedText<'a>,
+    problem: Problem,
+    kernel: Kernel,
+    /// The layout of the last size that was seen, since the next case often has the same.
+    layout: Option<ExpectedLayout>,
+    /// Set during a run of tiny, tidy cases of one size.
+    mask: Option<SpacingMask>,
+    cases: u64,
+    found: BatchIssues,
+}
+
+impl<'a> SpacingChecker<'a> {
+    /// A checker for `cases`. `crlf` lets a line end with CRLF as well as LF.
+    pub fn new<F: Format>(cases: &Cases<'a, F>, crlf: bool) -> Self {
+        Self {
+            text: SpacedText { bytes: cases.text(), allows_crlf: crlf },
+            problem: F::PROBLEM,
+            kernel: cases.kernel(),
+            layout: None,
+            mask: None,
+            cases: 0,
+            found: BatchIssues::default(),
+        }
+    }
+
+    /// Checks the next case, whose header says `size`. Returns true if the case is known to have the same
+    /// header as the one before, which spares the caller a second check of its size.
+    #[inline(always)]
+    pub fn read<Board>(&mut self, case: &Case<Board>, size: impl FnOnce() -> Size) -> bool {
+        let span = case.span();
+        let with_gap = self.found.checked.end..span.end;
+        let repeats = self.mask.as_ref().is_some_and(|mask| mask.fits(self.text.bytes, with_gap));
+        if !repeats {
+            self.check_without_mask(span.clone(), size());
+        }
+        self.found.checked.end = span.end;
+        self.cases += 1;
+        repeats
+    }
+
+    /// Checks the next case, which is illegal. That is done word by word, since the vector code relies on
+    /// a legal board's number of digits.
+    pub fn read_illegal(&mut self, illegal: &IllegalCase) {
+        let span = illegal.case.span();
+        self.check_gap_before(span.start);
+        self.check_words(span.clone(), illegal.size);
+        self.found.checked.end = span.end;
+        self.cases += 1;
+    }
+
+    /// What it found.
+    pub fn finish(self) -> BatchIssues {
+        self.found
+    }
+
+    #[inline(never)]
+    fn check_without_mask(&mut self, span: Range<usize>, size: Size) {
+        let text = self.text;
+        let gap_start = self.found.checked.end;
+        let is_gap_tidy = self.check_gap_before(span.start);
+        let known = self.layout.filter(|layout| layout.size == size);
+        let layout = known.unwrap_or_else(|| ExpectedLayout::new(self.problem, size));
+        self.layout = Some(layout);
+        self.mask = None;
+        if !dispatch!(self.kernel, |simd| vector::is_tidy(simd, text, span.clone(), layout)) {
+            self.check_words(span, size);
+        } else if known.is_some() && is_gap_tidy && layout.has_one_digit_cells && span.len() < BLOCK
+        {
+            // Making a mask costs more than one check, so it waits until a size has come twice in a row.
+            self.mask = SpacingMask::of(text.bytes, gap_start..span.end);
+        }
+    }
+
+    /// Checks the gap before the case at the offset `start`, and returns whether it is just a line end.
+    /// The gap before a batch's first case is left to the report.
+    #[inline(always)]
+    fn check_gap_before(&mut self, start: usize) -> bool {
+        let gap = self.found.checked.end..start;
+        let is_tidy = match self.text.bytes[gap.clone()] {
+            [b'\n'] => true,
+            [b'\r', b'\n'] => self.text.allows_crlf,
+            _ => false,
+        };
+        if self.cases == 0 {
+            self.found.checked.start = start;
+        } else if !is_tidy {
+            self.check_untidy_gap(gap);
+        }
+        is_tidy
+    }
+
+    #[cold]
+    fn check_untidy_gap(&mut self, gap: Range<usize>) {
+        // Up to its first line end, a gap belongs to the case before it.
+        let line_end = gap.start + first_line_length(&self.text.bytes[gap.clone()]);
+        boundary::check_between_cases(self.text, gap, &mut |rule, span| {
+            let case = if span.start <= line_end { self.cases - 1 } else { self.cases };
+            self.found.add(rule, span, case);
+        });
+    }
+
+    #[cold]
+    fn check_words(&mut self, span: Range<usize>, size: Size) {
+        self.text.check_case(span, size, &mut |rule, span| self.found.add(rule, span, self.cases));
+    }
+}
