@@ -9,6 +9,7 @@ pub struct Answers {
     pub(crate) list: List,
 }
 
+/// Each problem keeps its answers in their smallest form, since a batch may have a million.
 #[derive(Clone, Debug)]
 pub(crate) enum List {
     Verdicts(Vec<bool>),
@@ -21,6 +22,7 @@ impl Answers {
         self.first_case
     }
 
+    /// Both kinds of list, of which one is empty. That lets one iterator serve either problem.
     fn lists(&self) -> (&[bool], &[Option<u64>]) {
         match &self.list {
             List::Verdicts(verdicts) => (verdicts, &[]),

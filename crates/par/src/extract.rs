@@ -4,12 +4,12 @@ use casemill_io::{Document, with_format};
 
 use crate::{Error, Mill, pick::Picked};
 
-/// Text is passed on in pieces of at least this size, so a short extract comes whole or not at all.
+/// Text is passed on in pieces of at least this size, so that a short extract comes whole or not at all.
 const PIECE_BYTES: usize = 1 << 20;
 
 impl Mill {
-    /// Gives `emit` a file in the judge's form that holds the `count` cases with the `wanted` numbers,
-    /// which count from 1 and ascend. Those cases are proven legal; the ones before them are skimmed.
+    /// Gives `emit` a valid file that holds the `count` cases with the `wanted` numbers,
+    /// which count from 1 and ascend. Those cases are proven legal; the others are only counted.
     pub fn extract<E: From<Error>>(
         &self,
         document: &mut Document,
@@ -31,7 +31,9 @@ impl Mill {
         last_needed: u64,
         mut emit: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (problem, kernel, mut text) = (document.problem(), self.config.kernel, Vec::new());
+        let problem = document.problem();
+        let kernel = self.config.kernel;
+        let mut text = Vec::new();
         problem.write_start(count, &mut text);
         let lacking = with_format!(problem, |F| {
             self.find_cases::<F, E>(document, wanted, false, |picked| {

@@ -1,7 +1,9 @@
-//! Jobs that run in any order and are collected in the order they were given.
+//! Jobs that run in any order and are collected in the order in which they were given.
 //!
-//! The calling thread only hands out and collects. The pool's threads never block, so any of them is
-//! free to take a share of a large case.
+//! The calling thread starts jobs until a *window* of them is in flight, waits for the oldest, and starts
+//! more. The window is bounded in jobs and in bytes, so a slow consumer slows the workers and results cannot
+//! pile up. Only the calling thread ever waits. The pool's threads never block, so any of them is free to
+//! take a share of a large case.
 
 use std::{
     collections::VecDeque,
@@ -14,27 +16,32 @@ use std::{
 
 use rayon::ScopeFifo;
 
-use crate::{Mill, progress::lock};
+use crate::{Mill, lock};
 
-/// The most bytes in flight, but for a single job that is larger.
+/// No further job is started once those in flight hold this many bytes.
 pub(crate) const WINDOW_BYTES: usize = 128 << 20;
 
-/// A shorter input is one batch, and is done before a thread could start.
+/// A shorter input is read on the calling thread, which is done with it before another could start.
 const LEAST_SHARED_INPUT: u64 = 32 << 10;
 
-/// A bounded window of jobs. Each has a tag, which stays with the calling thread, and gets a scratch
-/// value that earlier jobs have used.
-pub(crate) struct InOrder<'q, 'scope, Scratch, Tag, T> {
+/// The jobs in flight. Each gives a `T`, and may use a `Scratch` that earlier jobs have used. Its `Tag` is
+/// whatever the calling thread wants to remember about it.
+pub(crate) struct JobWindow<'a, 'scope, Scratch, Tag, T> {
     /// Without one, a job runs at once on the calling thread.
-    scope: Option<&'q ScopeFifo<'scope>>,
+    scope: Option<&'a ScopeFifo<'scope>>,
     shared: &'scope Shared<Scratch>,
-    waiting: VecDeque<(Tag, usize, Ticket<T>)>,
+    /// The oldest job first, each with its tag and the bytes that it holds.
+    waiting: VecDeque<(Tag, usize, Pending<T>)>,
+    /// The sum of those bytes.
     bytes: usize,
     most_jobs: usize,
 }
 
+/// What the jobs of one window share. It must outlive the scope in which they run.
 pub(crate) struct Shared<Scratch> {
+    /// The values that no job is using.
     scratch: Mutex<Vec<Scratch>>,
+    /// Set when the window is dropped, so that jobs which have not begun are skipped.
     abandoned: AtomicBool,
 }
 
@@ -45,12 +52,12 @@ impl<Scratch> Default for Shared<Scratch> {
 }
 
 /// The result of a job, now or later.
-pub(crate) struct Ticket<T> {
+pub(crate) struct Pending<T> {
     receiver: Receiver<T>,
     received: Option<T>,
 }
 
-impl<T> Ticket<T> {
+impl<T> Pending<T> {
     fn is_ready(&mut self) -> bool {
         self.received = self.received.take().or_else(|| self.receiver.try_recv().ok());
         self.received.is_some()
@@ -61,15 +68,15 @@ impl<T> Ticket<T> {
     }
 }
 
-impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
-    InOrder<'q, 'scope, Scratch, Tag, T>
+impl<'a, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
+    JobWindow<'a, 'scope, Scratch, Tag, T>
 {
     pub(crate) fn new(
         mill: &Mill,
-        scope: Option<&'q ScopeFifo<'scope>>,
+        scope: Option<&'a ScopeFifo<'scope>>,
         shared: &'scope Shared<Scratch>,
     ) -> Self {
-        // Two jobs a thread, so that none waits for the calling thread to wake.
+        // With two jobs a thread, none has to wait for the calling thread to wake and give it more.
         Self {
             scope,
             shared,
@@ -79,9 +86,10 @@ impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
         }
     }
 
-    /// Starts a job outside the order.
-    pub(crate) fn start(&self, job: impl FnOnce(&mut Scratch) -> T + Send + 'scope) -> Ticket<T> {
-        let ((sender, receiver), shared) = (mpsc::sync_channel(1), self.shared);
+    /// Starts a job that is not part of the window. The caller waits for it by itself.
+    pub(crate) fn start(&self, job: impl FnOnce(&mut Scratch) -> T + Send + 'scope) -> Pending<T> {
+        let (sender, receiver) = mpsc::sync_channel(1);
+        let shared = self.shared;
         let run = move || {
             if !shared.abandoned.load(Relaxed) {
                 let spare = lock(&shared.scratch).pop();
@@ -95,7 +103,7 @@ impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
             Some(scope) => scope.spawn_fifo(|_| run()),
             None => run(),
         }
-        Ticket { receiver, received: None }
+        Pending { receiver, received: None }
     }
 
     /// Starts a job that holds `bytes` of memory until it is collected.
@@ -109,22 +117,22 @@ impl<'q, 'scope, Scratch: Default + Send, Tag, T: Send + 'scope>
         self.waiting.push_back((tag, bytes, self.start(job)));
     }
 
-    /// Whether to give another job before collecting one. A finished job goes first, because the
-    /// next may be slow to come, as from a pipe.
+    /// Whether to start another job before collecting one. If the oldest is finished it is collected first,
+    /// because getting the next job may mean a long wait for a pipe.
     pub(crate) fn wants_more(&mut self) -> bool {
         let has_room = self.waiting.len() < self.most_jobs && self.bytes < WINDOW_BYTES;
-        has_room && !self.waiting.front_mut().is_some_and(|(.., ticket)| ticket.is_ready())
+        has_room && !self.waiting.front_mut().is_some_and(|(.., pending)| pending.is_ready())
     }
 
     /// The oldest job.
-    pub(crate) fn pop(&mut self) -> Option<(Tag, Ticket<T>)> {
-        let (tag, bytes, ticket) = self.waiting.pop_front()?;
+    pub(crate) fn pop(&mut self) -> Option<(Tag, Pending<T>)> {
+        let (tag, bytes, pending) = self.waiting.pop_front()?;
         self.bytes -= bytes;
-        Some((tag, ticket))
+        Some((tag, pending))
     }
 }
 
-impl<Scratch, Tag, T> Drop for InOrder<'_, '_, Scratch, Tag, T> {
+impl<Scratch, Tag, T> Drop for JobWindow<'_, '_, Scratch, Tag, T> {
     fn drop(&mut self) {
         self.shared.abandoned.store(true, Relaxed);
     }
@@ -137,9 +145,12 @@ impl Mill {
         length: Option<u64>,
         body: impl FnOnce(Option<&ScopeFifo<'scope>>) -> T,
     ) -> T {
-        match length.is_none_or(|length| length >= LEAST_SHARED_INPUT).then(|| self.pool()) {
-            Some(Ok(pool)) => pool.in_place_scope_fifo(|scope| body(Some(scope))),
-            _ => body(None),
+        if length.is_none_or(|length| length >= LEAST_SHARED_INPUT)
+            && let Some(pool) = self.pool()
+        {
+            pool.in_place_scope_fifo(|scope| body(Some(scope)))
+        } else {
+            body(None)
         }
     }
 
@@ -153,17 +164,19 @@ impl Mill {
         work: impl Fn(Job, &mut Scratch) -> T + Sync,
         mut collect: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut jobs, shared, work) = (jobs.into_iter().fuse(), Shared::default(), &work);
+        let mut jobs = jobs.into_iter().fuse();
+        let shared = Shared::default();
+        let work = &work;
         self.scope(None, |scope| {
-            let mut window = InOrder::new(self, scope, &shared);
+            let mut window = JobWindow::new(self, scope, &shared);
             loop {
                 while window.wants_more()
                     && let Some((job, bytes)) = jobs.next()
                 {
                     window.push((), bytes, move |scratch| work(job, scratch));
                 }
-                let Some(((), ticket)) = window.pop() else { return Ok(()) };
-                collect(ticket.wait())?;
+                let Some(((), pending)) = window.pop() else { return Ok(()) };
+                collect(pending.wait())?;
             }
         })
     }

@@ -1,5 +1,9 @@
-//! All cores on one input: batches are read concurrently and their results come back in order, and a
-//! single large or hard case is shared out. No result depends on the number of threads.
+//! Using all cores on one input, with results that do not depend on the number of threads.
+//!
+//! A [`Mill`] is a pool of threads with its settings. It cuts an input into batches, lets the threads read
+//! and solve them in any order, and gives the results back in the order of the input, on the calling thread.
+//! Only a bounded window of batches is in flight, so memory does not grow with the file. A single case that
+//! is very large or very hard is shared among the threads too.
 //!
 //! ```
 //! use casemill_io::{Answer, Input};
@@ -17,30 +21,41 @@
 //! assert_eq!(all, [Answer::Moves(Some(1))]);
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! # Where to read next
+//!
+//! `pipeline.rs` has [`Mill::read`], on which every command that reads cases is built: `solve.rs`, `pick.rs`
+//! and `extract.rs` are three such jobs. Beneath it, `job_window.rs` runs jobs and keeps their order, and
+//! `batch_source.rs` chooses the size of batches. `puzzle.rs` and `knight/` have what is particular to a
+//! problem.
 #![forbid(unsafe_code)]
 
 mod answers;
+mod batch_source;
 mod extract;
-mod in_order;
+mod job_window;
 mod knight;
 mod mill;
 mod pick;
 mod pipeline;
 mod progress;
-mod proof;
 mod puzzle;
 mod solve;
-mod supply;
 
-use std::time::Duration;
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
-pub use answers::Answers;
 use casemill_io::{Diagnostic, Document};
-pub use mill::{Config, Mill};
+
+pub use self::{
+    answers::Answers,
+    mill::{Config, Mill},
+    progress::{Progress, Proving},
+};
 #[doc(hidden)]
-pub use pipeline::Collected;
-pub use progress::{Progress, Proving};
-pub use solve::Solve;
+pub use self::{pipeline::Collected, solve::Solve};
 
 /// Why a run ended early.
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +64,8 @@ pub enum Error {
     /// The input cannot be read, or the output written.
     #[error(transparent)]
     Io(#[from] casemill_io::Error),
-    /// The system gives no threads.
+    /// The system gives no threads. No job fails for that any more: it runs on the calling thread.
+    #[doc(hidden)]
     #[error("cannot start the threads: {0}")]
     Threads(String),
     /// A case's shortest tour was not proven within [`Config::case_time_limit`].
@@ -76,4 +92,10 @@ impl Error {
     fn no_such_case(case: u64, document: &Document) -> Self {
         Self::NoSuchCase { case, cases: document.accepted().1 }
     }
+}
+
+/// Locks `mutex` even if a thread has panicked with it. That panic reaches the caller through rayon, and need
+/// not be raised a second time.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,9 +5,9 @@ use std::{num::NonZeroUsize, sync::OnceLock, thread, time::Duration};
 use casemill_io::{Document, Input, Problem, ReadOptions};
 use casemill_knight::DistanceMethod;
 use casemill_simd::Kernel;
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Progress, puzzle};
+use crate::{Error, Progress};
 
 /// How a [`Mill`] works. None of it changes an answer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Config {
     pub case_time_limit: Option<Duration>,
     /// The size of a batch; by default it suits the input and the threads.
     pub batch_bytes: Option<usize>,
-    /// [`ReadOptions::large_cells`], for tests.
+    /// For tests: the number of cells past which a board is read as a large one.
     #[doc(hidden)]
     pub large_cells: Option<u64>,
     /// For tests: every batch is cut after exactly [`Config::batch_bytes`], which is the worst guess.
@@ -35,7 +35,7 @@ pub struct Config {
 #[derive(Debug)]
 pub struct Mill {
     threads: usize,
-    pool: OnceLock<Result<ThreadPool, ThreadPoolBuildError>>,
+    pool: OnceLock<Option<ThreadPool>>,
     pub(crate) config: Config,
     pub(crate) progress: Progress,
 }
@@ -53,11 +53,11 @@ impl Mill {
         self.threads
     }
 
-    /// A judge's sandbox may give no threads. Every job then runs on the calling one.
-    pub(crate) fn pool(&self) -> Result<&ThreadPool, Error> {
-        let pool =
-            self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.threads).build());
-        pool.as_ref().map_err(|error| Error::Threads(error.to_string()))
+    /// The threads, which are started at the first call. `None` if the system lets none start, as a judge's
+    /// sandbox may. Every job then runs on the calling thread.
+    pub(crate) fn pool(&self) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        self.pool.get_or_init(start).as_ref()
     }
 
     /// Its settings.
@@ -83,7 +83,6 @@ impl Mill {
         let mut options = ReadOptions::default();
         options.kernel = self.config.kernel;
         options.large_cells = self.config.large_cells;
-        options.share_large_board = Some(puzzle::share_large_board);
         options
     }
 }

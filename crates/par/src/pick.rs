@@ -1,4 +1,8 @@
 //! Reaching cases by their numbers, without solving those before them.
+//!
+//! The workers only count the cases of their batches, with a [`Skim`] reader. Once a batch is accepted, the
+//! numbers of its cases are known. If one of them is wanted, the calling thread reads the batch again and
+//! proves that case legal.
 
 use std::{cell::RefCell, ops::ControlFlow};
 
@@ -14,7 +18,7 @@ pub(crate) enum Picked<'a, Board> {
 
 impl Mill {
     /// Gives `visit` the cases with the `wanted` numbers, which count from 1 and ascend, and stops
-    /// reading after the last. Those cases are proven legal. The others are only [skimmed](Skim), on
+    /// reading after the last. Those cases are proven legal. The others are only counted, on
     /// all threads, and may be illegal as long as their lines show where they end.
     ///
     /// # Panics
@@ -44,11 +48,14 @@ impl Mill {
         let options = self.read_options();
         let wanted = RefCell::new(wanted.into_iter().peekable());
         let next_wanted = || wanted.borrow_mut().peek().copied();
-        let (mut format, mut prover) = (Skim::<F>::default(), Skim::<F>::default());
+        // One reader goes through a batch while the other proves its cases.
+        let mut format = Skim::<F>::default();
+        let mut prover = Skim::<F>::default();
 
         let skim = |cases: &mut Cases<Skim<F>>, (): &mut ()| for_each_case(cases, |_| {});
         let collect = |accepted: &Accepted, collected: Collected<(), ()>| {
-            let (mut number, mut outcome) = (accepted.first_case(), Ok(()));
+            let mut number = accepted.first_case();
+            let mut outcome = Ok(());
             match collected {
                 Collected::Segment(segment) if next_wanted() == Some(number) => {
                     if let Some(fault) = segment.fault {
@@ -57,7 +64,6 @@ impl Mill {
                     wanted.borrow_mut().next_if(|_| segment.is_last);
                     outcome = visit(Picked::Segment(accepted, &segment));
                 }
-                // A worker cannot know its cases' numbers, so a batch with a wanted one is read again.
                 Collected::Batch(())
                     if next_wanted().is_some_and(|next| next < number + accepted.cases()) =>
                 {
@@ -68,7 +74,8 @@ impl Mill {
                             outcome = match prover.prove_in(batch, &case, &options) {
                                 Ok(case) => visit(Picked::Whole(case)),
                                 Err(fault) => {
-                                    Err(Error::invalid(accepted.reject(fault, number)).into())
+                                    Err(Error::invalid(accepted.locate_illegal(fault, number))
+                                        .into())
                                 }
                             };
                         }

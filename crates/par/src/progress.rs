@@ -1,9 +1,11 @@
-//! What a run shows of itself while it lasts.
+//! How far a run has come, for a progress bar on another thread.
 
 use std::sync::{
-    Arc, Mutex, MutexGuard, PoisonError,
+    Arc, Mutex,
     atomic::{AtomicU64, Ordering::Relaxed},
 };
+
+use crate::lock;
 
 /// Counters that a run moves and any thread may read. Clones share them.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +42,7 @@ impl Progress {
     }
 
     /// Counts more as done.
+    #[doc(hidden)]
     pub fn advance(&self, bytes: u64, cases: u64) {
         self.0.bytes.fetch_add(bytes, Relaxed);
         self.0.cases.fetch_add(cases, Relaxed);
@@ -53,9 +56,4 @@ impl Progress {
     pub(crate) fn set_proving(&self, proving: Option<Proving>) {
         *lock(&self.0.proving) = proving;
     }
-}
-
-/// A panic under a lock reaches the caller through rayon; it need not be raised twice.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

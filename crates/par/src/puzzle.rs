@@ -1,6 +1,6 @@
-//! The puzzle on many threads: batches of boards, and chunks of one large board.
+//! The puzzle on many threads: batches of boards, and the parts of one large board.
 
-use casemill_io::{Case, Cases, LargeBoard, Puzzle, Run};
+use casemill_io::{BoardPart, Case, Cases, LargeBoard, Puzzle};
 use casemill_puzzle::{Board, Inversions, Summary};
 use rayon::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::{Answers, Error, Mill, Solve, answers::List};
 const LEAST_CHUNK: usize = 1 << 16;
 
 impl Solve for Puzzle {
-    /// The length of the last draft, which the next will be near.
+    /// The length of the last draft. The next will be about as long, so its room is made at once.
     type Scratch = usize;
     type Draft = Vec<bool>;
 
@@ -46,19 +46,23 @@ impl Solve for Puzzle {
     }
 }
 
-/// The parity alone: one part of the text for each thread, joined in order.
-pub(crate) fn share_large_board(board: &LargeBoard) -> Option<Run> {
+/// Reads one part of `board` on each thread, and joins them in order.
+pub(crate) fn read_parts(board: &LargeBoard) -> Option<BoardPart> {
+    // Outside our pool, a parallel iterator would start rayon's global one.
     if rayon::current_thread_index().is_none() {
         return board.part(0, 1);
     }
     let parts = board.most_parts().min(rayon::current_num_threads());
-    (0..parts).into_par_iter().map(|part| board.part(part, parts)).try_reduce_with(Run::join)?
+    (0..parts)
+        .into_par_iter()
+        .map(|part| board.part(part, parts))
+        .try_reduce_with(BoardPart::join)?
 }
 
 impl Mill {
     /// [`Board::inversions`], counted inside one chunk for each thread and then across the chunks.
     pub fn inversions(&self, board: &Board) -> u64 {
-        let Ok(pool) = self.pool() else { return board.inversions() };
+        let Some(pool) = self.pool() else { return board.inversions() };
         let cells = board.tiles().len();
         let chunk = cells.div_ceil(self.threads()).max(LEAST_CHUNK);
         let count = |nth| Inversions::among(board, nth * chunk..cells.min((nth + 1) * chunk));

@@ -1,4 +1,9 @@
-//! Solving as a job for the pipeline.
+//! Solving, as a job for the pipeline.
+//!
+//! A worker does not know the numbers of its cases, or even whether its batch will be accepted. So it makes
+//! a *draft*: the answers that are quick to find, without case numbers. Once the batch is accepted, the
+//! calling thread *settles* the draft, which means proving any hard cases on all threads and passing the
+//! answers on.
 
 use std::ops::ControlFlow;
 
@@ -6,17 +11,17 @@ use casemill_io::{Case, Cases, Document, Format, with_format};
 
 use crate::{
     Answers, Collected, Error, Mill,
-    in_order::{InOrder, Shared},
+    job_window::{JobWindow, Shared},
 };
 
-/// The fewest answers whose text is worth a job.
+/// Fewer answers than this are turned into text on the calling thread, which is quicker than a job.
 const LEAST_SHARED_ANSWERS: usize = 256;
 
 /// How a problem is solved, in the two steps of [`Mill::read`].
 pub trait Solve: Format {
     /// A worker's memory.
     type Scratch: Default + Send;
-    /// The answers of a batch, but for those that take long.
+    /// The answers of a batch, except those that take long to prove.
     type Draft: Send;
 
     /// On a worker: answers the cases, and shows each to `inspect`.
@@ -28,7 +33,6 @@ pub trait Solve: Format {
     ) -> Self::Draft;
 
     /// The draft of one board that no worker has seen.
-    #[doc(hidden)]
     fn draft_of(board: &Self::Board) -> Self::Draft;
 
     /// On the calling thread: finishes the draft, and gives `emit` the answers as they are proven.
@@ -48,7 +52,7 @@ impl Mill {
         mut emit: impl FnMut(Answers) -> Result<(), E>,
     ) -> Result<(), E> {
         with_format!(document.problem(), |F| {
-            let work = draft_plainly::<F>(self);
+            let work = drafting_job::<F>(self);
             self.read_in_segments(document, &|_| false, work, |accepted, collected| {
                 let draft = match collected {
                     Collected::Batch(draft) => draft,
@@ -72,30 +76,13 @@ impl Mill {
     ) -> Result<(), E> {
         let shared = Shared::<()>::default();
         self.scope(document.length(), |scope| {
-            let mut texts = InOrder::<_, _, Vec<u8>>::new(self, scope, &shared);
-            let mut can_write = true;
+            let mut texts = JobWindow::<_, _, Vec<u8>>::new(self, scope, &shared);
+            let mut has_write_failed = false;
             let solved = self.solve(document, |answers| {
-                let short = answers.len() < LEAST_SHARED_ANSWERS;
-                can_write = false;
-                while (short || !texts.wants_more())
-                    && let Some(((), text)) = texts.pop()
-                {
-                    write(&text.wait())?;
-                }
-                if short {
-                    write(answers.text(&mut Vec::new()))?;
-                } else {
-                    texts.push((), 0, move |()| {
-                        let mut text = Vec::new();
-                        answers.text(&mut text);
-                        text
-                    });
-                }
-                can_write = true;
-                Ok(())
+                pass_on(answers, &mut texts, &mut write).inspect_err(|_| has_write_failed = true)
             });
-            // The cases before a fault are answered too.
-            while can_write && let Some(((), text)) = texts.pop() {
+            // This is done after a fault of the input too, so that the cases before it are answered.
+            while !has_write_failed && let Some(((), text)) = texts.pop() {
                 write(&text.wait())?;
             }
             solved
@@ -103,8 +90,33 @@ impl Mill {
     }
 }
 
-/// Outside the generic [`Mill::solve`], so that the vector code is compiled once for all callers.
-fn draft_plainly<F: Solve>(
+/// Starts a job for the text of `answers`, after writing as many earlier `texts` as that needs room. The text
+/// of only a few answers is written at once, and so all earlier texts must go first.
+fn pass_on<E>(
+    answers: Answers,
+    texts: &mut JobWindow<(), (), Vec<u8>>,
+    write: &mut impl FnMut(&[u8]) -> Result<(), E>,
+) -> Result<(), E> {
+    let are_few = answers.len() < LEAST_SHARED_ANSWERS;
+    while (are_few || !texts.wants_more())
+        && let Some(((), text)) = texts.pop()
+    {
+        write(&text.wait())?;
+    }
+    if are_few {
+        return write(answers.text(&mut Vec::new()));
+    }
+    texts.push((), 0, move |()| {
+        let mut text = Vec::new();
+        answers.text(&mut text);
+        text
+    });
+    Ok(())
+}
+
+/// A worker's job in [`Mill::solve`]. That method is generic over its caller's closure, so if this stood in
+/// it, the vector code would be compiled once for every caller.
+fn drafting_job<F: Solve>(
     mill: &Mill,
 ) -> impl Fn(&mut Cases<F>, &mut F::Scratch) -> F::Draft + Sync {
     move |cases, scratch| F::draft(mill, cases, scratch, |_| {})

@@ -66,7 +66,7 @@ impl Breaches {
         for Listed { fault, is_illegal, case, count } in self.0 {
             let case = accepted.first_case() + case;
             list(findings, fault.rule(), count, || match is_illegal {
-                true => accepted.reject(fault, case),
+                true => accepted.locate_illegal(fault, case),
                 false => accepted.locate(fault, Some(case)),
             });
         }

@@ -165,12 +165,15 @@ fn too_many_cases(most: u64) -> String {
 
 /// What the generous reader only warns of.
 fn tolerated(document: &mut Document) -> impl Iterator<Item = Finding> {
-    document.take_warnings().into_iter().filter_map(|mut warning| {
+    let problem = document.problem();
+    document.take_warnings().into_iter().filter_map(move |mut warning| {
         match warning.rule {
             // The form's own check sees every case, and the reader only the first.
             "row-length" => return None,
             "title" => warning.message = "text stands above the data".into(),
-            "trailing-text" => warning.message = warning.message.replace("ignored the", "there is"),
+            "trailing-text" => {
+                warning.message = format!("there is text after {}", problem.end_of_data());
+            }
             _ => {}
         }
         Some(Finding::located(warning, 1))

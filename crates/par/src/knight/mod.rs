@@ -1,4 +1,11 @@
-//! The knight on many threads: batches of boards, and the searches from one board's pieces.
+//! The knight on many threads.
+//!
+//! A board with few enemies takes microseconds, and is solved by the worker that reads it. A board with more
+//! needs a search, which may take anything from a millisecond to hours. The worker tries those too, but only
+//! briefly. What is left goes to `search_queue.rs` once the batch is accepted, where all threads can work on
+//! one case and a time limit can name it.
+
+mod search_queue;
 
 use std::time::{Duration, Instant};
 
@@ -9,19 +16,19 @@ use rayon::prelude::*;
 
 use crate::{Answers, Error, Mill, Solve, answers::List};
 
-/// How long a batch may search before it leaves its other searches to [`Mill::prove`]. Until it is
-/// accepted it has no case numbers to report, and may not even be part of the input.
-const BATCH_PATIENCE: Duration = Duration::from_millis(50);
+/// How long a worker may search in one batch, before it leaves the rest to [`Mill::prove`]. It must be short,
+/// because the batch may rest on a wrong cut and have cases that are no part of the input.
+const BATCH_SEARCH_TIME: Duration = Duration::from_millis(50);
 
-/// The fewest squares, over all sources of a board, that are worth sharing among threads.
+/// The breadth-first searches of a board are shared among threads if they visit this many squares in all.
 const LEAST_SHARED_SQUARES: u64 = 1 << 18;
 
 /// The answers of a batch of knight boards.
 #[derive(Debug)]
-pub struct Draft {
+pub struct PartialAnswers {
     moves: Vec<Option<u64>>,
-    /// The boards whose entries of `moves` are still open.
-    open: Vec<(usize, Board)>,
+    /// The boards whose entries of `moves` are not known yet, each with its index there.
+    unproven: Vec<(usize, Board)>,
 }
 
 /// A worker's memory.
@@ -33,27 +40,33 @@ pub struct Scratch {
 
 impl Solve for Knight {
     type Scratch = Scratch;
-    type Draft = Draft;
+    type Draft = PartialAnswers;
 
     fn draft(
         mill: &Mill,
         cases: &mut Cases<Self>,
         scratch: &mut Scratch,
         mut inspect: impl FnMut(Case<Board>),
-    ) -> Draft {
+    ) -> PartialAnswers {
         let solver = scratch.solver.get_or_insert_with(|| Solver::new(mill.config.kernel));
-        let patience = mill.config.case_time_limit.unwrap_or(Duration::MAX).min(BATCH_PATIENCE);
-        let (mut index, mut open, mut searched, mut deadline) = (0, Vec::new(), Vec::new(), None);
+        let search_time =
+            mill.config.case_time_limit.unwrap_or(Duration::MAX).min(BATCH_SEARCH_TIME);
+        let mut index = 0;
+        let mut searched = Vec::new();
+        let mut unproven = Vec::new();
+        // The clock is not read until a board needs a search.
+        let mut deadline = None;
         cases.for_each(
             #[inline(always)]
             |case| {
                 let board = case.board;
                 if board.enemies().len() > Distances::CROSSOVER {
-                    let deadline = *deadline.get_or_insert_with(|| Instant::now() + patience);
+                    let deadline = *deadline.get_or_insert_with(|| Instant::now() + search_time);
                     match mill.try_search(board, deadline, &mut scratch.arena) {
                         Some(moves) => searched.push((index, moves)),
-                        None => open.push((index, board.clone())),
+                        None => unproven.push((index, board.clone())),
                     }
+                    // This only keeps the board's place among the answers.
                     solver.push_distances(None);
                 } else if mill.config.distances == DistanceMethod::Auto {
                     solver.push(board);
@@ -66,31 +79,33 @@ impl Solve for Knight {
         );
         let mut moves = solver.finish();
         searched.into_iter().for_each(|(index, answer)| moves[index] = answer);
-        Draft { moves, open }
+        PartialAnswers { moves, unproven }
     }
 
-    fn draft_of(board: &Board) -> Draft {
-        Draft { moves: vec![None], open: vec![(0, board.clone())] }
+    fn draft_of(board: &Board) -> PartialAnswers {
+        PartialAnswers { moves: vec![None], unproven: vec![(0, board.clone())] }
     }
 
     fn settle<E: From<Error>>(
         mill: &Mill,
-        Draft { mut moves, open }: Draft,
+        PartialAnswers { mut moves, unproven }: PartialAnswers,
         first_case: u64,
         mut emit: impl FnMut(Answers) -> Result<(), E>,
     ) -> Result<(), E> {
-        if open.is_empty() {
+        if unproven.is_empty() {
             return emit(Answers { first_case, list: List::Moves(moves) });
         }
         let boards: Vec<_> =
-            open.iter().map(|(index, board)| (first_case + *index as u64, board)).collect();
-        let (mut proven, mut emitted) = (0, 0);
+            unproven.iter().map(|(index, board)| (first_case + *index as u64, board)).collect();
+        let mut proven = 0;
+        let mut emitted = 0;
         mill.prove(&boards, |tours| {
             for tour in tours {
-                moves[open[proven].0] = tour.map(|tour| tour.moves);
+                moves[unproven[proven].0] = tour.map(|tour| tour.moves);
                 proven += 1;
             }
-            let ready = emitted..open.get(proven).map_or(moves.len(), |(index, _)| *index);
+            // The answers are known up to the first board that is still unproven.
+            let ready = emitted..unproven.get(proven).map_or(moves.len(), |(index, _)| *index);
             emitted = ready.end;
             emit(Answers {
                 first_case: first_case + ready.start as u64,
@@ -101,14 +116,14 @@ impl Solve for Knight {
 }
 
 impl Mill {
-    /// The table of `board`. On a large one, each piece's breadth-first search is a job of its own.
+    /// The distances between the pieces of `board`. On a large one, each piece's breadth-first search is a job of its own.
     pub(crate) fn distances(&self, board: &Board, arena: &mut Bump) -> Option<Distances> {
         let method = self.config.distances;
         let squares = board.cells() * board.enemies().len() as u64;
         Distances::by_sources(board, method, |sources| {
             if method == DistanceMethod::Bfs
                 && squares >= LEAST_SHARED_SQUARES
-                && let Ok(pool) = self.pool()
+                && let Some(pool) = self.pool()
             {
                 let sources = sources.into_par_iter();
                 pool.install(|| {
@@ -120,7 +135,7 @@ impl Mill {
         })
     }
 
-    /// The answer, if this thread can prove it by `deadline`.
+    /// The answer, if this thread can prove it by `deadline`. The inner `None` is the answer −1.
     #[inline(never)]
     fn try_search(
         &self,

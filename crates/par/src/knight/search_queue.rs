@@ -1,6 +1,10 @@
-//! Hard knight cases. Each thread takes the next case that nobody has begun, and when there is none,
-//! helps with the earliest that is not proven. The calling thread watches the clock, or does all
-//! the work if no thread can be started.
+//! Proving hard knight cases on all threads.
+//!
+//! The cases wait in a queue. Each thread takes the next one that nobody has begun. When there is none, it
+//! joins the search of the earliest that is not proven, so one very hard case ends up with all threads.
+//!
+//! The calling thread does no searching. It passes tours on in order as they are proven, shows the bounds of
+//! the case that it is waiting for, and reports a case that has used up its time.
 
 use std::{
     sync::{
@@ -14,32 +18,37 @@ use bumpalo::Bump;
 use casemill_knight::{Board, Distances, Search, SearchLimit, Tour, Unproven};
 use rayon::ScopeFifo;
 
-use crate::{Error, Mill, Proving, progress::lock};
+use crate::{Error, Mill, Proving, lock};
 
 /// How often proven cases are passed on and the bounds shown.
 const TICK: Duration = Duration::from_millis(20);
 
 enum State {
+    /// No thread has taken it, or its distances are still being measured.
     Waiting,
+    /// Its search, and when that began.
     Searching(Arc<Search>, Instant),
     Proven(Option<Tour>),
-    Expired(Unproven),
+    TimedOut(Unproven),
 }
 
-struct Queue {
+struct Cases {
     states: Vec<State>,
-    /// The cases before this one are taken.
-    next: usize,
-    /// The cases before this one were passed on.
-    front: usize,
+    /// The first case that no thread has taken.
+    first_waiting: usize,
+    /// The first case that was not passed on.
+    first_open: usize,
 }
 
-struct Proofs<'a> {
+struct SearchQueue<'a> {
     mill: &'a Mill,
+    /// Each board with its case's number.
     boards: &'a [(u64, &'a Board)],
-    queue: Mutex<Queue>,
-    /// Signalled when a case changes state while none is left to take.
+    cases: Mutex<Cases>,
+    /// Wakes the calling thread early. It is signalled only once all cases are taken, so that the end of the
+    /// queue is noticed at once and a long queue does not wake it for every case.
     changed: Condvar,
+    /// Set when the calling thread stops, which ends all searches.
     abandoned: AtomicBool,
 }
 
@@ -63,22 +72,27 @@ impl Mill {
         Ok(found)
     }
 
-    /// Gives `emit` the tours of the numbered `boards` in order: at every tick those that are new, and
-    /// last those that end the list.
+    /// Gives `emit` the tours of the numbered `boards` in order. It is called at least every [`TICK`], with
+    /// the tours that have been proven since, which may be none.
     pub(crate) fn prove<E: From<Error>>(
         &self,
         boards: &[(u64, &Board)],
         emit: impl FnMut(Vec<Option<Tour>>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Ok(pool) = self.pool() else { return self.prove_on_this_thread(boards, emit) };
+        let Some(pool) = self.pool() else { return self.prove_on_this_thread(boards, emit) };
         let states = boards.iter().map(|_| State::Waiting).collect();
-        let queue = Mutex::new(Queue { states, next: 0, front: 0 });
-        let proofs =
-            &Proofs { mill: self, boards, queue, changed: Condvar::new(), abandoned: false.into() };
+        let cases = Mutex::new(Cases { states, first_waiting: 0, first_open: 0 });
+        let searches = &SearchQueue {
+            mill: self,
+            boards,
+            cases,
+            changed: Condvar::new(),
+            abandoned: false.into(),
+        };
         pool.in_place_scope_fifo(|scope| {
-            proofs.hire(self.threads(), scope);
-            let outcome = proofs.watch(emit);
-            proofs.abandoned.store(true, Relaxed);
+            searches.start_workers(self.threads(), scope);
+            let outcome = searches.collect(emit);
+            searches.abandoned.store(true, Relaxed);
             self.progress.set_proving(None);
             outcome
         })
@@ -103,27 +117,28 @@ impl Mill {
     }
 }
 
-impl Proofs<'_> {
-    fn watch<E: From<Error>>(
+impl SearchQueue<'_> {
+    fn collect<E: From<Error>>(
         &self,
         mut emit: impl FnMut(Vec<Option<Tour>>) -> Result<(), E>,
     ) -> Result<(), E> {
         loop {
-            let queue = lock(&self.queue);
-            let busy = |queue: &mut Queue| {
-                !matches!(queue.states[queue.front], State::Proven(_) | State::Expired(..))
+            let cases = lock(&self.cases);
+            let busy = |cases: &mut Cases| {
+                !matches!(cases.states[cases.first_open], State::Proven(_) | State::TimedOut(..))
             };
-            let waited = self.changed.wait_timeout_while(queue, TICK, busy);
-            let mut queue = waited.unwrap_or_else(PoisonError::into_inner).0;
-            let (Queue { states, front, .. }, mut tours) = (&mut *queue, Vec::new());
-            while let Some(State::Proven(tour)) = states.get_mut(*front) {
+            let waited = self.changed.wait_timeout_while(cases, TICK, busy);
+            let mut cases = waited.unwrap_or_else(PoisonError::into_inner).0;
+            let Cases { states, first_open, .. } = &mut *cases;
+            let mut tours = Vec::new();
+            while let Some(State::Proven(tour)) = states.get_mut(*first_open) {
                 tours.push(tour.take());
-                *front += 1;
+                *first_open += 1;
             }
-            let case = || self.boards[*front].0;
-            let outcome = match states.get(*front) {
+            let case = || self.boards[*first_open].0;
+            let outcome = match states.get(*first_open) {
                 None => Some(Ok(())),
-                Some(&State::Expired(unproven)) => {
+                Some(&State::TimedOut(unproven)) => {
                     Some(Err(Error::time_limit(case(), unproven).into()))
                 }
                 Some(State::Searching(search, _)) => {
@@ -133,7 +148,7 @@ impl Proofs<'_> {
                 }
                 Some(_) => None,
             };
-            drop(queue);
+            drop(cases);
             emit(tours)?;
             if let Some(outcome) = outcome {
                 return outcome;
@@ -141,40 +156,42 @@ impl Proofs<'_> {
         }
     }
 
-    /// Never waits: a thread may run this while it is itself in the middle of measuring a case.
+    /// A worker's loop. It must never wait for another worker: while a thread waits for its share of a
+    /// board's distances, rayon may have it run this, and it would then wait for itself.
     fn work<'s>(&'s self, scope: &ScopeFifo<'s>) {
         let mut arena = Bump::new();
         while !self.abandoned.load(Relaxed) {
-            let mut queue = lock(&self.queue);
-            let index = queue.next;
+            let mut cases = lock(&self.cases);
+            let index = cases.first_waiting;
             if index < self.boards.len() {
-                queue.next += 1;
-                drop(queue);
+                cases.first_waiting += 1;
+                drop(cases);
                 self.begin(index, &mut arena, scope);
             } else {
-                let open = (queue.front..index).find_map(|index| match &queue.states[index] {
+                let open = (cases.first_open..index).find_map(|index| match &cases.states[index] {
                     State::Searching(search, since) => Some((index, Arc::clone(search), *since)),
                     _ => None,
                 });
-                drop(queue);
+                drop(cases);
                 let Some((index, search, since)) = open else { return };
                 self.search(index, &search, since);
             }
         }
     }
 
-    fn hire<'s>(&'s self, threads: usize, scope: &ScopeFifo<'s>) {
+    fn start_workers<'s>(&'s self, threads: usize, scope: &ScopeFifo<'s>) {
         (0..threads).for_each(|_| scope.spawn_fifo(|scope| self.work(scope)));
     }
 
     fn begin<'s>(&'s self, index: usize, arena: &mut Bump, scope: &ScopeFifo<'s>) {
         match self.mill.distances(self.boards[index].1, arena) {
             Some(distances) if distances.pieces() - 1 > Distances::CROSSOVER => {
-                let (search, since) = (Arc::new(Search::new(distances)), Instant::now());
+                let search = Arc::new(Search::new(distances));
+                let since = Instant::now();
                 self.set(index, State::Searching(Arc::clone(&search), since));
-                // The others may have left while there was no search to join.
-                if lock(&self.queue).next == self.boards.len() {
-                    self.hire(self.mill.threads() - 1, scope);
+                // The other workers may have left while there was no search to join, so new ones start.
+                if lock(&self.cases).first_waiting == self.boards.len() {
+                    self.start_workers(self.mill.threads() - 1, scope);
                 }
                 self.search(index, &search, since);
             }
@@ -185,15 +202,16 @@ impl Proofs<'_> {
     fn search(&self, index: usize, search: &Search, since: Instant) {
         let stop = &|| self.abandoned.load(Relaxed);
         let tour = SearchLimit { time: self.mill.config.case_time_limit, stop }.run(search, since);
-        self.set(index, tour.map_or_else(State::Expired, |tour| State::Proven(Some(tour))));
+        self.set(index, tour.map_or_else(State::TimedOut, |tour| State::Proven(Some(tour))));
     }
 
+    /// Several threads may end the same search, and the first outcome stands.
     fn set(&self, index: usize, state: State) {
-        let mut queue = lock(&self.queue);
-        if !matches!(queue.states[index], State::Proven(_) | State::Expired(..)) {
-            queue.states[index] = state;
+        let mut cases = lock(&self.cases);
+        if !matches!(cases.states[index], State::Proven(_) | State::TimedOut(..)) {
+            cases.states[index] = state;
         }
-        if queue.next == self.boards.len() {
+        if cases.first_waiting == self.boards.len() {
             self.changed.notify_one();
         }
     }
