@@ -21,8 +21,7 @@ pub struct Coverage {
 impl Coverage {
     /// The sizes with the fewest and the most cells.
     pub fn extremes(&self) -> Option<[Size; 2]> {
-        let (sizes, key) =
-            (|| self.sizes.iter().copied(), |size: &Size| (size.cells(), size.rows()));
-        Some([sizes().min_by_key(key)?, sizes().max_by_key(key)?])
+        let key = |size: &&Size| (size.cells(), size.rows());
+        Some([*self.sizes.iter().min_by_key(key)?, *self.sizes.iter().max_by_key(key)?])
     }
 }

@@ -10,7 +10,7 @@ use casemill_gen::Board;
 use casemill_io::Answer;
 use casemill_judge::Mismatch;
 
-use crate::{Verdict, runner::Run};
+use crate::{Verdict, tester::Failure};
 
 /// A valid input on which the program has failed.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ use crate::{Verdict, runner::Run};
 pub struct Finding {
     /// How it failed.
     pub verdict: Verdict,
-    /// Whether it failed so twice. If not, the input is as it was found.
+    /// Whether it failed in this way twice. If not, the input is as it was found.
     pub repeats: bool,
     /// The cases, at least one.
     pub boards: Vec<Board>,
@@ -33,13 +33,8 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(
-        cases: Vec<(Board, Answer)>,
-        verdict: Verdict,
-        Run { mismatch, stderr, .. }: Run,
-        output: Vec<u8>,
-        repeats: bool,
-    ) -> Self {
+    pub(crate) fn new(failure: Failure<Board, Answer>, repeats: bool) -> Self {
+        let Failure { cases, verdict, mismatch, output, stderr } = failure;
         let (boards, answers) = cases.into_iter().unzip();
         Self { verdict, repeats, boards, answers, mismatch, output, stderr }
     }
@@ -52,7 +47,8 @@ impl Finding {
 
     /// The input, in the judge's form.
     pub fn input(&self) -> Vec<u8> {
-        let (problem, mut text) = (self.boards[0].problem(), Vec::new());
+        let problem = self.boards[0].problem();
+        let mut text = Vec::new();
         problem.write_start(self.boards.len() as u64, &mut text);
         self.boards.iter().for_each(|board| board.write(&mut text));
         problem.write_end(&mut text);
@@ -79,7 +75,8 @@ impl Finding {
             if paths.iter().any(|path| path.symlink_metadata().is_ok()) {
                 continue;
             }
-            // Of runs that save at the same time, only one can make this file.
+            // Shards may save in one folder at the same time. Only one of them can create this file,
+            // and the others move on to the next number.
             match File::create_new(&paths[0]) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
                 input => input?.write_all(&self.input())?,

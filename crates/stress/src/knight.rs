@@ -1,112 +1,230 @@
-//! All small knight's boards, and the boards that are simpler than a given one.
+//! The knight as a subject: all its small boards, and the boards simpler than a given one.
+//!
+//! A board is made simpler in three ways, which are tried in this order: enemies are removed, a band
+//! of rows or columns is cut out, or one piece moves towards the top left. Cutting out a band keeps
+//! the pieces on either side of it as they stand to their edges, which is where formulas for a
+//! knight's distance go wrong:
+//!
+//! ```text
+//! K . . . . .        K . . .
+//! . . . . . .   →    . . . .
+//! . . . . E .        . . E .
+//! ```
 
-use std::ops::RangeInclusive;
+use std::iter;
 
+use casemill_gen::{Board as AnyBoard, Recipe};
 use casemill_io::{Bounds, Size};
-use casemill_knight::{Board, Square};
+use casemill_knight::{Board, Square, Unproven};
 
 use crate::{
-    shrink::{halves, shorter_sides},
-    stages::{Scope, Source, clamped},
+    Error,
+    boards::{BoardProblem, BoardSource, Exhaustive, Scope, Span, clamped, shorter_sides},
+    halving::halving_steps,
 };
 
-/// The longest side, and the most boards of one size and number of enemies, that are gone through.
-const FEW: (u32, u64) = (6, 1000);
+/// All boards of a size and a number of enemies are tried if no side is longer than
+/// [`EXHAUSTIVE_SIDE`], the enemies are at most [`EXHAUSTIVE_ENEMIES`], and the boards are at most
+/// [`EXHAUSTIVE_BOARDS`].
+const EXHAUSTIVE_SIDE: u32 = 6;
+const EXHAUSTIVE_ENEMIES: u32 = 8;
+const EXHAUSTIVE_BOARDS: u64 = 1000;
 
-/// Every board of each small size and number of enemies that has few, the fewest enemies first.
-pub(crate) fn exhaustive(scope: &Scope) -> Vec<(Source, u32)> {
-    let every = |enemies: u32| {
-        let mut boards = Vec::new();
-        for size in scope.sizes_up_to(FEW.0) {
-            let cells = size.cells();
-            let placings = (1..=u64::from(enemies))
-                .fold(cells, |count, nth| count * cells.saturating_sub(nth) / nth);
-            if (1..=FEW.1).contains(&placings) {
-                place(size, enemies as usize + 1, &mut Vec::new(), &mut boards);
-            }
-        }
-        boards.retain(|board| is_within(board, scope));
-        let count = boards.len() as u64;
-        let nth = move |index| casemill_gen::Board::Knight(boards[index as usize].clone());
-        (Source::Every(count, Box::new(nth)), 0)
-    };
-    scope.enemies.clone().take_while(|&enemies| enemies <= 8).map(every).collect()
+/// The most enemies in the easiest level of difficulty.
+const FEW_ENEMIES: u32 = 5;
+
+/// Past the usual number of enemies, each level has twice as many, for up to this many levels.
+const DOUBLING_LEVELS: u32 = 8;
+
+pub(crate) struct Knight {
+    scope: Scope,
+    /// The numbers of enemies that every board keeps to.
+    enemies: Span,
 }
 
-/// Adds every board that has `pieces` and, up to `count`, later squares.
-fn place(size: Size, count: usize, pieces: &mut Vec<Square>, boards: &mut Vec<Board>) {
+impl Knight {
+    pub(crate) fn new(recipe: &Recipe) -> Self {
+        let enemies = recipe.enemies.clone().unwrap_or(0..=recipe.bounds.max_enemies as u32);
+        Self { scope: Scope::new(recipe), enemies }
+    }
+
+    fn admits(&self, board: &Board) -> bool {
+        self.scope.size(board.rows(), board.cols()).is_some()
+            && self.enemies.contains(&(board.enemies().len() as u32))
+            && self.scope.recipe.bounds.enemy_breach(board).is_none()
+    }
+
+    /// Every board with so many enemies, of each small size that has few such boards.
+    fn all_small_boards(&self, enemies: u32) -> Exhaustive {
+        let mut boards = Vec::new();
+        for size in self.scope.sizes_up_to(EXHAUSTIVE_SIDE) {
+            if (1..=EXHAUSTIVE_BOARDS).contains(&count_placements(size, enemies)) {
+                add_placements(size, enemies as usize + 1, &mut Vec::new(), &mut boards);
+            }
+        }
+        boards.retain(|board| self.admits(board));
+        let count = boards.len() as u64;
+        let board_at = Box::new(move |index| AnyBoard::Knight(boards[index as usize].clone()));
+        Exhaustive { boards: BoardSource::Listed { count, board_at }, round: 0 }
+    }
+}
+
+impl BoardProblem for Knight {
+    fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    fn exhaustive(&self) -> Vec<Exhaustive> {
+        let counts = self.enemies.clone().take_while(|&enemies| enemies <= EXHAUSTIVE_ENEMIES);
+        counts.map(|enemies| self.all_small_boards(enemies)).collect()
+    }
+
+    /// Numbers of enemies that grow from level to level. The last level has exactly the most.
+    fn difficulty_levels(&self) -> Vec<Recipe> {
+        let usual = Bounds::USUAL_ENEMIES as u32;
+        let most = *self.enemies.end();
+        let doubling =
+            (0..DOUBLING_LEVELS).map(|power| (usual << power) + 1..=usual << (power + 1));
+        let mut levels: Vec<_> = [0..=FEW_ENEMIES, FEW_ENEMIES + 1..=usual]
+            .into_iter()
+            .chain(doubling)
+            .take_while(|level| *level.start() <= most)
+            .chain([most..=most])
+            .map(|level| clamped(level, &self.enemies))
+            .collect();
+        levels.dedup();
+        let with_enemies = |enemies| {
+            let mut recipe = self.scope.recipe.clone();
+            recipe.enemies = Some(enemies);
+            recipe
+        };
+        levels.into_iter().map(with_enemies).collect()
+    }
+
+    /// A proof that was stopped because the search is over is no error, unless nothing was tested.
+    fn unproven_error(&self, unproven: Unproven, case: u64) -> Option<Error> {
+        let Unproven { lower, upper, exceeded } = unproven;
+        if exceeded.is_some() {
+            Some(Error::Solve(casemill_par::Error::time_limit(case, unproven)))
+        } else if case == 1 {
+            Some(Error::NothingTested(format!(
+                "--time ran out while casemill was proving its own answer to case 1, which is at \
+                 least {lower} and at most {upper}; give it more --time, or fewer --enemies"
+            )))
+        } else {
+            None
+        }
+    }
+
+    fn simpler_boards<'a>(
+        &'a self,
+        board: &'a AnyBoard,
+    ) -> Box<dyn Iterator<Item = AnyBoard> + 'a> {
+        let AnyBoard::Knight(board) = board else { return Box::new(iter::empty()) };
+        let candidates = with_fewer_enemies(board)
+            .chain(with_a_band_cut(board, Axis::Rows, *self.scope.rows.start()))
+            .chain(with_a_band_cut(board, Axis::Cols, *self.scope.cols.start()))
+            .chain(with_a_piece_moved(board));
+        Box::new(candidates.filter(|board| self.admits(board)).map(AnyBoard::Knight))
+    }
+}
+
+/// The board with `pieces`, of which the first is the knight, unless two of them share a square.
+fn board_of(rows: u32, cols: u32, pieces: &[Square]) -> Option<Board> {
+    Board::new(rows, cols, pieces[0], &pieces[1..]).ok()
+}
+
+/// The ways to place the knight, times the ways to choose the enemies' squares among the rest.
+fn count_placements(size: Size, enemies: u32) -> u64 {
+    let cells = size.cells();
+    (1..=u64::from(enemies)).fold(cells, |count, nth| count * cells.saturating_sub(nth) / nth)
+}
+
+/// Adds to `boards` every way to complete `pieces` to `count` pieces. The knight comes first and may
+/// stand anywhere. Enemies are placed in reading order, so that each set of them is made once.
+fn add_placements(size: Size, count: usize, pieces: &mut Vec<Square>, boards: &mut Vec<Board>) {
     let (rows, cols) = (size.rows(), size.cols());
     if pieces.len() == count {
-        return boards.extend(Board::new(rows, cols, pieces[0], &pieces[1..]));
+        boards.extend(board_of(rows, cols, pieces));
+        return;
     }
-    let first = pieces.iter().skip(1).last().map_or(0, |enemy| enemy.row * cols + enemy.col + 1);
-    for at in first..rows * cols {
-        pieces.push(Square::new(at / cols, at % cols));
-        place(size, count, pieces, boards);
+    let first_free = match pieces[..] {
+        [_knight, .., last_enemy] => last_enemy.row * cols + last_enemy.col + 1,
+        _ => 0,
+    };
+    for place in first_free..rows * cols {
+        pieces.push(Square::new(place / cols, place % cols));
+        add_placements(size, count, pieces, boards);
         pieces.pop();
     }
 }
 
-/// Numbers of enemies that grow from step to step, up to the very most.
-pub(crate) fn enemy_steps(scope: &Scope) -> Vec<Option<RangeInclusive<u32>>> {
-    let (usual, most) = (Bounds::USUAL_ENEMIES as u32, *scope.enemies.end());
-    let beyond = (0..8).map(|power| (usual << power) + 1..=usual << (power + 1));
-    let steps =
-        [0..=5, 6..=usual].into_iter().chain(beyond).take_while(|step| *step.start() <= most);
-    let steps = steps.chain([most..=most]).map(|step| Some(clamped(step, &scope.enemies)));
-    let mut steps: Vec<_> = steps.collect();
-    steps.dedup();
-    steps
+/// `board` without a block of its enemies: first all of them, then each half, and so on.
+fn with_fewer_enemies(board: &Board) -> impl Iterator<Item = Board> {
+    let pieces = board.pieces();
+    let blocks = halving_steps(board.enemies().len()).flat_map(move |length| {
+        (1..pieces.len()).step_by(length).map(move |start| start..pieces.len().min(start + length))
+    });
+    blocks.filter_map(move |block| {
+        let kept = [&pieces[..block.start], &pieces[block.end..]].concat();
+        board_of(board.rows(), board.cols(), &kept)
+    })
 }
 
-fn is_within(board: &Board, scope: &Scope) -> bool {
-    scope.size(board.rows(), board.cols()).is_some()
-        && scope.enemies.contains(&(board.enemies().len() as u32))
-        && scope.recipe.bounds.enemy_breach(board).is_none()
+#[derive(Clone, Copy)]
+enum Axis {
+    Rows,
+    Cols,
 }
 
-/// Boards inside `scope` with fewer enemies, fewer squares, or a piece nearer to the top left than
-/// `board` has, the boldest first.
-pub(crate) fn simpler(board: &Board, scope: &Scope) -> impl Iterator<Item = Board> {
-    let (sides, pieces) = ([board.rows(), board.cols()], board.pieces());
-    let build = |[rows, cols]: [u32; 2], pieces: Vec<Square>| {
-        Board::new(rows, cols, pieces[0], &pieces[1..]).ok()
-    };
-    let fewer = halves(pieces.len() - 1).flat_map(move |run| {
-        (1..pieces.len()).step_by(run).filter_map(move |start| {
-            build(sides, [&pieces[..start], pieces.get(start + run..).unwrap_or(&[])].concat())
-        })
-    });
-    // A band of rows or columns is cut out, and the pieces in it gather at the seam.
-    let least = [*scope.rows.start(), *scope.cols.start()];
-    let smaller = [0, 1].into_iter().flat_map(move |axis| {
-        shorter_sides(sides[axis], least[axis]).into_iter().flat_map(move |side| {
-            let cut = sides[axis] - side;
-            let after = pieces.iter().map(move |piece| [piece.row, piece.col][axis] + 1);
-            [side, 0].into_iter().chain(after.filter(move |&seam| seam < side)).filter_map(
-                move |seam| {
-                    let shifted = |piece: &Square| {
-                        let mut at = [piece.row, piece.col];
-                        at[axis] =
-                            (at[axis] - at[axis].saturating_sub(seam).min(cut)).min(side - 1);
-                        Square::new(at[0], at[1])
-                    };
-                    let mut sides = sides;
-                    sides[axis] = side;
-                    build(sides, pieces.iter().map(shifted).collect())
-                },
-            )
-        })
-    });
-    let nearer = pieces.iter().enumerate().flat_map(move |(nth, &Square { row, col })| {
-        let up = halves(row as usize).map(move |step| Square::new(row - step as u32, col));
-        let left = halves(col as usize).map(move |step| Square::new(row, col - step as u32));
-        let jumps = pieces[nth].jumps(sides[0], sides[1]).filter(move |jump| jump.row < row);
+impl Axis {
+    /// Whichever of the two values lies along this axis.
+    fn pick<T>(self, row: T, col: T) -> T {
+        match self {
+            Self::Rows => row,
+            Self::Cols => col,
+        }
+    }
+}
+
+/// `board` with a band cut out of `axis`, leaving a side of at least `least`. The band is at the far
+/// edge, at the near edge, or just past one of the pieces.
+fn with_a_band_cut(board: &Board, axis: Axis, least: u32) -> impl Iterator<Item = Board> {
+    let side = axis.pick(board.rows(), board.cols());
+    shorter_sides(side, least).into_iter().flat_map(move |new_side| {
+        let past_pieces =
+            board.pieces().iter().map(move |piece| axis.pick(piece.row, piece.col) + 1);
+        let starts = [new_side, 0].into_iter().chain(past_pieces.filter(move |&at| at < new_side));
+        starts.filter_map(move |start| cut_band(board, axis, start, side - new_side))
+    })
+}
+
+/// `board` without the `width` rows or columns from `start`. Pieces inside the band move to the line
+/// that follows it, or to the last line if there is none.
+fn cut_band(board: &Board, axis: Axis, start: u32, width: u32) -> Option<Board> {
+    let (mut rows, mut cols) = (board.rows(), board.cols());
+    let side = axis.pick(&mut rows, &mut cols);
+    *side -= width;
+    let mut pieces = board.pieces().to_vec();
+    for piece in &mut pieces {
+        let line = axis.pick(&mut piece.row, &mut piece.col);
+        let lines_cut_before = line.saturating_sub(start).min(width);
+        *line = (*line - lines_cut_before).min(*side - 1);
+    }
+    board_of(rows, cols, &pieces)
+}
+
+/// `board` with one piece moved straight up, straight left, or up by a knight's move.
+fn with_a_piece_moved(board: &Board) -> impl Iterator<Item = Board> {
+    board.pieces().iter().enumerate().flat_map(move |(nth, &piece)| {
+        let Square { row, col } = piece;
+        let up = halving_steps(row as usize).map(move |step| Square::new(row - step as u32, col));
+        let left = halving_steps(col as usize).map(move |step| Square::new(row, col - step as u32));
+        let jumps = piece.jumps(board.rows(), board.cols()).filter(move |jump| jump.row < row);
         up.chain(left).chain(jumps).filter_map(move |square| {
-            let mut pieces = pieces.to_vec();
+            let mut pieces = board.pieces().to_vec();
             pieces[nth] = square;
-            build(sides, pieces)
+            board_of(board.rows(), board.cols(), &pieces)
         })
-    });
-    fewer.chain(smaller).chain(nearer).filter(|board| is_within(board, scope))
+    })
 }

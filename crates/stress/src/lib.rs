@@ -1,5 +1,11 @@
 //! Running another program on many cases under limits, and shrinking what it fails on. This contains
-//! mistakes, not malice: it is no sandbox.
+//! mistakes, not hostile code: it is no sandbox.
+//!
+//! A test has two steps. [`Stress::search`] gives the program ever larger cases, many to an input and
+//! on all cores, and compares its output with the right answers. The first input that it fails on is
+//! a [`Suspect`], which may hold thousands of cases. [`Stress::shrink`] confirms the failure, and then
+//! drops and simplifies cases for as long as the program fails in the same way. The result is a
+//! [`Finding`], often a single board of six cells.
 //!
 //! ```no_run
 //! use casemill_io::Problem;
@@ -14,67 +20,47 @@
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # The source
+//!
+//! Start with `subject.rs`. Its trait `Subject` is all that searching and shrinking know of a problem.
+//!
+//! | Modules | Their job |
+//! |---|---|
+//! | `series`, `batch_sizer`, `search` | Which cases come in which order, how many go into one input, and feeding them on all cores |
+//! | `shrink` | Making a failing input small |
+//! | `tester` | One run: write the input, have `casemill-run` run the program, and judge the output |
+//! | `boards` | What the two built-in subjects share: sizes, and stages from small boards to large |
+//! | `puzzle`, `knight` | The two subjects |
+//! | `stress` | The public entry, which chooses the subject |
+#![forbid(unsafe_code)]
 
+mod batch_sizer;
+mod boards;
 mod coverage;
 mod finding;
-mod helper;
+mod halving;
 mod knight;
-mod pace;
-mod program;
 mod puzzle;
-mod runner;
 mod search;
 mod series;
 mod shrink;
-mod stages;
+mod stage;
+mod stress;
+mod subject;
+mod tester;
 mod verdict;
 
-use std::{io, time::Duration};
+use std::io;
 
-use casemill_gen::{Amount, Recipe, Shard};
-use casemill_io::{Bounds, Problem};
+pub use casemill_run::{Program, abandon_all, serve_if_helper};
 
 pub use self::{
-    coverage::Coverage, finding::Finding, helper::serve_if_helper, program::Program,
-    runner::abandon_all, search::Suspect, verdict::Verdict,
+    coverage::Coverage,
+    finding::Finding,
+    stress::{Stress, Suspect},
+    verdict::Verdict,
 };
-
-/// A stress test: first [`Stress::search`], and then [`Stress::shrink`] what that finds.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Stress {
-    /// What is tested, and its limits.
-    pub program: Program,
-    /// The problem, and the sizes and bounds that all cases keep to. Every shape is used.
-    pub recipe: Recipe,
-    /// Decides the series of cases.
-    pub seed: u64,
-    /// The part of the series to take.
-    pub shard: Shard,
-    /// The search ends after this long…
-    pub time: Option<Duration>,
-    /// …or once all shards together have had this much.
-    pub amount: Option<Amount>,
-    /// How long shrinking may take.
-    pub shrink_time: Duration,
-}
-
-impl Stress {
-    /// Twenty seconds inside the statement's bounds, with the usual number of enemies.
-    pub fn new(problem: Problem, program: Program) -> Self {
-        let mut recipe = Recipe::new(problem);
-        recipe.bounds.max_enemies = recipe.bounds.max_enemies.min(Bounds::USUAL_ENEMIES);
-        Self {
-            program,
-            recipe,
-            seed: 1,
-            shard: Shard::WHOLE,
-            time: Some(Duration::from_secs(20)),
-            amount: None,
-            shrink_time: Duration::from_secs(10),
-        }
-    }
-}
 
 /// Why a program could not be tested.
 #[derive(Debug, thiserror::Error)]
@@ -100,4 +86,14 @@ pub enum Error {
     /// The helper process or its temporary files fail.
     #[error("cannot run the test in {folder}: {0}", folder = std::env::temp_dir().display())]
     Helper(#[from] io::Error),
+}
+
+impl Error {
+    fn from_run(error: casemill_run::Error) -> Self {
+        match error {
+            casemill_run::Error::Start { name, reason } => Self::Start { name, reason },
+            casemill_run::Error::Helper(error) => Self::Helper(error),
+            other => Self::Helper(io::Error::other(other)),
+        }
+    }
 }

@@ -1,18 +1,35 @@
-//! The endless series of a run, and cutting it into batches.
+//! The order in which a search takes its cases, and cutting that series into batches.
 //!
-//! A run goes through all stages lap after lap, and each lap gives a stage four times as much. The
-//! series depends only on the scope, the seed and the amount. A program's speed decides only where it
-//! is cut, and shards take its cases in turn.
+//! A mistake may show only on large cases, or only on one small case in a million. So the series goes
+//! in *rounds*. Each round passes through all stages, from the smallest cases to the largest, and
+//! takes four times as many bytes from each as the round before. For example, an endless stage with
+//! cases of 16 bytes gives 64 of them in the first round, 256 in the second and 1,024 in the third.
+//! An exhaustive stage gives all its cases in one round, and none in the others.
+//!
+//! The series depends only on the subject, the seed and the amount. A program's speed decides only
+//! where it is cut into batches. Shards take its cases in turn, so that together they test what a
+//! single search would.
 
 use casemill_gen::{Amount, Shard};
-use casemill_io::Problem;
 
-use crate::stages::{Source, Stage};
+use crate::{
+    stage::{Extent, Stage},
+    subject::Subject,
+};
 
-/// The bytes of a stage in the first lap, and the most in any.
-const ROUND_BYTES: (u64, u64) = (1 << 10, 16 << 20);
+/// The bytes that an endless stage gives in the first round.
+const FIRST_ROUND_BYTES: u64 = 1 << 10;
 
-/// Evenly spaced cases of one stage, for one run of the program.
+/// Each round takes this many times as many bytes as the one before, up to [`MAX_ROUND_BYTES`].
+const ROUND_GROWTH: u64 = 4;
+const MAX_ROUND_BYTES: u64 = 16 << 20;
+
+/// An exhaustive stage is left out unless the amount would pay for it this many times. So a small
+/// amount is spread over all sizes, and not spent on the smallest.
+const MIN_AMOUNT_PER_EXHAUSTIVE: u64 = 8;
+
+/// The cases of one run of the program: `count` of one stage, at the indices `first`, `first + step`
+/// and so on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Batch {
     pub(crate) stage: usize,
@@ -22,7 +39,7 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub(crate) fn indices(self) -> impl ExactSizeIterator<Item = u64> {
+    pub(crate) fn indices(self) -> impl ExactSizeIterator<Item = u64> + Clone {
         (0..self.count).map(move |nth| self.first + u64::from(nth) * self.step)
     }
 
@@ -37,99 +54,141 @@ impl Batch {
     }
 }
 
-pub(crate) struct Series<'a> {
-    problem: Problem,
-    stages: &'a [Stage],
+/// One shard's position in the series.
+pub(crate) struct Series<'a, S: Subject + ?Sized> {
+    subject: &'a S,
+    stages: &'a [Stage<S::Source>],
     shard: Shard,
     amount: Option<Amount>,
-    lap: u32,
+    round: u32,
     stage: usize,
-    /// The cases of all shards: those left in this stage and lap, and those taken from each stage.
-    left: u64,
+    /// The cases that this stage has yet to give in this round, to all shards together.
+    left_in_stage: u64,
+    /// The cases that each stage has given, to all shards together.
     taken: Vec<u64>,
-    /// The bytes of this shard, if the amount is in bytes.
-    bytes: u64,
+    /// The bytes that this shard has had. They are counted only if the amount is in bytes.
+    shard_bytes: u64,
 }
 
-impl<'a> Series<'a> {
+impl<'a, S: Subject + ?Sized> Series<'a, S> {
     pub(crate) fn new(
-        problem: Problem,
-        stages: &'a [Stage],
+        subject: &'a S,
+        stages: &'a [Stage<S::Source>],
         shard: Shard,
         amount: Option<Amount>,
     ) -> Self {
-        let taken = vec![0; stages.len()];
-        let mut series =
-            Self { problem, stages, shard, amount, lap: 0, stage: 0, left: 0, taken, bytes: 0 };
-        series.left = series.round();
+        let mut series = Self {
+            subject,
+            stages,
+            shard,
+            amount,
+            round: 0,
+            stage: 0,
+            left_in_stage: 0,
+            taken: vec![0; stages.len()],
+            shard_bytes: 0,
+        };
+        series.left_in_stage = series.quota();
         series
     }
 
-    /// The shard's next cases, at most as many as `most` says for their stage.
-    pub(crate) fn next(&mut self, most: impl Fn(usize) -> u32) -> Option<Batch> {
-        let parts = self.shard.parts();
+    /// The shard's next cases, at most as many as `max_cases` gives for the number of their stage.
+    /// Returns `None` once the amount is spent.
+    pub(crate) fn next_batch(&mut self, max_cases: impl Fn(usize) -> u32) -> Option<Batch> {
+        let shards = self.shard.parts();
         loop {
-            let done: u64 = self.taken.iter().sum();
-            let allowed = match self.amount {
-                Some(Amount::Cases(cases)) => cases - done,
-                Some(Amount::Bytes(bytes)) if self.bytes >= bytes.div_ceil(parts) => 0,
+            let position: u64 = self.taken.iter().sum();
+            let left_in_amount = match self.amount {
+                Some(Amount::Cases(cases)) => cases - position,
+                Some(Amount::Bytes(bytes)) if self.has_had_its_share_of(bytes) => 0,
                 _ => u64::MAX,
             };
-            if allowed == 0 {
+            if left_in_amount == 0 {
                 return None;
             }
-            while self.left == 0 {
-                self.stage = (self.stage + 1) % self.stages.len();
-                self.lap += u32::from(self.stage == 0);
-                self.left = self.round();
+            while self.left_in_stage == 0 {
+                self.enter_next_stage();
             }
-            let span = self.left.min(allowed).min(parts.saturating_mul(most(self.stage).into()));
-            let (turn, own) = (done % parts, self.shard.part() - 1);
-            let wait = if own >= turn { own - turn } else { parts - turn + own };
+
+            // The series moves on by `span` cases, of which this shard takes those that are its own.
+            let wanted = shards.saturating_mul(max_cases(self.stage).into());
+            let span = wanted.min(self.left_in_stage).min(left_in_amount);
+            let skipped = self.cases_before_own_turn(position);
             let batch = Batch {
                 stage: self.stage,
-                first: self.taken[self.stage] + wait,
-                step: parts,
-                count: span.saturating_sub(wait).div_ceil(parts) as u32,
+                first: self.taken[self.stage] + skipped,
+                step: shards,
+                count: span.saturating_sub(skipped).div_ceil(shards) as u32,
             };
             self.taken[self.stage] += span;
-            self.left -= span;
+            self.left_in_stage -= span;
             if batch.count > 0 {
-                return Some(self.within_bytes(batch));
+                return Some(self.cut_to_share_of_bytes(batch));
             }
         }
     }
 
-    /// The cases of this stage in this lap.
-    fn round(&self) -> u64 {
+    fn enter_next_stage(&mut self) {
+        self.stage += 1;
+        if self.stage == self.stages.len() {
+            self.stage = 0;
+            self.round += 1;
+        }
+        self.left_in_stage = self.quota();
+    }
+
+    /// How many cases the current stage gives in the current round.
+    fn quota(&self) -> u64 {
         let stage = &self.stages[self.stage];
+        // How many of this stage's cases the whole amount would pay for.
         let affordable = match self.amount {
             Some(Amount::Cases(cases)) => cases,
-            Some(Amount::Bytes(bytes)) => bytes / stage.case_bytes,
+            Some(Amount::Bytes(bytes)) => bytes / stage.mean_bytes,
             _ => u64::MAX,
         };
-        let bytes = (ROUND_BYTES.0 << (2 * self.lap.min(16))).min(ROUND_BYTES.1);
-        match &stage.source {
-            // A small amount is spread over all sizes, and not spent on the smallest.
-            Source::Every(count, _) if self.lap == stage.first_lap && *count <= affordable / 8 => {
-                *count
+        match stage.extent {
+            Extent::Exhaustive { cases }
+                if self.round == stage.first_round
+                    && cases <= affordable / MIN_AMOUNT_PER_EXHAUSTIVE =>
+            {
+                cases
             }
-            Source::Drawn(all) if self.lap >= stage.first_lap => {
-                let wanted = (bytes / stage.case_bytes).max(all.len() as u64);
-                wanted.min((affordable / self.stages.len() as u64).max(1))
+            Extent::Endless { variants } if self.round >= stage.first_round => {
+                let growth = ROUND_GROWTH.saturating_pow(self.round);
+                let bytes = FIRST_ROUND_BYTES.saturating_mul(growth).min(MAX_ROUND_BYTES);
+                let wanted = (bytes / stage.mean_bytes).max(variants);
+                let fair_share = (affordable / self.stages.len() as u64).max(1);
+                wanted.min(fair_share)
             }
             _ => 0,
         }
     }
 
-    /// `batch` up to the case with which the shard has its share of the bytes.
-    fn within_bytes(&mut self, batch: Batch) -> Batch {
+    /// How many cases, from `position` in the series, belong to other shards before one is ours.
+    fn cases_before_own_turn(&self, position: u64) -> u64 {
+        let shards = self.shard.parts();
+        let own_turn = self.shard.part() - 1;
+        let turn = position % shards;
+        if own_turn >= turn { own_turn - turn } else { shards - turn + own_turn }
+    }
+
+    fn has_had_its_share_of(&self, bytes: u64) -> bool {
+        self.shard_bytes >= bytes.div_ceil(self.shard.parts())
+    }
+
+    /// If the amount is in bytes, counts those of `batch`, and ends it with the case that completes
+    /// this shard's share.
+    fn cut_to_share_of_bytes(&mut self, batch: Batch) -> Batch {
         let Some(Amount::Bytes(bytes)) = self.amount else { return batch };
-        let count = batch.indices().take_while(|&index| {
-            let has_room = self.bytes < bytes.div_ceil(self.shard.parts());
-            self.bytes += self.problem.case_bytes(self.stages[batch.stage].size(index));
-            has_room
-        });
-        Batch { count: count.count() as u32, ..batch }
+        let source = &self.stages[batch.stage].source;
+        let mut count = 0;
+        for index in batch.indices() {
+            if self.has_had_its_share_of(bytes) {
+                break;
+            }
+            self.shard_bytes += self.subject.case_bytes(source, index);
+            count += 1;
+        }
+        Batch { count, ..batch }
     }
 }

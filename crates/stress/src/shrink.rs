@@ -1,113 +1,136 @@
 //! Confirming a failure, and looking for the smallest input that fails in the same way.
+//!
+//! The shrinker is greedy. It makes a smaller candidate from the current input, runs the program on
+//! it, and keeps it if the verdict is the same. It alternates between dropping cases and replacing one
+//! case by a simpler one that the subject offers, until neither helps or its time is spent.
+//!
+//! For example, a program may answer case 700 of 1,024 wrongly because it forgot to clear an array
+//! after case 699. Case 700 alone passes, so that candidate is not kept. Cases 699 and 700 together
+//! fail, and those two are then simplified in turn.
 
 use std::{
     collections::HashSet,
-    hash::{BuildHasher, RandomState},
-    iter,
+    hash::{BuildHasher, Hash, Hasher, RandomState},
     time::{Duration, Instant},
 };
 
-use casemill_gen::Board;
-use casemill_io::Answer;
-use casemill_knight::SearchLimit;
+use casemill_run::Program;
 
 use crate::{
-    Error, Finding, Stress, Suspect, Verdict, knight, puzzle,
-    runner::{Run, Runner},
-    stages::Scope,
+    Error, Verdict,
+    halving::halving_steps,
+    search::Found,
+    subject::{AnswerLimit, Subject},
+    tester::{Failure, Tester},
 };
 
-/// A board and its right answer.
-pub(crate) type Case = (Board, Answer);
+/// Shrinking a time-out gets the budget divided by this, because the runs that confirm it, before and
+/// after, each take the whole time limit as well.
+const TIME_OUT_BUDGET_DIVISOR: u32 = 3;
 
-impl Stress {
-    /// Runs the program on `suspect` again and, if it fails as before, shrinks the input. What is
-    /// returned as repeating has failed twice.
-    pub fn shrink(&self, suspect: Suspect) -> Result<Finding, Error> {
-        let verdict = suspect.verdict();
-        let Suspect { cases, run, output, patience, case_time_limit, is_crowd } = suspect;
-        let (mut runner, limit) =
-            (Runner::new(&self.program, self.recipe.problem)?, self.program.time_limit);
-        let repeats = feed(&mut runner, &cases, limit)?.verdict == Some(verdict);
-        let original = Finding::new(cases.clone(), verdict, run, output, repeats);
-        if !repeats || is_crowd {
-            return Ok(original);
-        }
+/// The smallest failure that was found.
+pub(crate) struct Shrunk<Case, Answer> {
+    pub(crate) failure: Failure<Case, Answer>,
+    /// Whether the program has failed on it twice. If not, it is the input as it was found.
+    pub(crate) repeats: bool,
+}
 
-        // Every trial that hangs takes all of its time, so trials get less, and the result is proven.
-        let hangs = verdict == Verdict::TimeLimit;
-        let mut shrinker = Shrinker {
-            scope: Scope::new(&self.recipe),
-            runner: &mut runner,
-            verdict,
-            limit: if hangs { patience } else { limit },
+/// Runs the program on `found` again and, if it fails as before, shrinks the input for up to `budget`.
+pub(crate) fn shrink<S: Subject + ?Sized>(
+    subject: &S,
+    program: &Program,
+    found: Found<S::Case, S::Answer>,
+    budget: Duration,
+) -> Result<Shrunk<S::Case, S::Answer>, Error> {
+    let original = found.failure;
+    let verdict = original.verdict;
+    let mut tester = Tester::new(subject, program)?;
+    let repeats = tester.test_cases(&original.cases, program.time_limit)?.verdict == Some(verdict);
+    if !repeats || found.is_probe {
+        return Ok(Shrunk { failure: original, repeats });
+    }
+
+    // A candidate that hangs uses all the time that it is given, so candidates get the shorter limit
+    // for batches. The result is confirmed below against the real one.
+    let is_time_out = verdict == Verdict::TimeLimit;
+    let mut shrinker = Shrinker {
+        subject,
+        tester: &mut tester,
+        scratch: S::Scratch::default(),
+        verdict,
+        run_time_limit: if is_time_out { found.batch_time_limit } else { program.time_limit },
+        case_time_limit: found.case_time_limit,
+        budget: Budget {
             started: Instant::now(),
-            budget: if hangs { self.shrink_time / 3 } else { self.shrink_time },
-            case_time_limit,
-            tried: HashSet::new(),
-            hasher: RandomState::new(),
-            cases,
-        };
-        shrinker.shrink(original.mismatch.as_ref().and_then(|mismatch| mismatch.case))?;
-        let cases = shrinker.cases;
-        if !cases.iter().map(|(board, _)| board).eq(&original.boards) {
-            let run = feed(&mut runner, &cases, limit)?;
-            if run.verdict == Some(verdict) {
-                return Ok(Finding::new(cases, verdict, run, runner.output()?, true));
-            }
+            time: if is_time_out { budget / TIME_OUT_BUDGET_DIVISOR } else { budget },
+        },
+        tried: HashSet::new(),
+        hasher: RandomState::new(),
+        cases: original.cases.clone(),
+    };
+    if let Some(wrong_case) = original.mismatch.as_ref().and_then(|mismatch| mismatch.case) {
+        shrinker.isolate(wrong_case as usize)?;
+    }
+    shrinker.minimise()?;
+
+    let smallest = shrinker.cases;
+    if !without_answers(&smallest).eq(without_answers(&original.cases)) {
+        let run = tester.test_cases(&smallest, program.time_limit)?;
+        if run.verdict == Some(verdict) {
+            return Ok(Shrunk { failure: tester.failure(run, smallest)?, repeats });
         }
-        Ok(original)
+    }
+    Ok(Shrunk { failure: original, repeats })
+}
+
+fn without_answers<Case, Answer>(cases: &[(Case, Answer)]) -> impl Iterator<Item = &Case> {
+    cases.iter().map(|(case, _)| case)
+}
+
+#[derive(Clone, Copy)]
+struct Budget {
+    started: Instant,
+    time: Duration,
+}
+
+impl Budget {
+    fn is_spent(self) -> bool {
+        self.started.elapsed() >= self.time
     }
 }
 
-fn feed(runner: &mut Runner, cases: &[Case], limit: Duration) -> Result<Run, Error> {
-    let write = |(board, answer): &Case, text: &mut _, answers: &mut Vec<_>| {
-        board.write(text);
-        answers.push(*answer);
-        Ok(())
-    };
-    runner.run(cases.iter(), write, limit)
-}
-
-/// Halves of `most`, down to 1.
-pub(crate) fn halves(most: usize) -> impl Iterator<Item = usize> + Clone {
-    iter::successors(Some(most), |&step| (step > 1).then_some(step.div_ceil(2)))
-        .filter(|&step| step > 0)
-}
-
-/// Sides from `least` up to just below `side`, the boldest first. Cuts come in both parities.
-pub(crate) fn shorter_sides(side: u32, least: u32) -> Vec<u32> {
-    let cuts = halves((side - least) as usize).flat_map(|cut| [cut as u32, cut as u32 - 1]);
-    let mut sides: Vec<_> = cuts.filter(|&cut| cut > 0).map(|cut| side - cut).collect();
-    sides.dedup();
-    sides
-}
-
-struct Shrinker<'a> {
-    scope: Scope,
-    runner: &'a mut Runner,
+struct Shrinker<'a, 't, S: Subject + ?Sized> {
+    subject: &'a S,
+    tester: &'t mut Tester<'a, S>,
+    scratch: S::Scratch,
+    /// The verdict that a candidate must get.
     verdict: Verdict,
-    limit: Duration,
-    started: Instant,
-    budget: Duration,
+    /// The program's time limit on a candidate.
+    run_time_limit: Duration,
+    /// How long the right answer of one case may take to find.
     case_time_limit: Option<Duration>,
-    /// The digests of the inputs that were run.
+    budget: Budget,
+    /// The digests of the candidates so far, so that none is run twice.
     tried: HashSet<u64>,
     hasher: RandomState,
-    /// The smallest input so far that fails.
-    cases: Vec<Case>,
+    /// The smallest input so far that fails, with its right answers.
+    cases: Vec<(S::Case, S::Answer)>,
 }
 
-impl Shrinker<'_> {
-    /// `wrong` is the number of the case at which the output went wrong, if that is known.
-    fn shrink(&mut self, wrong: Option<u64>) -> Result<(), Error> {
-        if let Some(end) = wrong.map(|case| case as usize) {
-            for start in [end - 1, end.saturating_sub(2), 0] {
-                if self.attempt(self.cases[start..end].to_vec())? {
-                    break;
-                }
+impl<S: Subject + ?Sized> Shrinker<'_, '_, S> {
+    /// Tries the likeliest causes of a wrong output at case `number`, from 1: that case alone, that
+    /// case with the one before it, and all cases up to it.
+    fn isolate(&mut self, number: usize) -> Result<(), Error> {
+        for start in [number - 1, number.saturating_sub(2), 0] {
+            if self.keep_if_failing(self.cases[start..number].to_vec())? {
+                break;
             }
         }
+        Ok(())
+    }
+
+    /// Drops and simplifies cases until no case can be made simpler.
+    fn minimise(&mut self) -> Result<(), Error> {
         loop {
             self.drop_cases()?;
             let mut is_simpler = false;
@@ -122,55 +145,61 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Leaves out runs of cases, from half of them down to single ones.
+    /// Leaves out blocks of consecutive cases, from half of all down to single ones.
     fn drop_cases(&mut self) -> Result<(), Error> {
-        for length in halves(self.cases.len().div_ceil(2)) {
+        for length in halving_steps(self.cases.len().div_ceil(2)) {
+            // Going backwards, a block that is dropped does not move those that are still to try.
             let mut end = self.cases.len();
-            while end > 0 && !self.is_late() {
+            while end > 0 && !self.budget.is_spent() {
                 let start = end.saturating_sub(length);
-                self.attempt([&self.cases[..start], &self.cases[end..]].concat())?;
+                self.keep_if_failing([&self.cases[..start], &self.cases[end..]].concat())?;
                 end = start;
             }
         }
         Ok(())
     }
 
-    /// Replaces one board by the first simpler one with which the input still fails.
+    /// Replaces case `nth` by the first simpler one with which the input still fails, and returns
+    /// whether there is one.
     fn simplify(&mut self, nth: usize) -> Result<bool, Error> {
-        let (board, scope) = (self.cases[nth].0.clone(), self.scope.clone());
-        let mut simpler: Box<dyn Iterator<Item = Board>> = match &board {
-            Board::Puzzle(board) => Box::new(puzzle::simpler(board, &scope).map(Board::Puzzle)),
-            Board::Knight(board) => Box::new(knight::simpler(board, &scope).map(Board::Knight)),
-            _ => Box::new(iter::empty()),
-        };
-        while !self.is_late()
-            && let Some(board) = simpler.next()
+        let budget = self.budget;
+        let limit = AnswerLimit { time: self.case_time_limit, stop: &|| budget.is_spent() };
+        let current = self.cases[nth].0.clone();
+        let mut simpler = self.subject.simpler(&current);
+        while !budget.is_spent()
+            && let Some(case) = simpler.next()
         {
-            // A failure is already in hand, so a board that is too hard to prove is only passed over.
-            let limit = SearchLimit { time: self.case_time_limit, stop: &|| self.is_late() };
-            let Ok(answer) = board.answer_within(limit) else { continue };
-            let mut cases = self.cases.clone();
-            cases[nth] = (board, answer);
-            if self.attempt(cases)? {
+            // A failure is already in hand, so a case that is too hard to answer is only passed over.
+            let Ok(answer) = self.subject.answer(&case, &mut self.scratch, limit) else { continue };
+            let mut candidate = self.cases.clone();
+            candidate[nth] = (case, answer);
+            if self.keep_if_failing(candidate)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Keeps `cases` if the program fails on them in the same way.
-    fn attempt(&mut self, cases: Vec<Case>) -> Result<bool, Error> {
-        let fails = !cases.is_empty()
-            && !self.is_late()
-            && self.tried.insert(self.hasher.hash_one(&cases))
-            && feed(self.runner, &cases, self.limit)?.verdict == Some(self.verdict);
+    /// Makes `candidate` the current input if the program fails on it in the same way, and returns
+    /// whether it did.
+    fn keep_if_failing(&mut self, candidate: Vec<(S::Case, S::Answer)>) -> Result<bool, Error> {
+        if candidate.is_empty()
+            || self.budget.is_spent()
+            || !self.tried.insert(self.digest(&candidate))
+        {
+            return Ok(false);
+        }
+        let run = self.tester.test_cases(&candidate, self.run_time_limit)?;
+        let fails = run.verdict == Some(self.verdict);
         if fails {
-            self.cases = cases;
+            self.cases = candidate;
         }
         Ok(fails)
     }
 
-    fn is_late(&self) -> bool {
-        self.started.elapsed() >= self.budget
+    fn digest(&self, cases: &[(S::Case, S::Answer)]) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        without_answers(cases).for_each(|case| case.hash(&mut hasher));
+        hasher.finish()
     }
 }

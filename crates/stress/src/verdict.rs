@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use casemill_judge::{Mismatch, MismatchKind};
+use casemill_run::{Ending, signal_name};
 use serde::{Deserialize, Serialize};
 
-/// How a run fails. Shrinking keeps it, with its signal or status.
+/// How a run fails. A shrunk input has the same verdict as the original, down to the signal or status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Verdict {
@@ -25,6 +27,23 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The verdict of a run that ended so, or `None` if its output decides.
+    pub(crate) fn of_ending(ending: Ending) -> Option<Self> {
+        match ending {
+            Ending::Exited(0) => None,
+            Ending::Exited(status) => Some(Self::Status(status)),
+            Ending::Signal(number) => Some(Self::Signal(number)),
+            Ending::TimeLimit => Some(Self::TimeLimit),
+            Ending::MemoryLimit => Some(Self::MemoryLimit),
+            Ending::OutputLimit => Some(Self::OutputLimit),
+            other => unreachable!("the ending {other:?} has no verdict"),
+        }
+    }
+
+    pub(crate) fn of_mismatch(mismatch: &Mismatch) -> Self {
+        if mismatch.kind == MismatchKind::Wrong { Self::WrongAnswer } else { Self::MalformedOutput }
+    }
+
     /// A stable name, such as `wrong-answer`.
     pub fn name(self) -> &'static str {
         match self {
@@ -40,8 +59,7 @@ impl Verdict {
     /// The name of the signal, such as `SIGSEGV`, if one ended the program.
     pub fn signal(self) -> Option<String> {
         let Self::Signal(number) = self else { return None };
-        let name = signal_hook::low_level::signal_name(number);
-        Some(name.map_or_else(|| format!("signal {number}"), Into::into))
+        Some(signal_name(number).map_or_else(|| format!("signal {number}"), Into::into))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The program under test.
+//! The program that is run: its command, its files and its limits.
 
 use std::{
     ffi::{OsStr, OsString},
@@ -18,7 +18,7 @@ pub struct Program {
     pub input_file: Option<OsString>,
     /// The name of the file that it writes instead of standard output, in a fresh working folder.
     pub output_file: Option<OsString>,
-    /// Processor time. It may also sleep or wait for half as long again.
+    /// Processor time. It may also sleep or wait for 1.5 times as long.
     pub time_limit: Duration,
     /// Resident memory, in bytes. Its stack may be as large.
     pub memory_limit: u64,
@@ -46,17 +46,27 @@ impl Program {
 
     /// The command as it is run. For a folder of its own, words that name files are made absolute.
     pub fn words(&self) -> Vec<OsString> {
-        let is_named = |word: &OsStr| {
-            [&self.input_file, &self.output_file].iter().any(|name| name.as_deref() == Some(word))
-        };
-        let anchored = |(nth, word): (usize, &OsString)| {
-            let is_searched = nth == 0 && !word.as_encoded_bytes().contains(&b'/');
-            let moves = self.has_own_folder()
-                && !is_searched
-                && !is_named(word)
-                && Path::new(word).exists();
-            path::absolute(word).ok().filter(|_| moves).map_or_else(|| word.clone(), Into::into)
-        };
-        self.words.iter().enumerate().map(anchored).collect()
+        let mut words = self.words.clone();
+        if self.has_own_folder() {
+            // A program's name without a folder is looked up in `PATH`, wherever it runs.
+            let first_path = if has_separator(&words[0]) { 0 } else { 1 };
+            for word in &mut words[first_path..] {
+                if !self.is_input_or_output_file(word)
+                    && Path::new(word).exists()
+                    && let Ok(absolute) = path::absolute(&word)
+                {
+                    *word = absolute.into();
+                }
+            }
+        }
+        words
     }
+
+    fn is_input_or_output_file(&self, word: &OsStr) -> bool {
+        self.input_file.as_deref() == Some(word) || self.output_file.as_deref() == Some(word)
+    }
+}
+
+fn has_separator(word: &OsStr) -> bool {
+    word.to_string_lossy().contains(path::is_separator)
 }

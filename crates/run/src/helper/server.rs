@@ -1,0 +1,48 @@
+//! The main loop of a helper process.
+
+use std::{env, io, process};
+
+use super::{
+    folder::Folder,
+    protocol::{Greeting, HELPER_ARGUMENT, Reply, receive, send},
+    watch::run_once,
+};
+use crate::{
+    Program,
+    sys::{Channel, Supervisor},
+};
+
+/// Call this first in `main`. Programs are started through a copy of the running executable. In such
+/// a copy this function does that work and never returns; anywhere else it does nothing.
+pub fn serve_if_helper() {
+    if env::args_os().skip(1).eq([HELPER_ARGUMENT]) {
+        // Serving always ends with an error, usually that the caller has closed the channel. There
+        // is nobody left to report it to.
+        let _ = serve();
+        process::exit(0);
+    }
+}
+
+fn serve() -> io::Result<()> {
+    let channel = Channel::to_parent()?;
+    let program: Program = receive(&channel)?;
+    let mut supervisor = Supervisor::new(&channel, program.memory_limit)?;
+
+    let temporary = tempfile::Builder::new().prefix("casemill-").tempdir();
+    let greeting: Greeting = match &temporary {
+        Ok(folder) => Ok(folder.path().into()),
+        Err(error) => Err(error.kind().to_string()),
+    };
+    send(&channel, &greeting)?;
+    // The folder is removed when this function returns.
+    let temporary = temporary?;
+    let folder = Folder::new(temporary.path());
+
+    loop {
+        supervisor.wait_for_message()?;
+        let limits = receive(&channel)?;
+        let reply = run_once(&mut supervisor, &program, &folder, limits)
+            .unwrap_or_else(|error| Reply::HelperFailed(error.to_string()));
+        send(&channel, &reply)?;
+    }
+}

@@ -1,0 +1,44 @@
+//! How a run ended, and what it used.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// How a run ended. A broken limit comes before an exit status or a signal, even if the program had
+/// ended by itself before that was noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The program exited with this status.
+    Exited(i32),
+    /// The signal with this number killed it. [`signal_name`](crate::signal_name) names it.
+    Signal(i32),
+    /// It worked, or was idle, for too long.
+    TimeLimit,
+    /// It held too much memory.
+    MemoryLimit,
+    /// It wrote too much output.
+    OutputLimit,
+}
+
+/// The result of one run. Times and memory cover every process that the program started.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How it ended.
+    pub ending: Ending,
+    /// Its time on the processor, in user and in system mode.
+    pub processor_time: Duration,
+    /// The time on the clock from its start until it ended or was stopped.
+    pub wall_time: Duration,
+    /// The part of the wall time in which all its processes slept, sampled every 20 ms. Waiting for a
+    /// free processor is not idle. Outside Linux nothing can be sampled, and all wall time is idle.
+    pub idle_time: Duration,
+    /// Its most resident memory, in bytes: the peak of its largest process, or the highest sampled
+    /// sum over all of them if that is more. The system counts a new process from the size of its
+    /// parent, so this is never less than the few megabytes of the helper process.
+    pub peak_memory: u64,
+    /// The last 2 KiB of its standard error. If it has an [output file](crate::Program::output_file),
+    /// its standard output goes here too.
+    pub stderr: Vec<u8>,
+}

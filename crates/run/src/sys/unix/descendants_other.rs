@@ -1,0 +1,20 @@
+//! Outside Linux the helper's descendants are not listed. So a process that leaves the program's
+//! group escapes, memory is judged only after the run, and all time on the clock counts as idle.
+
+use std::io;
+
+use rustix::process::Pid;
+
+use crate::sys::Sample;
+
+pub(super) struct Descendants;
+
+impl Descendants {
+    pub(super) fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub(super) fn list(&mut self) -> Vec<(Pid, Sample)> {
+        Vec::new()
+    }
+}

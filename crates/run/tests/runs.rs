@@ -1,0 +1,225 @@
+//! Real programs under a runner. Most are lines of shell; for exact amounts of work or memory, this
+//! executable is its own program.
+
+use std::{
+    env, fs,
+    hint::black_box,
+    process::{Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use casemill_run::{
+    Cancellation, Ending, Error, Limits, Outcome, Program, Runner, serve_if_helper, signal_name,
+};
+
+const MB: u64 = 1_000_000;
+
+macro_rules! named {
+    ($($test:ident),* $(,)?) => { [$((stringify!($test), $test as fn())),*] };
+}
+
+fn main() {
+    serve_if_helper();
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["--hold", megabytes, seconds] => {
+            hold(megabytes.parse().unwrap(), seconds.parse().unwrap())
+        }
+        ["--spin-in-a-thread"] => thread::spawn(spin).join().unwrap(),
+        _ => run_tests(),
+    }
+}
+
+fn run_tests() {
+    let tests = named![
+        statuses_and_signals_are_reported,
+        a_missing_program_is_an_error,
+        work_is_processor_time_and_sleep_is_idle_time,
+        a_program_that_works_or_sleeps_too_long_is_stopped,
+        peak_memory_is_measured_and_limited,
+        output_is_limited_to_the_byte,
+        only_the_end_of_standard_error_is_kept,
+        named_files_are_in_a_fresh_folder,
+        a_cancelled_runner_stops_at_once,
+        the_folder_goes_with_the_runner,
+    ];
+    let linux_tests = named![
+        the_memory_of_all_processes_is_added_up,
+        a_working_thread_is_not_idle,
+        a_process_that_leaves_the_group_is_killed,
+    ];
+    for (name, test) in tests.iter().chain(linux_tests.iter().filter(|_| cfg!(target_os = "linux")))
+    {
+        println!("test {name}");
+        test();
+    }
+}
+
+fn hold(megabytes: u64, seconds: u64) {
+    let memory = black_box(vec![1_u8; (megabytes * MB) as usize]);
+    thread::sleep(Duration::from_secs(seconds));
+    drop(memory);
+}
+
+fn spin() {
+    while black_box(true) {}
+}
+
+/// A program that runs `line`, in which `$0` is this executable.
+fn shell(line: &str) -> Program {
+    Program::new("sh", ["-c".into(), line.into(), env::current_exe().unwrap().into_os_string()])
+}
+
+fn runner_with_input(program: &Program, input: &str) -> Runner {
+    let runner = Runner::new(program).unwrap();
+    fs::write(runner.input_path(), input).unwrap();
+    runner
+}
+
+fn run(program: &Program) -> Outcome {
+    runner_with_input(program, "").run(Limits::of(program)).unwrap()
+}
+
+fn run_for(milliseconds: u64, line: &str) -> Outcome {
+    let mut program = shell(line);
+    program.time_limit = Duration::from_millis(milliseconds);
+    run(&program)
+}
+
+fn run_in(megabytes: u64, line: &str) -> Outcome {
+    let mut program = shell(line);
+    program.memory_limit = megabytes * MB;
+    run(&program)
+}
+
+fn statuses_and_signals_are_reported() {
+    assert_eq!(run(&shell("true")).ending, Ending::Exited(0));
+    assert_eq!(run(&shell("exit 3")).ending, Ending::Exited(3));
+    assert_eq!(run(&shell("kill -ABRT $$")).ending, Ending::Signal(6));
+    assert_eq!(signal_name(6), Some("SIGABRT"));
+}
+
+fn a_missing_program_is_an_error() {
+    let program = Program::new("./missing", ["argument"]);
+    let error = runner_with_input(&program, "").run(Limits::of(&program)).unwrap_err();
+    assert!(error.to_string().starts_with("cannot start ./missing: No such file"), "{error}");
+}
+
+fn work_is_processor_time_and_sleep_is_idle_time() {
+    let sleeper = run(&shell("sleep 0.5"));
+    assert!(sleeper.wall_time >= Duration::from_millis(500), "{sleeper:?}");
+    assert!(sleeper.processor_time < Duration::from_millis(100), "{sleeper:?}");
+    assert!((Duration::from_millis(100)..=sleeper.wall_time).contains(&sleeper.idle_time));
+
+    // The system kills the child after one second of work, and the shell then ends by itself.
+    let worker = run(&shell("(ulimit -t 1; while :; do :; done); true"));
+    assert_eq!(worker.ending, Ending::Exited(0));
+    assert!((0.8..1.5).contains(&worker.processor_time.as_secs_f64()), "{worker:?}");
+}
+
+fn a_program_that_works_or_sleeps_too_long_is_stopped() {
+    let worker = run_for(100, "while :; do :; done");
+    assert_eq!(worker.ending, Ending::TimeLimit);
+    assert!(worker.processor_time < Duration::from_secs(2), "{worker:?}");
+
+    let sleeper = run_for(200, "sleep 1000");
+    assert_eq!(sleeper.ending, Ending::TimeLimit);
+    assert!((0.3..0.4).contains(&sleeper.idle_time.as_secs_f64()), "{sleeper:?}");
+}
+
+fn peak_memory_is_measured_and_limited() {
+    // Each run of one runner is measured afresh.
+    let program = shell(r#"read megabytes; exec "$0" --hold $megabytes 0"#);
+    let mut runner = Runner::new(&program).unwrap();
+    for megabytes in [80, 20] {
+        fs::write(runner.input_path(), format!("{megabytes}\n")).unwrap();
+        let outcome = runner.run(Limits::of(&program)).unwrap();
+        assert_eq!(outcome.ending, Ending::Exited(0));
+        assert!((megabytes..megabytes + 20).contains(&(outcome.peak_memory / MB)), "{outcome:?}");
+    }
+    assert_eq!(run_in(30, r#""$0" --hold 40 0"#).ending, Ending::MemoryLimit);
+}
+
+fn the_memory_of_all_processes_is_added_up() {
+    let outcome = run_in(60, r#""$0" --hold 40 1000 & "$0" --hold 40 1000"#);
+    assert_eq!(outcome.ending, Ending::MemoryLimit);
+    assert!(outcome.peak_memory > 60 * MB, "{outcome:?}");
+}
+
+fn a_working_thread_is_not_idle() {
+    let outcome = run_for(400, r#"exec "$0" --spin-in-a-thread"#);
+    assert_eq!(outcome.ending, Ending::TimeLimit);
+    assert!(outcome.processor_time > Duration::from_millis(400), "{outcome:?}");
+    assert!(outcome.idle_time < Duration::from_millis(200), "{outcome:?}");
+}
+
+fn output_is_limited_to_the_byte() {
+    let ending = |line, output_bytes| {
+        let program = shell(line);
+        let mut limits = Limits::of(&program);
+        limits.output_bytes = output_bytes;
+        runner_with_input(&program, "12345").run(limits).unwrap().ending
+    };
+    assert_eq!(ending("cat", 5), Ending::Exited(0));
+    assert_eq!(ending("cat", 4), Ending::OutputLimit);
+    assert_eq!(ending("yes", MB), Ending::OutputLimit);
+    assert_eq!(ending("cat >&2", 0), Ending::Exited(0));
+}
+
+fn only_the_end_of_standard_error_is_kept() {
+    let stderr = run(&shell("head -c 300000 /dev/zero >&2; echo last >&2; echo output")).stderr;
+    assert_eq!(stderr.len(), 2048);
+    assert!(stderr.ends_with(b"\0last\n"));
+}
+
+fn named_files_are_in_a_fresh_folder() {
+    let mut program = shell("cat IN >> OUT; echo chatter");
+    program.input_file = Some("IN".into());
+    program.output_file = Some("OUT".into());
+    let mut runner = runner_with_input(&program, "text");
+    for _ in 0..2 {
+        assert_eq!(runner.run(Limits::of(&program)).unwrap().stderr, b"chatter\n");
+        assert_eq!(fs::read(runner.output_path()).unwrap(), b"text");
+    }
+}
+
+fn a_process_that_leaves_the_group_is_killed() {
+    let program = Program::new("bash", ["-c", "set -m; sleep 1000 & echo $!"]);
+    let mut runner = runner_with_input(&program, "");
+    assert_eq!(runner.run(Limits::of(&program)).unwrap().ending, Ending::Exited(0));
+    let pid: u32 = fs::read_to_string(runner.output_path()).unwrap().trim().parse().unwrap();
+    let probe = format!("kill -0 {pid}");
+    let is_alive = Command::new("sh").args(["-c", &probe]).stderr(Stdio::null()).status().unwrap();
+    assert!(!is_alive.success());
+}
+
+fn a_cancelled_runner_stops_at_once() {
+    let program = shell("echo started; sleep 1000");
+    let cancellation = Cancellation::default();
+    let mut runner = runner_with_input(&program, "");
+    cancellation.register(&runner);
+    let output = runner.output_path();
+    let started = Instant::now();
+    thread::scope(|scope| {
+        let run = scope.spawn(|| runner.run(Limits::of(&program)));
+        while !run.is_finished() && fs::read(&output).unwrap_or_default().is_empty() {
+            thread::sleep(Duration::from_millis(5));
+        }
+        assert!(!cancellation.is_cancelled());
+        cancellation.cancel();
+        assert!(matches!(run.join().unwrap(), Err(Error::Helper(_))));
+    });
+    assert!(started.elapsed() < program.time_limit);
+
+    let mut late = runner_with_input(&program, "");
+    cancellation.register(&late);
+    assert!(matches!(late.run(Limits::of(&program)), Err(Error::Helper(_))));
+}
+
+fn the_folder_goes_with_the_runner() {
+    let runner = runner_with_input(&shell("true"), "");
+    let folder = runner.input_path().parent().unwrap().to_owned();
+    drop(runner);
+    assert!(!folder.exists());
+}

@@ -1,0 +1,162 @@
+//! Feeding batches to the program on all cores, until one fails or the budget is spent.
+//!
+//! The calling thread takes batches from the [`Series`], as large as the [`BatchSizer`] allows, and
+//! the mill's threads test them (`job.rs`). Results come back in the order of the series. So if
+//! batch 7 fails while batch 5 is still running, the search waits for batch 5, and reports it instead
+//! if it fails too. That makes the finding the same for any number of threads. Once a failure is
+//! collected, the runs that are still under way are cancelled (`shared.rs`).
+
+mod job;
+mod shared;
+
+use std::{
+    cell::RefCell,
+    collections::HashSet,
+    iter,
+    time::{Duration, Instant},
+};
+
+use casemill_gen::{Amount, Shard};
+use casemill_par::Mill;
+use casemill_run::Program;
+
+pub(crate) use self::job::Found;
+use self::{
+    job::{Job, JobStats, Stop, Worker},
+    shared::Shared,
+};
+use crate::{Error, batch_sizer::BatchSizer, series::Series, subject::Subject};
+
+/// What to search with, and for how long. The fields are those of [`Stress`](crate::Stress).
+pub(crate) struct Plan<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) seed: u64,
+    pub(crate) shard: Shard,
+    pub(crate) time: Option<Duration>,
+    pub(crate) amount: Option<Amount>,
+}
+
+/// What the program has got right.
+pub(crate) struct Passed<Class> {
+    pub(crate) cases: u64,
+    pub(crate) bytes: u64,
+    pub(crate) runs: u64,
+    pub(crate) classes: HashSet<Class>,
+}
+
+/// What the program got right, and the input that it then failed on, if there is one.
+type Searched<S> =
+    (Passed<<S as Subject>::Class>, Option<Found<<S as Subject>::Case, <S as Subject>::Answer>>);
+
+/// Tests the program of `plan` on cases of `subject`, and moves the mill's progress.
+pub(crate) fn search<S: Subject + ?Sized>(
+    subject: &S,
+    plan: &Plan,
+    mill: &Mill,
+) -> Result<Searched<S>, Error> {
+    let deadline = plan.time.and_then(|time| Instant::now().checked_add(time));
+    let stages = subject.stages(plan.seed)?;
+    let shared =
+        Shared::new(subject, &stages, plan.program, deadline, mill.config().case_time_limit);
+    let sizer =
+        RefCell::new(BatchSizer::new(&stages, plan.program.time_limit, subject.max_cases()));
+    let mut coordinator = Coordinator {
+        shared: &shared,
+        mill,
+        sizer: &sizer,
+        worker: Worker::default(),
+        passed: Passed { cases: 0, bytes: 0, runs: 0, classes: HashSet::new() },
+        has_probed: false,
+    };
+    match coordinator.run(Series::new(subject, &stages, plan.shard, plan.amount)) {
+        Ok(()) | Err(Stop::OutOfTime | Stop::Unanswered(_)) => Ok((coordinator.passed, None)),
+        Err(Stop::Failed(found)) => Ok((coordinator.passed, Some(*found))),
+        Err(Stop::Error(error)) => Err(error),
+    }
+}
+
+/// The calling thread's part of a search: it hands out batches and collects their results.
+struct Coordinator<'a, S: Subject + ?Sized> {
+    shared: &'a Shared<'a, S>,
+    mill: &'a Mill,
+    /// Handing out reads it and collecting updates it. The mill does those in turn, on this thread.
+    sizer: &'a RefCell<BatchSizer>,
+    /// For the two tests that this thread runs itself: the first case, and the many-cases probe.
+    worker: Worker<'a, S>,
+    passed: Passed<S::Class>,
+    has_probed: bool,
+}
+
+impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
+    fn run(&mut self, mut series: Series<S>) -> Result<(), Stop<S>> {
+        let Self { shared, mill, sizer, .. } = *self;
+
+        // The first case runs alone, to show whether the program starts and how long that takes.
+        let Some(first) = series.next_batch(|_| 1) else { return Ok(()) };
+        let job = Job::new(shared, &mut self.worker, shared.program.time_limit);
+        let (stats, result) = job.test(first);
+        self.collect(stats, result)?;
+
+        let batches = iter::from_fn(|| {
+            let sizer = sizer.borrow();
+            let batch = series.next_batch(|stage| sizer.max_cases(stage))?;
+            (!shared.is_past_deadline()).then(|| (batch, sizer.batch_time_limit()))
+        });
+        // A batch that waits for a thread is only a few numbers, so it counts as 0 bytes in flight.
+        mill.map_in_order(
+            batches.map(|job| (job, 0)),
+            |(batch, time_limit), worker: &mut Worker<'a, S>| {
+                if shared.is_past_deadline() {
+                    return (JobStats::default(), Ok(()));
+                }
+                Job::new(shared, worker, time_limit).test(batch)
+            },
+            |(stats, result)| self.collect(stats, result),
+        )
+    }
+
+    /// Takes in the result of the next job in the series. An error ends the search.
+    fn collect(
+        &mut self,
+        stats: JobStats<S::Class>,
+        result: Result<(), Stop<S>>,
+    ) -> Result<(), Stop<S>> {
+        self.record(stats);
+        let stop = match result.and_then(|()| self.probe_if_due()) {
+            // A later batch may have failed before the time ran out, so collecting goes on.
+            Ok(()) | Err(Stop::OutOfTime) => return Ok(()),
+            Err(Stop::Unanswered(reason)) => {
+                match self.shared.subject.unanswered_error(reason, self.passed.cases + 1) {
+                    Some(error) => Stop::Error(error),
+                    None => return Ok(()),
+                }
+            }
+            Err(stop) => stop,
+        };
+        self.shared.cancellation.cancel();
+        Err(stop)
+    }
+
+    fn record(&mut self, stats: JobStats<S::Class>) {
+        let mut sizer = self.sizer.borrow_mut();
+        for batch in stats.too_large {
+            sizer.record_too_large(batch);
+        }
+        for run in stats.passed {
+            sizer.record_pass(run.batch, run.bytes, run.time);
+            self.mill.progress().advance(run.bytes, run.batch.count.into());
+            self.passed.cases += u64::from(run.batch.count);
+            self.passed.bytes += run.bytes;
+            self.passed.runs += 1;
+        }
+        self.passed.classes.extend(stats.classes);
+    }
+
+    /// Runs the many-cases probe the first time that the sizer asks for one.
+    fn probe_if_due(&mut self) -> Result<(), Stop<S>> {
+        let probe = self.sizer.borrow().many_cases_probe();
+        let Some(probe) = probe.filter(|_| !self.has_probed) else { return Ok(()) };
+        self.has_probed = true;
+        Job::new(self.shared, &mut self.worker, self.shared.program.time_limit).probe(probe)
+    }
+}
