@@ -1,4 +1,5 @@
-//! `casemill stress` on programs that are wrong, slow or unruly. Budgets are in cases, not time.
+//! `casemill stress` on programs that are wrong, slow or out of control. Most budgets are in cases
+//! or bytes, so that a slow machine tests as much as a fast one.
 
 use serde_json::{Value, json};
 
@@ -149,6 +150,22 @@ fn shards_share_out_the_cases_of_one_run() {
 }
 
 #[test]
+fn a_seed_gives_the_same_series_of_cases() {
+    // Where the series is cut into inputs depends on the program's speed, so `grep` drops the line
+    // that closes each puzzle input, or opens each knight input.
+    for (arguments, only_cases, checksum) in [
+        ("puzzle --max-side 40", "grep -vx '0 0'", "3753461300 1354143\n"),
+        ("knight --max-side 30", "grep ' '", "3337439028 324605\n"),
+    ] {
+        let line = format!(
+            "casemill stress {arguments} --cases 3000 --seed 7 -j 1 \
+             -- sh -c 'tee -a inputs | casemill solve' >/dev/null && {only_cases} inputs | cksum"
+        );
+        Folder::new().run(&line).is_clean().prints(checksum);
+    }
+}
+
+#[test]
 fn a_crash_is_shown_saved_and_replayed() {
     let folder = with_program("puzzle");
     let line = "casemill stress puzzle --save \"it's here\" -- './my prog' aborts";
@@ -186,7 +203,7 @@ fn a_failure_that_does_not_repeat_is_reported_as_such() {
 }
 
 #[test]
-fn unruly_programs_get_their_verdicts() {
+fn programs_that_flood_hang_or_crash_get_their_verdicts() {
     let folder = with_program("puzzle");
     for (program, verdict) in [
         ("yes", "output-limit"),
