@@ -36,6 +36,9 @@ This is no sandbox: the program can do all that you can.
 
 Exit status: 0 if the program never failed, 1 if it did, 2 if it could not be tested.";
 
+/// A lower memory limit is most likely a number without its unit.
+const MIN_MEMORY_MB: u64 = 8;
+
 /// Run a program on many cases, and find the smallest input that breaks it
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -107,7 +110,10 @@ fn parse_time(text: &str) -> Result<Duration> {
 
 fn parse_memory(text: &str) -> Result<u64> {
     let bytes = parse_bytes(text)?;
-    ensure!(bytes >= 8_000_000, "the least is 8MB; give a unit, as in 256MB");
+    ensure!(
+        bytes >= MIN_MEMORY_MB * 1_000_000,
+        "the least is {MIN_MEMORY_MB}MB; give a unit, as in 256MB"
+    );
     Ok(bytes)
 }
 
@@ -118,14 +124,16 @@ fn bare_name(name: OsString) -> Result<OsString> {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let (started, stress) = (Instant::now(), self.stress()?);
+        let started = Instant::now();
+        let stress = self.stress()?;
         let mill = self.search.mill()?;
 
         interrupt::watch();
         let progress = mill.progress().clone();
         let bar = Bar::painted_by(None, "{spinner} {wide_msg}", move |bar| {
             let rate = progress.cases() as f64 / started.elapsed().as_secs_f64();
-            let (cases, bytes) = (HumanCount(progress.cases()), DecimalBytes(progress.bytes()));
+            let cases = HumanCount(progress.cases());
+            let bytes = DecimalBytes(progress.bytes());
             bar.set_message(format!("{cases} cases, {bytes}, {} cases/s", HumanCount(rate as u64)));
         });
         let (coverage, suspect) = stress.search(&mill)?;
@@ -162,14 +170,19 @@ impl Args {
         let mut program = Program::new(&self.command[0], &self.command[1..]);
         program.time_limit = time_limit.unwrap_or(program.time_limit);
         program.memory_limit = memory_limit.unwrap_or(program.memory_limit);
-        (program.input_file, program.output_file) = (input_file.clone(), output_file.clone());
+        program.input_file = input_file.clone();
+        program.output_file = output_file.clone();
 
         let mut stress = Stress::new(self.problem, program);
         stress.recipe.bounds = self.bounds.apply(stress.recipe.bounds)?;
         self.sizes.apply(&mut stress.recipe);
-        (stress.seed, stress.shard) = (self.series.seed(), self.series.shard());
+        stress.seed = self.series.seed();
+        stress.shard = self.series.shard();
         stress.amount = self.series.amount();
-        stress.time = self.time.or(stress.time.filter(|_| stress.amount.is_none()));
+        // The default time holds only if no budget at all was given.
+        if self.time.is_some() || stress.amount.is_some() {
+            stress.time = self.time;
+        }
         stress.shrink_time = self.shrink_time.unwrap_or(stress.shrink_time);
         Ok(stress)
     }
