@@ -1,6 +1,6 @@
 //! A board of either problem.
 
-use casemill_io::{Answer, Problem, Size, write_knight, write_puzzle};
+use casemill_io::{Answer, Bounds, Problem, Size, write_knight, write_puzzle};
 use casemill_knight::{SearchLimit, Unproven};
 
 /// A legal board of either problem.
@@ -42,8 +42,21 @@ impl Board {
     /// [`Board::answer`], unless its search reaches `limit`.
     #[doc(hidden)]
     pub fn answer_within(&self, limit: SearchLimit) -> Result<Answer, Unproven> {
-        let Self::Knight(board) = self else { return Ok(self.answer()) };
-        Ok(Answer::Moves(board.tour_within(limit)?.map(|tour| tour.moves)))
+        match self {
+            Self::Puzzle(_) => Ok(self.answer()),
+            Self::Knight(board) => {
+                Ok(Answer::Moves(board.tour_within(limit)?.map(|tour| tour.moves)))
+            }
+        }
+    }
+
+    /// Whether its size and its pieces keep to `bounds`.
+    pub(crate) fn is_within(&self, bounds: &Bounds) -> bool {
+        bounds.admits(self.size())
+            && match self {
+                Self::Puzzle(_) => true,
+                Self::Knight(board) => bounds.enemy_breach(board).is_none(),
+            }
     }
 
     /// Appends its case in the judge's form.

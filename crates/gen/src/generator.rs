@@ -1,10 +1,21 @@
 //! The case at any index of a recipe and a seed.
+//!
+//! A case is made in three steps. The seed and the index start its own [`Random`] numbers. From
+//! those, [`Sizes`] draws a size that the recipe allows. Then the problem's [`Sampler`] fills a
+//! board of that size. Because the size comes first, the length of a file can be worked out without
+//! making any board, which is how `stream.rs` meets a request for so many bytes.
 
 use casemill_io::{Answer, Bounds, Problem, Size, write_knight, write_puzzle};
 use casemill_knight::{SearchLimit, Solver, Unproven};
 use casemill_par::Mill;
 
-use crate::{Board, Error, Recipe, Shape, knight, puzzle, random::Random, require, sizes::Sizes};
+use crate::{
+    Board, Error, Recipe, Shape,
+    problem::{Definition, Sampler},
+    random::Random,
+    require,
+    sizes::Sizes,
+};
 
 /// An endless series of cases, any of which is made without the others.
 #[derive(Clone, Debug)]
@@ -12,31 +23,8 @@ pub struct Generator {
     pub(crate) problem: Problem,
     pub(crate) bounds: Bounds,
     pub(crate) sizes: Sizes,
-    layout: Layout,
+    sampler: Sampler,
     seed: u64,
-}
-
-#[derive(Clone, Debug)]
-enum Layout {
-    Puzzle(puzzle::Layout),
-    Knight(knight::Layout),
-}
-
-impl Layout {
-    #[inline]
-    fn fits(&self, size: Size) -> bool {
-        match self {
-            Self::Puzzle(layout) => layout.fits(size),
-            Self::Knight(layout) => layout.fits(size),
-        }
-    }
-
-    fn needs(&self) -> String {
-        match self {
-            Self::Puzzle(layout) => layout.needs(),
-            Self::Knight(layout) => layout.needs(),
-        }
-    }
 }
 
 /// Memory that is kept from one call of [`Generator::append`] to the next.
@@ -65,12 +53,9 @@ impl Generator {
             shape.name(),
             Shape::of(problem).map(Shape::name).collect::<Vec<_>>().join(", ")
         );
-        let layout = match problem {
-            Problem::Puzzle => Layout::Puzzle(puzzle::Layout::new(recipe)?),
-            _ => Layout::Knight(knight::Layout::new(recipe)?),
-        };
-        let sizes = Sizes::new(recipe, |size| layout.fits(size), || layout.needs())?;
-        Ok(Self { problem, bounds, sizes, layout, seed })
+        let sampler = (Definition::of(problem).sampler)(recipe)?;
+        let sizes = Sizes::new(recipe, |size| sampler.fits(size), || sampler.why_none_fits())?;
+        Ok(Self { problem, bounds, sizes, sampler, seed })
     }
 
     /// The size of case `index`, from 0, in O(1).
@@ -80,15 +65,16 @@ impl Generator {
 
     /// The board of case `index`, from 0.
     pub fn board(&self, index: u64) -> Board {
-        let ((size, mut random), mut scratch) = (self.start(index), Scratch::default());
-        match &self.layout {
-            Layout::Puzzle(layout) => {
-                layout.draw(size, &mut random, &mut scratch.tiles);
+        let (size, mut random) = self.start(index);
+        let mut scratch = Scratch::default();
+        match &self.sampler {
+            Sampler::Puzzle(sampler) => {
+                sampler.draw(size, &mut random, &mut scratch.tiles);
                 let board = casemill_puzzle::Board::new(size.rows(), size.cols(), scratch.tiles);
                 Board::Puzzle(board.expect("tiles are only moved"))
             }
-            Layout::Knight(layout) => {
-                layout.draw(size, &mut random, &mut scratch.enemies, &mut scratch.board);
+            Sampler::Knight(sampler) => {
+                sampler.draw(size, &mut random, &mut scratch.enemies, &mut scratch.board);
                 Board::Knight(scratch.board)
             }
         }
@@ -117,19 +103,20 @@ impl Generator {
         scratch: &mut Scratch,
         limit: SearchLimit,
     ) -> Result<(), Unproven> {
-        let (Scratch { tiles, enemies, board, solver }, mut outcome) = (scratch, Ok(()));
+        let Scratch { tiles, enemies, board, solver } = scratch;
+        let mut outcome = Ok(());
         for index in indices {
             let (size, mut random) = self.start(index);
-            match &self.layout {
-                Layout::Puzzle(layout) => {
-                    let solvable = layout.draw(size, &mut random, tiles);
+            match &self.sampler {
+                Sampler::Puzzle(sampler) => {
+                    let solvable = sampler.draw(size, &mut random, tiles);
                     write_puzzle(size, tiles, text);
                     if let Some(answers) = &mut answers {
                         answers.push(Answer::Solvable(solvable));
                     }
                 }
-                Layout::Knight(layout) => {
-                    layout.draw(size, &mut random, enemies, board);
+                Sampler::Knight(sampler) => {
+                    sampler.draw(size, &mut random, enemies, board);
                     if answers.is_some()
                         && let Err(unproven) = solver.push_within(board, limit)
                     {
@@ -146,11 +133,11 @@ impl Generator {
         outcome
     }
 
-    /// The size comes first in a case's stream, so that it can be known without the board.
+    /// The size of case `index`, and its random numbers as they stand after the size was drawn.
     #[inline]
     fn start(&self, index: u64) -> (Size, Random) {
         let mut random = Random::new(self.seed, index);
-        let fits = |size| self.bounds.admits(size) && self.layout.fits(size);
+        let fits = |size| self.bounds.admits(size) && self.sampler.fits(size);
         (self.sizes.draw(&mut random, fits), random)
     }
 }

@@ -1,5 +1,17 @@
-//! Seeded cases. A case depends only on its [`Recipe`], the seed and its index, on any machine and in
-//! every release.
+//! Makes test cases for both problems from a seed, from one board to a complete test set.
+//!
+//! A failing test must be reproducible, and a gigabyte of cases should be made on all cores. Both
+//! follow from one rule: a case depends only on its [`Recipe`], the seed and its index, on any
+//! machine and in every release. Each case has random numbers of its own, so the millionth is made
+//! without the ones before it, and threads or machines can share a run without talking.
+//!
+//! A [`Recipe`] says what kind of cases are wanted. A [`Generator`] adds a seed and gives the case
+//! at any index. A [`Stream`] writes an [`Amount`] of them as one file, and a [`Suite`] is a set of
+//! files that is planned to catch wrong programs.
+//!
+//! In the source, begin with `generator.rs`. What belongs to one problem is in `puzzle/` or
+//! `knight/`, and `problem.rs` chooses between them. The order and the bounds of all random draws
+//! are frozen, so a new way of drawing must be a new [`Shape`].
 //!
 //! ```
 //! use casemill_gen::{Generator, Only, Recipe};
@@ -20,6 +32,8 @@
 mod board;
 mod generator;
 mod knight;
+mod plan;
+mod problem;
 mod puzzle;
 mod random;
 mod recipe;
@@ -34,7 +48,9 @@ pub use puzzle::Blank;
 pub use recipe::{Only, Recipe};
 pub use shape::Shape;
 pub use stream::{Amount, Shard, Stream};
-pub use suite::{Part, Suite, SuiteInput};
+#[doc(hidden)]
+pub use suite::Part;
+pub use suite::{Suite, SuiteInput};
 
 /// Why a request cannot be met. It names the flags of `casemill gen` that would change that.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -5,7 +5,8 @@ use rand_xoshiro::{
     rand_core::{Rng, SeedableRng},
 };
 
-/// One word of state, so that a case's own stream costs next to nothing to start.
+/// SplitMix64 has one word of state, so starting a new generator for every case costs next to
+/// nothing.
 pub(crate) struct Random(SplitMix64);
 
 impl Random {
@@ -24,11 +25,14 @@ impl Random {
     pub(crate) fn below_each<const N: usize>(&mut self, bounds: [u32; N]) -> [u32; N] {
         let product = bounds.iter().fold(1, |product, &bound| product * u64::from(bound));
         loop {
-            let (mut rest, mut digits) = (self.0.next_u64(), bounds);
+            let mut rest = self.0.next_u64();
+            let mut digits = bounds;
             for digit in &mut digits {
                 let wide = u128::from(rest) * u128::from(*digit);
                 (*digit, rest) = ((wide >> 64) as u32, wide as u64);
             }
+            // A rest below 2⁶⁴ mod `product` would bias the result. The first test mostly saves the
+            // division.
             if rest >= product || rest >= product.wrapping_neg() % product {
                 return digits;
             }

@@ -1,4 +1,9 @@
 //! A whole file of cases: how many, which part of them, and making them on all cores.
+//!
+//! A *run* is the cases that an [`Amount`] asks for, usually those of indices 0, 1, 2 and so on. A
+//! [`Shard`] is a consecutive share of the run: of 10 cases, shard 2 of 3 has the fourth to the
+//! sixth. The file is cut into jobs of about [`JOB_BYTES`], which the mill's threads make and the
+//! calling thread passes on in order.
 
 use std::{
     cell::RefCell,
@@ -13,11 +18,15 @@ use casemill_par::Mill;
 
 use crate::{Error, Generator, Scratch, require};
 
-/// So many sizes are added up exactly. Their mean is then far better than the tenth that is promised.
-const SAMPLE: u64 = 1 << 18;
+/// For an amount in bytes, the sizes of this many cases are added up exactly. A longer run is
+/// estimated from their mean, whose error is far below the tenth that is promised.
+const EXACT_CASES: u64 = 1 << 18;
 
-/// The text of a job, which is still in cache when it is written.
+/// The text that one job makes. It is small enough to be still in cache when it is written.
 const JOB_BYTES: u64 = 512 << 10;
+
+/// A short file is cut into this many jobs for each thread too, because its answers may be hard.
+const JOBS_PER_THREAD: u64 = 16;
 
 /// How much is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,9 +82,9 @@ pub struct Stream {
     part: Range<u64>,
 }
 
-/// The memory of a job, which goes round.
+/// What a job writes into. Once they are emitted, the buffers are used again by a later job.
 #[derive(Default)]
-struct Piece {
+struct JobBuffers {
     text: Vec<u8>,
     answers: Vec<Answer>,
     answer_text: Vec<u8>,
@@ -87,13 +96,15 @@ impl Stream {
     pub fn new(generator: Generator, amount: Amount, shard: Shard) -> Result<Self, Error> {
         let (head, tail) = match amount {
             Amount::Cases(cases) => (cases, Vec::new()),
-            Amount::Bytes(bytes) => generator.fill(bytes)?,
+            Amount::Bytes(bytes) => generator.run_of_bytes(bytes)?,
         };
-        let (total, parts) = (head + tail.len() as u64, shard.parts);
+        let total = head + tail.len() as u64;
+        let parts = shard.parts;
         require!(total > 0, "a file needs at least one case");
         require!(total >= parts, "{parts} parts need as many cases, and there are only {total}");
         let stream = Self { generator, head, tail, part: shard.share(total) };
-        let (cases, most) = (stream.cases(), stream.generator.bounds.max_cases);
+        let cases = stream.cases();
+        let most = stream.generator.bounds.max_cases;
         require!(cases <= most, "a file may have at most {most} cases (--max-cases), not {cases}");
         Ok(stream)
     }
@@ -134,26 +145,28 @@ impl Stream {
         to_error: fn(casemill_par::Error) -> E,
         mut emit: impl FnMut(&[u8], &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (problem, largest) = (self.generator.problem, self.generator.sizes.largest());
+        let problem = self.generator.problem;
+        let largest = self.generator.sizes.largest();
         let mut frame = Vec::new();
         problem.write_start(self.cases(), &mut frame);
         emit(&frame, &[])?;
 
-        // A short file is shared out too, because its answers may be hard.
-        let share = self.cases().div_ceil(16 * mill.threads() as u64);
-        let step = (JOB_BYTES / problem.case_bytes(largest)).clamp(1, share);
-        let held = step * problem.case_bytes(largest) + largest.cells() * size_of::<u32>() as u64;
-        let spare = RefCell::new(Vec::<Piece>::new());
-        let jobs = self.part.clone().step_by(step as usize).map(|start| {
-            let places = start..self.part.end.min(start.saturating_add(step));
-            ((places, spare.borrow_mut().pop().unwrap_or_default()), held as usize)
+        let share = self.cases().div_ceil(JOBS_PER_THREAD * mill.threads() as u64);
+        let job_cases = (JOB_BYTES / problem.case_bytes(largest)).clamp(1, share);
+        let job_memory =
+            job_cases * problem.case_bytes(largest) + largest.cells() * size_of::<u32>() as u64;
+        let spare = RefCell::new(Vec::<JobBuffers>::new());
+        let jobs = self.part.clone().step_by(job_cases as usize).map(|start| {
+            let places = start..self.part.end.min(start.saturating_add(job_cases));
+            ((places, spare.borrow_mut().pop().unwrap_or_default()), job_memory as usize)
         });
         // After an error, the searches of later jobs must end too, or the error would wait for them.
         let has_failed = AtomicBool::new(false);
         let limit = SearchLimit { time: case_time_limit, stop: &|| has_failed.load(Relaxed) };
-        let work = |(places, mut piece): (Range<u64>, Piece), scratch: &mut Option<Scratch>| {
+        let work = |(places, mut buffers): (Range<u64>, JobBuffers),
+                    scratch: &mut Option<Scratch>| {
             let scratch = scratch.get_or_insert_with(|| Scratch::for_mill(mill));
-            let Piece { text, answers, answer_text } = &mut piece;
+            let JobBuffers { text, answers, answer_text } = &mut buffers;
             text.clear();
             answers.clear();
             answer_text.clear();
@@ -167,14 +180,14 @@ impl Stream {
             let cases = appended
                 .map(|()| places.end - places.start)
                 .map_err(|unproven| casemill_par::Error::time_limit(next_case, unproven));
-            (cases, piece)
+            (cases, buffers)
         };
-        mill.map_in_order(jobs, work, |(cases, piece)| {
-            let cases = emit(&piece.text, &piece.answer_text)
+        mill.map_in_order(jobs, work, |(cases, buffers)| {
+            let cases = emit(&buffers.text, &buffers.answer_text)
                 .and_then(|()| cases.map_err(to_error))
                 .inspect_err(|_| has_failed.store(true, Relaxed))?;
-            mill.progress().advance(piece.text.len() as u64, cases);
-            spare.borrow_mut().push(piece);
+            mill.progress().advance(buffers.text.len() as u64, cases);
+            spare.borrow_mut().push(buffers);
             Ok(())
         })?;
 
@@ -183,6 +196,7 @@ impl Stream {
         emit(&frame, &[])
     }
 
+    /// The generator's index of the case at `place` in the run.
     #[inline]
     fn index(&self, place: u64) -> u64 {
         place.checked_sub(self.head).map_or(place, |nth| self.tail[nth as usize])
@@ -190,38 +204,47 @@ impl Stream {
 }
 
 impl Generator {
-    /// The head and tail of a run of about `target` bytes, from the sizes alone. A tail is needed
-    /// where the next case is too large to come near the target, and later ones stand in for it.
-    fn fill(&self, target: u64) -> Result<(u64, Vec<u64>), Error> {
+    /// Chooses a run of about `target` bytes, from the sizes alone, and returns its head and tail.
+    ///
+    /// Cases are taken in order while they fit. One that would overshoot the target by more than a
+    /// tenth is skipped, and smaller ones after it are taken instead: those are the tail.
+    fn run_of_bytes(&self, target: u64) -> Result<(u64, Vec<u64>), Error> {
         let mut frame = Vec::new();
-        let (mut head, mut tail, mut sum) = (0, Vec::new(), 0);
+        let (mut head, mut tail) = (0, Vec::new());
+        let mut sum = 0;
         let mut length = |sum: u64, cases: u64| {
             frame.clear();
             self.problem.write_start(cases, &mut frame);
             self.problem.write_end(&mut frame);
             sum + frame.len() as u64
         };
-        let (mut miss, mut smallest) = (u64::MAX, u64::MAX);
-        for index in 0..SAMPLE {
+        let mut distance_to_target = u64::MAX;
+        let mut smallest = u64::MAX;
+        for index in 0..EXACT_CASES {
             let bytes = self.problem.case_bytes(self.size(index));
-            let with_it = length(sum + bytes, head + tail.len() as u64 + 1);
+            let length_with_case = length(sum + bytes, head + tail.len() as u64 + 1);
             smallest = smallest.min(bytes);
-            if miss <= target / 10 && with_it.abs_diff(target) >= miss {
+            if distance_to_target <= target / 10
+                && length_with_case.abs_diff(target) >= distance_to_target
+            {
                 return Ok((head, tail));
-            } else if with_it <= target.saturating_add(target / 10) {
+            } else if length_with_case <= target.saturating_add(target / 10) {
                 if index == head {
                     head += 1;
                 } else {
                     tail.push(index);
                 }
-                (sum, miss) = (sum + bytes, with_it.abs_diff(target));
+                (sum, distance_to_target) = (sum + bytes, length_with_case.abs_diff(target));
             }
         }
-        if head == SAMPLE {
-            return Ok(((u128::from(target) * u128::from(SAMPLE) / u128::from(sum)) as u64, tail));
+        if head == EXACT_CASES {
+            return Ok((
+                (u128::from(target) * u128::from(EXACT_CASES) / u128::from(sum)) as u64,
+                tail,
+            ));
         }
         require!(
-            miss <= target / 10,
+            distance_to_target <= target / 10,
             "whole cases of these sizes, {smallest} bytes or more each, do not come within 10% of \
              {target} bytes; use --cases, or change the sizes"
         );

@@ -1,5 +1,14 @@
-//! The knight's shapes. Each draws squares from some region until enough of them are distinct.
+//! Draws the knight's boards.
+//!
+//! [`Sampler`] checks a recipe and knows which sizes can meet it. To draw a board, it picks the
+//! number of enemies and lets `placement.rs` put the pieces where the shape wants them. What cannot
+//! be built directly, such as an enemy out of reach or a trap for the nearest-first rule
+//! (`trap.rs`), is drawn again until it holds. That loop ends only because [`Sampler::fits`]
+//! accepts no size on which it cannot succeed.
 
+mod placement;
+mod shapes;
+pub(crate) mod suite;
 mod trap;
 
 use std::ops::RangeInclusive;
@@ -7,13 +16,15 @@ use std::ops::RangeInclusive;
 use casemill_io::{Bounds, Size};
 use casemill_knight::{Board, MAX_ENEMIES};
 
-use crate::{Error, Only, Recipe, Shape, random::Random, require, sizes::show};
+use self::placement::{Placement, anywhere};
+pub(crate) use self::shapes::SHAPES;
+use crate::{Error, Only, Recipe, Shape, random::Random, require, sizes::range_argument};
 
 /// The longest short side of a narrow board.
-const NARROW: u32 = 4;
+const MAX_NARROW_SIDE: u32 = 4;
 
-/// With three enemies, many sizes have no trap at all.
-const LEAST_TRAP: u32 = 4;
+/// The fewest enemies of a nearest-first trap. With three, many sizes have no trap at all.
+const MIN_TRAP_ENEMIES: u32 = 4;
 
 /// Which enemies the knight can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +34,9 @@ enum Reach {
     NotAll,
 }
 
+/// Draws the boards of one recipe.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct Sampler {
     shape: Shape,
     enemies: RangeInclusive<u32>,
     reach: Reach,
@@ -36,7 +48,7 @@ fn is_connected(size: Size) -> bool {
     (size.rows().min(size.cols()) >= 3 && size.cells() > 9) || size.cells() == 1
 }
 
-impl Layout {
+impl Sampler {
     pub(crate) fn new(recipe: &Recipe) -> Result<Self, Error> {
         let Recipe { shape, only, bounds, .. } = *recipe;
         require!(recipe.blank.is_none(), "a knight's board has no blank (--blank)");
@@ -61,7 +73,7 @@ impl Layout {
         );
         let (reach, least) = match (only, shape) {
             (Some(_), _) => (Reach::NotAll, 1),
-            (_, Shape::NearestTrap) => (Reach::All, LEAST_TRAP),
+            (_, Shape::NearestTrap) => (Reach::All, MIN_TRAP_ENEMIES),
             _ => (if bounds.allow_unreachable { Reach::Any } else { Reach::All }, 0),
         };
         require!(end >= least, "such a board needs {least} or more enemies (--enemies)");
@@ -71,10 +83,11 @@ impl Layout {
     /// Whether a board of `size` can have the shape and the enemies.
     #[inline]
     pub(crate) fn fits(&self, size: Size) -> bool {
-        let (short, connected) = (size.rows().min(size.cols()), is_connected(size));
+        let short = size.rows().min(size.cols());
+        let connected = is_connected(size);
         let suits = match self.shape {
             Shape::Random => true,
-            Shape::Narrow => short <= NARROW,
+            Shape::Narrow => short <= MAX_NARROW_SIDE,
             Shape::Full => {
                 (connected || self.reach != Reach::All)
                     && size.cells() - 1 <= (*self.enemies.end()).into()
@@ -83,27 +96,29 @@ impl Layout {
         };
         suits
             && !(connected && self.reach == Reach::NotAll)
-            && self.room(size) >= *self.enemies.start()
+            && self.max_enemies(size) >= *self.enemies.start()
     }
 
-    pub(crate) fn needs(&self) -> String {
+    pub(crate) fn why_none_fits(&self) -> String {
         let reach = match self.reach {
             Reach::All => ", all within reach",
             Reach::Any => "",
             Reach::NotAll => ", one out of reach, which takes 3 × 3 or a side below 3",
         };
-        let (shape, enemies) = (self.shape.name(), show(&self.enemies));
+        let (shape, enemies) = (self.shape.name(), range_argument(&self.enemies));
         format!("none has the shape {shape} with {enemies} enemies (--enemies){reach}")
     }
 
     /// The most enemies that the shape can put on a board of `size`.
     #[inline]
-    fn room(&self, size: Size) -> u32 {
+    fn max_enemies(&self, size: Size) -> u32 {
         let cells = size.cells() as u32;
         let pieces = match (self.shape, size.rows().min(size.cols())) {
             (Shape::OneColour, _) => cells.div_ceil(2),
             (Shape::NearestTrap, _) => cells / 2,
             _ if self.reach != Reach::All || is_connected(size) => cells,
+            // Otherwise all pieces stand in one component: a single square, the longest of the four
+            // zigzags of two rows, or the ring of 3 × 3.
             (_, 1) => 1,
             (_, 2) => cells.div_ceil(4),
             _ => 8,
@@ -121,12 +136,13 @@ impl Layout {
         board: &mut Board,
     ) {
         let count = match self.shape {
-            Shape::Full => self.room(size),
-            _ => random.between(*self.enemies.start(), self.room(size).min(*self.enemies.end())),
+            Shape::Full => self.max_enemies(size),
+            _ => random
+                .between(*self.enemies.start(), self.max_enemies(size).min(*self.enemies.end())),
         };
         loop {
             enemies.clear();
-            let mut pieces = Pieces { size, count: count as usize, random, enemies };
+            let mut pieces = Placement { size, count: count as usize, random, enemies };
             let knight = match self.shape {
                 Shape::Corners => pieces.in_corners(),
                 Shape::Clusters => pieces.in_clusters(),
@@ -134,7 +150,7 @@ impl Layout {
                 _ if self.reach == Reach::All && !is_connected(size) => pieces.within_reach(),
                 _ => pieces.place(|random| anywhere(size, random)),
             };
-            // Only an attempt of `within_reach` can be off the board.
+            // `assign` fails only where `within_reach` has drawn a square past the board's end.
             if board.assign(size.rows(), size.cols(), knight, enemies).is_ok()
                 && (self.reach != Reach::NotAll || board.unreachable_enemy().is_some())
                 && (self.shape != Shape::NearestTrap || trap::is_trap(board))
@@ -142,119 +158,5 @@ impl Layout {
                 return;
             }
         }
-    }
-}
-
-#[inline]
-fn anywhere(size: Size, random: &mut Random) -> u32 {
-    random.below(size.cells() as u32)
-}
-
-/// A board in the making. Squares are places in reading order, and each way to fill it returns the
-/// knight's.
-struct Pieces<'a> {
-    size: Size,
-    count: usize,
-    random: &'a mut Random,
-    /// In reading order.
-    enemies: &'a mut Vec<u32>,
-}
-
-impl Pieces<'_> {
-    #[inline]
-    fn place(&mut self, mut draw: impl FnMut(&mut Random) -> u32) -> u32 {
-        let knight = draw(self.random);
-        self.surround(knight, self.count, draw);
-        knight
-    }
-
-    /// Adds enemies until there are `count`.
-    #[inline]
-    fn surround(&mut self, knight: u32, count: usize, mut draw: impl FnMut(&mut Random) -> u32) {
-        while self.enemies.len() < count {
-            let square = draw(self.random);
-            if let Err(at) = self.enemies.binary_search(&square)
-                && square != knight
-            {
-                self.enemies.insert(at, square);
-            }
-        }
-    }
-
-    /// Uniform on a board that falls apart into regions.
-    fn within_reach(&mut self) -> u32 {
-        let size = self.size;
-        match size.rows().min(size.cols()) {
-            _ if self.count == 0 => anywhere(size, self.random),
-            // Four zigzags. Two may be a square short: drawing that square too, and failing, gives each
-            // zigzag its right weight.
-            2 => {
-                let [side, start] = self.random.below_each([2, 2]);
-                self.place(|random| {
-                    let step = random.below((size.cells() as u32).div_ceil(4));
-                    let (across, along) = ((side + step) % 2, start + 2 * step);
-                    let (row, col) =
-                        if size.rows() == 2 { (across, along) } else { (along, across) };
-                    if col < size.cols() { row * size.cols() + col } else { u32::MAX }
-                })
-            }
-            // The ring of 3 × 3.
-            _ => self.place(|random| (5 + random.below(8)) % 9),
-        }
-    }
-
-    /// Three enemies or more take all corners. Others stand in the smallest blocks that have room.
-    fn in_corners(&mut self) -> u32 {
-        let (sides, count) = ([self.size.rows(), self.size.cols()], self.count);
-        let lines = move |depth: u32| sides.map(|side| side.min(2 * depth));
-        let near_corner = |depth| {
-            move |random: &mut Random| {
-                let drawn = random.below_each(lines(depth));
-                let [row, col] = [0, 1].map(|axis| match drawn[axis] {
-                    line if line < depth => line,
-                    line => sides[axis] - lines(depth)[axis] + line,
-                });
-                row * sides[1] + col
-            }
-        };
-        let knight = near_corner(1)(self.random);
-        self.surround(knight, if count >= 3 { 3 } else { 0 }, near_corner(1));
-        let has_room = |&depth: &u32| lines(depth).iter().product::<u32>() as usize > count;
-        self.surround(
-            knight,
-            count,
-            near_corner((2..).find(has_room).expect("the board has room")),
-        );
-        knight
-    }
-
-    /// Each cluster is a window that could hold all pieces, so overlaps leave room enough.
-    fn in_clusters(&mut self) -> u32 {
-        let (rows, cols) = (self.size.rows(), self.size.cols());
-        let window = |side: u32| [rows.min(side), cols.min(side)];
-        let has_room = |window: &[u32; 2]| (window[0] * window[1]) as usize > self.count;
-        let [height, width] = (3..).map(window).find(has_room).expect("the board has room");
-        let origins =
-            [(); 4].map(|()| self.random.below_each([rows - height + 1, cols - width + 1]));
-        let (clusters, mut turn) = (self.random.between(2, 4) as usize, 0);
-        self.place(|random| {
-            turn = (turn + 1) % clusters;
-            let [row, col] = random.below_each([height, width]);
-            (origins[turn][0] + row) * cols + origins[turn][1] + col
-        })
-    }
-
-    fn on_one_colour(&mut self) -> u32 {
-        let size = self.size;
-        // The corner's colour may have one square more.
-        let colour = self.random.below(if (self.count as u64) < size.cells() / 2 { 2 } else { 1 });
-        self.place(|random| {
-            loop {
-                let square = anywhere(size, random);
-                if (square / size.cols() + square % size.cols()) % 2 == colour {
-                    return square;
-                }
-            }
-        })
     }
 }

@@ -38,15 +38,15 @@ impl Blank {
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
-        self.words().0
+        self.name_and_description().0
     }
 
     /// Where it puts the blank.
     pub fn about(self) -> &'static str {
-        self.words().1
+        self.name_and_description().1
     }
 
-    fn words(self) -> (&'static str, &'static str) {
+    fn name_and_description(self) -> (&'static str, &'static str) {
         match self {
             Self::Any => ("any", "anywhere"),
             Self::First => ("first", "at the top left"),
@@ -62,12 +62,13 @@ impl Blank {
         }
     }
 
-    /// Its rows and its columns: it may stand wherever they cross.
+    /// The rows and the columns that the blank may be in. It may stand wherever they cross.
     #[inline]
     pub(super) fn lines(self, size: Size) -> [Lines; 2] {
         let (rows, cols) = (size.rows(), size.cols());
         let lines = |first, step, count| Lines { first, step, count };
-        let (all, one) = (|side| lines(0, 1, side), |line| lines(line, 1, 1));
+        let all = |side| lines(0, 1, side);
+        let one = |line| lines(line, 1, 1);
         match self {
             Self::Any => [all(rows), all(cols)],
             Self::First => [one(0), one(0)],

@@ -1,15 +1,26 @@
-//! The puzzle's shapes. A shape orders the tiles, and the blank is then put among them.
+//! Draws the puzzle's boards.
 //!
-//! Every order is built with its parity known, so an answer costs nothing.
+//! A shape puts the tiles from 1 on in some order, and the blank is then inserted among them, which
+//! changes no inversion. Every order is built with its parity known, so a board's answer costs
+//! nothing, and a wanted answer needs no second attempt.
+//!
+//! For example, a shuffle gives `2 1 3` for a 2 × 2 board with the blank last. That order is odd,
+//! so the answer is NO. If the recipe wants YES, the first two tiles are swapped. A shape with a
+//! fixed parity, such as `reversed`, can meet a wanted answer only through the size and the blank's
+//! row.
 
 mod blank;
+mod shapes;
+pub(crate) mod suite;
 
 use casemill_io::Size;
 
 pub use self::blank::Blank;
+pub(crate) use self::shapes::SHAPES;
 use crate::{Error, Only, Recipe, Shape, random::Random, require};
 
-const MOST_MOVES: u32 = 10;
+/// The most moves that the shape `few-moves` makes from the goal.
+const MAX_FEW_MOVES: u32 = 10;
 
 /// So many tiles in falling order make 2³¹ + 32,768 inversions.
 const OVERFLOW_TILES: u32 = 65_537;
@@ -23,7 +34,7 @@ enum Inversions {
 }
 
 impl Inversions {
-    fn like(count: u64) -> Self {
+    fn from_count(count: u64) -> Self {
         if count == 0 { Self::None } else { [Self::Even, Self::Odd][count as usize % 2] }
     }
 
@@ -32,6 +43,8 @@ impl Inversions {
         if is_line(size) {
             return self == Self::None;
         }
+        // The inversions must be odd exactly if the width is even and an odd number of rows is
+        // below the blank.
         (self == Self::Odd) == (!size.cols() & (size.rows() - 1 - blank_row) & 1 == 1)
     }
 }
@@ -41,14 +54,15 @@ fn is_line(size: Size) -> bool {
     size.rows() == 1 || size.cols() == 1
 }
 
+/// Draws the boards of one recipe.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct Sampler {
     shape: Shape,
     blank: Blank,
     solvable: Option<bool>,
 }
 
-impl Layout {
+impl Sampler {
     pub(crate) fn new(recipe: &Recipe) -> Result<Self, Error> {
         let Recipe { shape, blank, only, .. } = *recipe;
         require!(recipe.enemies.is_none(), "a puzzle has no enemies (--enemies)");
@@ -57,15 +71,16 @@ impl Layout {
             require!(only != Some(Only::No), "a board that is a few moves from solved is never NO");
             require!(blank.is_none(), "with few-moves, the moves place the blank (--blank)");
         }
-        let roams = matches!(shape, Shape::Random | Shape::Overflow);
-        let blank = blank.unwrap_or(if roams { Blank::Any } else { Blank::Last });
+        let blank_is_free = matches!(shape, Shape::Random | Shape::Overflow);
+        let blank = blank.unwrap_or(if blank_is_free { Blank::Any } else { Blank::Last });
         Ok(Self { shape, blank, solvable: only.map(|only| only == Only::Yes) })
     }
 
     /// Whether a board of `size` can have the shape, the blank's place and the answer.
     #[inline]
     pub(crate) fn fits(&self, size: Size) -> bool {
-        let ([rows, cols], tiles) = (self.blank.lines(size), size.cells() as u32 - 1);
+        let [rows, cols] = self.blank.lines(size);
+        let tiles = size.cells() as u32 - 1;
         let has_answer = |wanted| match self.fixed_inversions(size) {
             // Only the parity of the blank's row counts, so two of its rows stand for all.
             Some(inversions) => (0..rows.count.min(2))
@@ -77,7 +92,7 @@ impl Layout {
             && self.solvable.is_none_or(has_answer)
     }
 
-    pub(crate) fn needs(&self) -> String {
+    pub(crate) fn why_none_fits(&self) -> String {
         let mut needs = format!("none has the shape {}", self.shape.name());
         if self.least_tiles() > 0 {
             needs += &format!(" (at least {} tiles)", self.least_tiles());
@@ -98,15 +113,16 @@ impl Layout {
         }
     }
 
-    /// The inversions, if the shape leaves no say in the answer.
+    /// The inversions that every board of this shape and size has, or `None` if the drawing can
+    /// still choose their parity.
     #[inline]
     fn fixed_inversions(&self, size: Size) -> Option<Inversions> {
         let tiles = size.cells() - 1;
         Some(match self.shape {
             Shape::Solved | Shape::FewMoves => Inversions::None,
-            Shape::Reversed => Inversions::like(tiles * tiles.saturating_sub(1) / 2),
+            Shape::Reversed => Inversions::from_count(tiles * tiles.saturating_sub(1) / 2),
             Shape::OneSwap => Inversions::Odd,
-            Shape::OneCycle => Inversions::like(tiles.saturating_sub(1)),
+            Shape::OneCycle => Inversions::from_count(tiles.saturating_sub(1)),
             Shape::Overflow if is_line(size) => Inversions::Even,
             _ => return None,
         })
@@ -115,13 +131,15 @@ impl Layout {
     /// Fills `tiles` for a size that fits, and returns whether the board can be solved.
     #[inline]
     pub(crate) fn draw(&self, size: Size, random: &mut Random, tiles: &mut Vec<u32>) -> bool {
-        let ([rows, cols], fixed) = (self.blank.lines(size), self.fixed_inversions(size));
+        let [rows, cols] = self.blank.lines(size);
+        let fixed = self.fixed_inversions(size);
         let (row, col) = loop {
             let [row, col] = random.below_each([rows.count, cols.count]);
-            let gives = |(fixed, wanted): (Inversions, _)| {
-                fixed.are_solvable(size, rows.nth(row)) == wanted
+            let gives_wanted_answer = match (fixed, self.solvable) {
+                (Some(fixed), Some(wanted)) => fixed.are_solvable(size, rows.nth(row)) == wanted,
+                _ => true,
             };
-            if fixed.zip(self.solvable).is_none_or(gives) {
+            if gives_wanted_answer {
                 break (rows.nth(row), cols.nth(col));
             }
         };
@@ -131,12 +149,13 @@ impl Layout {
         let odd = self.arrange(order, random);
         let solvable = match fixed {
             Some(fixed) => fixed.are_solvable(size, row),
-            None if is_line(size) => self.settle_line(order, random),
+            None if is_line(size) => self.force_line_answer(order, random),
             None => {
                 let inversions = if odd { Inversions::Odd } else { Inversions::Even };
                 let solvable = inversions.are_solvable(size, row);
                 let wanted = self.solvable.unwrap_or(solvable);
-                // This pairs each unwanted board with one wanted board, which keeps those uniform.
+                // Swapping the first two tiles changes the answer. It maps the unwanted boards one
+                // to one onto the wanted ones, so those stay equally likely.
                 order.swap(0, usize::from(solvable != wanted));
                 wanted
             }
@@ -145,7 +164,7 @@ impl Layout {
         tiles.copy_within(place..last, place + 1);
         tiles[place] = 0;
         if self.shape == Shape::FewMoves {
-            wander(size, tiles, random);
+            make_random_moves(size, tiles, random);
         }
         solvable
     }
@@ -174,9 +193,10 @@ impl Layout {
         false
     }
 
-    /// On one row or column only the sorted order can be solved.
+    /// Gives a board of one row or column the wanted answer, if any, and returns its answer. Only
+    /// the sorted order can be solved there.
     #[cold]
-    fn settle_line(&self, order: &mut [u32], random: &mut Random) -> bool {
+    fn force_line_answer(&self, order: &mut [u32], random: &mut Random) -> bool {
         match self.solvable {
             Some(true) => order.sort_unstable(),
             Some(false) => {
@@ -197,12 +217,15 @@ impl Layout {
 #[inline]
 fn shuffle(order: &mut [u32], random: &mut Random) -> bool {
     const BLOCK: usize = 3 * 16;
-    /// Up to here three draws share a word, and their product leaves it room for a rare rejection.
-    const SHARED: usize = 1 << 20;
-    let (mut block, mut stayed) = ([0; BLOCK], 0);
+    /// Up to this tile, three draws come from one random word. The product of their bounds is at
+    /// most 2⁶⁰, so a rejection stays rare.
+    const MAX_SHARED_DRAW: usize = 1 << 20;
+    let mut block = [0; BLOCK];
+    // Each tile that does not stay at the end is one swap, which changes the parity.
+    let mut stayed = 0;
     for start in (0..order.len()).step_by(BLOCK) {
         let places = &mut block[..BLOCK.min(order.len() - start)];
-        let shared = places.len().min(SHARED.saturating_sub(start)) / 3 * 3;
+        let shared = places.len().min(MAX_SHARED_DRAW.saturating_sub(start)) / 3 * 3;
         let (triples, singles) = places.split_at_mut(shared);
         let mut tile = start as u32;
         for triple in triples.as_chunks_mut().0 {
@@ -234,10 +257,11 @@ fn overflow(order: &mut [u32], random: &mut Random) -> bool {
 }
 
 /// Makes a few moves from the goal, none undoing the one before. At a line's end it stops.
-fn wander(size: Size, tiles: &mut [u32], random: &mut Random) {
-    let (cols, cells) = (size.cols() as usize, tiles.len());
+fn make_random_moves(size: Size, tiles: &mut [u32], random: &mut Random) {
+    let cols = size.cols() as usize;
+    let cells = tiles.len();
     let (mut blank, mut before) = (cells - 1, cells);
-    for _ in 0..random.between(1, MOST_MOVES) {
+    for _ in 0..random.between(1, MAX_FEW_MOVES) {
         let beside = [
             blank.checked_sub(cols),
             Some(blank + cols).filter(|&below| below < cells),

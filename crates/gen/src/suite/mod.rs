@@ -1,20 +1,24 @@
-//! A complete test set: the sample, exhaustive small cases, edges, traps, and the largest and slowest.
+//! A complete test set: the sample, exhaustive small cases, edges, traps, and the largest and
+//! slowest.
+//!
+//! Its inputs come from two sources, both in each problem's `suite.rs`. *Listed* boards are written
+//! out or enumerated, such as every 3 × 3 puzzle. A seeded [`Part`] is drawn from a recipe, so one
+//! `casemill gen` command makes the same file, and `audit` can name that command as a remedy. This
+//! module keeps both within the bounds, and the whole below 100 MB.
 
-mod listed;
 mod part;
-mod plan;
 
 use casemill_io::{Bounds, Problem};
 use casemill_par::Mill;
 
 pub use self::part::Part;
-use crate::{Board, Error, require};
+use crate::{Board, Error, problem::Definition, require};
 
 /// The most that a suite's inputs may take. Answers and all then stay below 100 MB.
-const MOST_BYTES: u64 = 85_000_000;
+const MAX_BYTES: u64 = 85_000_000;
 
 /// The most files that cases of one purpose are spread over, where a file may have only a few.
-const MOST_FILES: u64 = 16;
+const MAX_FILES: u64 = 16;
 
 /// One input of a [`Suite`].
 #[derive(Clone, Debug)]
@@ -45,23 +49,25 @@ impl Suite {
     pub fn new(problem: Problem, bounds: Bounds, seed: u64, mill: &Mill) -> Result<Self, Error> {
         let too_wide =
             "a suite stays below 100 MB, which boards this large do not allow (--max-side)";
-        let (parts, side) = (Part::all(problem, &bounds, seed), u64::from(bounds.max_side));
+        let definition = Definition::of(problem);
+        let parts = Part::all(problem, &bounds, seed);
+        let side = u64::from(bounds.max_side);
         require!(
-            side * side <= MOST_BYTES && parts.iter().map(Part::bytes).sum::<u64>() <= MOST_BYTES,
+            side * side <= MAX_BYTES && parts.iter().map(Part::bytes).sum::<u64>() <= MAX_BYTES,
             "{too_wide}"
         );
 
         let mut suite = Self { problem, bounds, inputs: Vec::new() };
-        suite.add_boards("sample", listed::sample(problem));
+        suite.add_boards("sample", (definition.sample)());
         suite.inputs.iter_mut().for_each(|input| input.is_sample = true);
-        for (name, boards) in listed::lists(problem, &bounds) {
+        for (name, boards) in (definition.listed_boards)(&bounds) {
             suite.add_boards(name, boards);
         }
         parts.iter().for_each(|part| suite.add(part.name(), part.text(mill)));
 
         require!(!suite.inputs.is_empty(), "no board is within these bounds");
         require!(
-            suite.inputs.iter().map(|input| input.text.len() as u64).sum::<u64>() <= MOST_BYTES,
+            suite.inputs.iter().map(|input| input.text.len() as u64).sum::<u64>() <= MAX_BYTES,
             "{too_wide}"
         );
         Ok(suite)
@@ -69,16 +75,9 @@ impl Suite {
 
     /// Adds those of `boards` that are within the bounds, unless that takes too many files.
     fn add_boards(&mut self, name: &'static str, mut boards: Vec<Board>) {
-        boards.retain(|board| {
-            let breach = if let Board::Knight(board) = board {
-                self.bounds.enemy_breach(board)
-            } else {
-                None
-            };
-            self.bounds.admits(board.size()) && breach.is_none()
-        });
+        boards.retain(|board| board.is_within(&self.bounds));
         let files = boards.chunks(self.bounds.max_cases.try_into().unwrap_or(usize::MAX));
-        if files.len() as u64 > MOST_FILES {
+        if files.len() as u64 > MAX_FILES {
             return;
         }
         for boards in files {
@@ -90,7 +89,7 @@ impl Suite {
         }
     }
 
-    /// Narrow bounds can make two parts the same.
+    /// Adds an input unless the suite has it already: narrow bounds can make two parts the same.
     fn add(&mut self, name: &'static str, text: Vec<u8>) {
         if self.inputs.iter().all(|input| input.text != text) {
             self.inputs.push(SuiteInput { name, is_sample: false, text });

@@ -5,8 +5,11 @@ use std::{convert::Infallible, ops::RangeInclusive};
 use casemill_io::{Bounds, Problem};
 use casemill_par::Mill;
 
-use super::{MOST_FILES, plan};
-use crate::{Amount, Generator, Recipe, Shape, Shard, Stream, sizes::show};
+use super::MAX_FILES;
+use crate::{
+    Amount, Generator, Recipe, Shape, Shard, Stream, plan::PlannedPart, problem::Definition,
+    sizes::range_argument,
+};
 
 /// Where the bounds make its boards larger than usual, a part has fewer cases, to stay near this size.
 const USUAL_BYTES: u64 = 4 << 20;
@@ -27,11 +30,11 @@ impl Part {
     /// The parts that `bounds` leave room for, the small ones first. No board is made yet.
     pub fn all(problem: Problem, bounds: &Bounds, seed: u64) -> Vec<Self> {
         let mut parts = Vec::new();
-        for plan::Line { name, cases, recipe } in plan::lines(problem, bounds) {
+        for PlannedPart { name, cases, recipe } in (Definition::of(problem).planned_parts)(bounds) {
             let Ok(generator) = Generator::new(&recipe, seed) else { continue };
             let affordable = USUAL_BYTES / problem.case_bytes(generator.sizes.largest());
             let cases =
-                cases.min(affordable.max(1)).min(bounds.max_cases.saturating_mul(MOST_FILES));
+                cases.min(affordable.max(1)).min(bounds.max_cases.saturating_mul(MAX_FILES));
             let files = cases.div_ceil(bounds.max_cases);
             for shard in (1..=files).filter_map(|part| Shard::new(part, files)) {
                 let (recipe, generator) = (recipe.clone(), generator.clone());
@@ -67,7 +70,7 @@ impl Part {
     pub fn arguments(&self) -> Vec<String> {
         let Recipe { problem, shape, rows, cols, enemies, blank, only, bounds } = &self.recipe;
         let (part, parts) = (self.shard.part(), self.shard.parts());
-        let range = |range: &Option<RangeInclusive<u32>>| range.as_ref().map(show);
+        let range = |range: &Option<RangeInclusive<u32>>| range.as_ref().map(range_argument);
         let flags = [
             ("--cases", Some(self.cases.to_string())),
             ("--shape", (*shape != Shape::Random).then(|| shape.name().into())),
@@ -81,7 +84,8 @@ impl Part {
         ];
         let flags =
             flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
-        // gen's boards have at most the usual enemies unless it is asked for more.
+        // Without `--enemies`, `gen` puts at most the usual number on a board that is not full. So
+        // that limit needs no flag.
         let mut bounds = *bounds;
         if bounds.max_enemies == Bounds::USUAL_ENEMIES && *shape != Shape::Full {
             bounds.max_enemies = Bounds::of(*problem).max_enemies;
