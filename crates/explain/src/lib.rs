@@ -1,5 +1,16 @@
-//! Why a case has its answer: as text for a person, as JSON for a program, or as a picture. No I/O and
-//! no threads. Each form is a [`Display`] that makes moves and routes while it is written.
+//! Shows why a case has its answer: as text for a person, as JSON for a program, or as a picture.
+//!
+//! A bare YES, or a number of moves, does not help someone whose program says otherwise. An
+//! [`Explanation`] adds what can be checked by hand. For a puzzle that is the count of inversions
+//! and the rule, with moves that solve it or a swap that would make it solvable. For a knight it is
+//! the route, or an enemy out of reach.
+//!
+//! The caller finds the answer, and this crate only presents it: it does no I/O and starts no
+//! threads. A solution can be far longer than its board, so each form is a [`Display`] that makes
+//! the moves while it is written.
+//!
+//! In the source, `puzzle/` and `knight/` each have a file for each form. What both share is in
+//! `page.rs` for text, `json.rs` for JSON and `canvas.rs` for pictures.
 //!
 //! ```
 //! use casemill_explain::{Explanation, Options};
@@ -14,6 +25,7 @@
 #![forbid(unsafe_code)]
 
 mod canvas;
+mod json;
 mod knight;
 mod page;
 mod puzzle;
@@ -27,9 +39,6 @@ use crate::{knight::Knight, page::Page, puzzle::Puzzle};
 /// The most moves that text lists without [`Options::all_moves`].
 const MAX_TEXT_MOVES: usize = 10_000;
 
-/// The most moves of a puzzle that JSON lists without [`Options::all_moves`].
-const MAX_JSON_MOVES: usize = 10_000_000;
-
 /// What goes into text and JSON.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -42,6 +51,7 @@ pub struct Options {
 }
 
 impl Options {
+    /// The most moves to list, or `None` for no limit.
     fn most_moves(self, by_default: usize) -> Option<usize> {
         (!self.all_moves).then_some(by_default)
     }
@@ -52,8 +62,8 @@ trait Proof: fmt::Debug + Send + Sync {
     /// The board and its answer, in a line.
     fn headline(&self) -> String;
     fn text(&self, page: &mut Page, options: Options) -> fmt::Result;
-    /// The members of the object, without its braces.
-    fn json(&self, out: &mut Formatter, options: Options) -> fmt::Result;
+    /// The whole object, for case number `case`.
+    fn json(&self, case: u64, out: &mut Formatter, options: Options) -> fmt::Result;
     fn svg(&self, out: &mut Formatter, title: &str) -> fmt::Result;
 }
 
@@ -89,8 +99,7 @@ impl Explanation {
 
     /// One object on one line.
     pub fn json(&self, options: Options) -> impl Display {
-        let members = fmt::from_fn(move |out| self.proof.json(out, options));
-        fmt::from_fn(move |out| writeln!(out, r#"{{"case":{},{members}}}"#, self.case))
+        fmt::from_fn(move |out| self.proof.json(self.case, out, options))
     }
 
     /// An SVG picture, whose size is bounded whatever the board's.
@@ -103,16 +112,8 @@ impl Explanation {
     }
 }
 
-/// `1 row`, `2 rows`.
+/// A count with its noun in the right number: `1 row`, `2 rows`.
 fn counted(count: impl Into<u64>, noun: &str) -> String {
     let count = count.into();
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A JSON value or `null`. No value holds a user's text, so none needs escaping.
-fn or_null(value: Option<impl Display>) -> impl Display {
-    fmt::from_fn(move |out| match &value {
-        Some(value) => value.fmt(out),
-        None => out.write_str("null"),
-    })
 }

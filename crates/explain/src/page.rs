@@ -28,7 +28,7 @@ impl<'a, 'f> Page<'a, 'f> {
     }
 
     pub(crate) fn title(&mut self, title: &str) -> fmt::Result {
-        let style = self.shown(PLAIN.bold());
+        let style = self.effective_style(PLAIN.bold());
         writeln!(self.out, "{style}{title}{style:#}")
     }
 
@@ -64,7 +64,8 @@ impl<'a, 'f> Page<'a, 'f> {
         let widest = |part: fn(&Vec<Entry>) -> &[Entry]| {
             table.iter().flat_map(part).map(|entry| entry.0.chars().count()).max().unwrap_or(0)
         };
-        let (margin, width) = (widest(|row| &row[..1]), widest(|row| &row[1..]));
+        let margin = widest(|row| &row[..1]);
+        let width = widest(|row| &row[1..]);
         self.aligned(&table, |col| if col == 0 { margin + 2 } else { width + 1 })
     }
 
@@ -82,32 +83,41 @@ impl<'a, 'f> Page<'a, 'f> {
         writeln!(self.out, "{line}")
     }
 
+    /// Writes `rows` with each column set to the right in its `width`.
     fn aligned(&mut self, rows: &[Vec<Entry>], width: impl Fn(usize) -> usize) -> fmt::Result {
         let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
         writeln!(self.out)?;
         for row in rows {
-            // Spaces wait for the next entry, so that no line ends in any.
+            // Padding is held back until something visible follows, so that no line ends in a
+            // space.
             let mut spaces = 0;
             for ((text, style), width) in row.iter().zip(&widths) {
-                let (shown, style) = (text.trim_end(), self.shown(*style));
+                let visible = text.trim_end();
+                let style = self.effective_style(*style);
                 spaces += width - text.chars().count();
-                if !shown.is_empty() {
-                    write!(self.out, "{:spaces$}{style}{shown}{style:#}", "")?;
+                if !visible.is_empty() {
+                    write!(self.out, "{:spaces$}{style}{visible}{style:#}", "")?;
                     spaces = 0;
                 }
-                spaces += text.len() - shown.len();
+                spaces += text.len() - visible.len();
             }
             writeln!(self.out)?;
         }
         Ok(())
     }
 
-    fn shown(&self, style: Style) -> Style {
+    fn effective_style(&self, style: Style) -> Style {
         if self.colour { style } else { PLAIN }
     }
 }
 
-/// The characters of `number`.
-pub(crate) fn digits(number: impl Into<u64>) -> usize {
+/// The most columns that [`Page::board`] can show within [`WIDTH`].
+pub(crate) fn board_columns(rows: u32, largest_entry: u64) -> u32 {
+    // The row numbers take an indent of two and a space. An entry takes a space and its mark.
+    let margin = digits(rows) + 3;
+    ((WIDTH - margin) / (digits(largest_entry) + 2)) as u32
+}
+
+fn digits(number: impl Into<u64>) -> usize {
     number.into().max(1).ilog10() as usize + 1
 }

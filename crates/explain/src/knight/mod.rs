@@ -1,16 +1,17 @@
 //! The knight's proof: a route, and the method that showed none to be shorter.
 
+mod json;
 mod picture;
 mod text;
 
 use std::{
     collections::BTreeMap,
-    fmt::{self, Display, Formatter},
+    fmt::{self, Formatter},
 };
 
 use casemill_knight::{Board, Distances, Square, Tour};
 
-use crate::{Options, Proof, counted, or_null, page::Page};
+use crate::{Options, Proof, counted, page::Page};
 
 #[derive(Debug)]
 pub(crate) struct Knight {
@@ -24,8 +25,9 @@ pub(crate) struct Knight {
 #[derive(Debug)]
 struct Capture {
     square: Square,
-    /// The moves since the capture before, and since the start.
+    /// The moves since the previous capture.
     leg: u64,
+    /// The moves since the start.
     total: u64,
 }
 
@@ -37,13 +39,15 @@ impl Knight {
         knight
     }
 
-    /// An enemy falls when it is first stepped on, which may be before its turn in the tour.
+    /// Lists the captures. An enemy is captured when it is first stepped on, which may be before
+    /// its turn in the tour.
     fn follow_route(&self) -> Vec<Capture> {
-        let (mut standing, mut captures) = (self.board.enemies().to_vec(), Vec::<Capture>::new());
+        let mut remaining = self.board.enemies().to_vec();
+        let mut captures = Vec::<Capture>::new();
         for (total, square) in self.route() {
-            if let Ok(index) = standing.binary_search(&square) {
+            if let Ok(index) = remaining.binary_search(&square) {
                 let leg = total - captures.last().map_or(0, |last| last.total);
-                captures.push(Capture { square: standing.remove(index), leg, total });
+                captures.push(Capture { square: remaining.remove(index), leg, total });
             }
         }
         captures
@@ -55,7 +59,8 @@ impl Knight {
         (0..).zip([self.board.knight()].into_iter().chain(moved))
     }
 
-    /// The moves that land on each square. Only for a route that stays in a small part of the board.
+    /// The numbers of the moves that land on each square. It holds the whole route, so it is only
+    /// for one that stays in a small part of the board.
     fn visits(&self) -> BTreeMap<Square, Vec<u64>> {
         let mut visits = BTreeMap::<_, Vec<_>>::new();
         self.route().for_each(|(total, square)| visits.entry(square).or_default().push(total));
@@ -66,7 +71,8 @@ impl Knight {
         self.tour.as_ref().map_or(0, |tour| tour.moves)
     }
 
-    fn is_searched(&self) -> bool {
+    /// Whether the board has too many enemies for the subset DP.
+    fn needs_search(&self) -> bool {
         self.board.enemies().len() > Distances::CROSSOVER
     }
 
@@ -90,42 +96,11 @@ impl Proof for Knight {
         text::write(self, page, options)
     }
 
-    fn json(&self, out: &mut Formatter, _: Options) -> fmt::Result {
-        let (answer, method) = match &self.tour {
-            Ok(tour) if self.is_searched() => {
-                (tour.moves.cast_signed(), Some(r#""branch-and-cut""#))
-            }
-            Ok(tour) => (tour.moves.cast_signed(), Some(r#""subset-dp""#)),
-            Err(_) => (-1, None),
-        };
-        write!(
-            out,
-            r#""problem":"knight","rows":{},"columns":{},"answer":{answer},"method":{},"unreachable":{},"captures":"#,
-            self.board.rows(),
-            self.board.cols(),
-            or_null(method),
-            or_null(self.tour.as_ref().err().map(|&enemy| pair(enemy))),
-        )?;
-        array(out, self.captures.iter().map(|capture| pair(capture.square)))?;
-        write!(out, r#","legs":"#)?;
-        array(out, self.captures.iter().map(|capture| capture.leg))?;
-        write!(out, r#","route":"#)?;
-        array(out, self.route().map(|(_, square)| pair(square)))
+    fn json(&self, case: u64, out: &mut Formatter, _: Options) -> fmt::Result {
+        json::write(self, case, out)
     }
 
     fn svg(&self, out: &mut Formatter, title: &str) -> fmt::Result {
         picture::draw(self, out, title)
     }
-}
-
-fn pair(square: Square) -> impl Display {
-    fmt::from_fn(move |out| write!(out, "[{},{}]", square.row, square.col))
-}
-
-fn array(out: &mut Formatter, items: impl Iterator<Item = impl Display>) -> fmt::Result {
-    write!(out, "[")?;
-    for (nth, item) in items.enumerate() {
-        write!(out, "{}{item}", if nth == 0 { "" } else { "," })?;
-    }
-    write!(out, "]")
 }

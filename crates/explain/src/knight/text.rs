@@ -1,4 +1,5 @@
-//! The knight's proof in words.
+//! The knight's proof in words: the board with the route on it, a table of the captures, the route,
+//! and the method that showed no route to be shorter.
 
 use std::{fmt, ops::RangeInclusive};
 
@@ -7,13 +8,14 @@ use casemill_knight::Square;
 use super::Knight;
 use crate::{
     MAX_TEXT_MOVES, Options,
-    page::{BLUE, Entry, FAINT, GREEN, PLAIN, Page, RED, WIDTH, YELLOW, digits},
+    page::{BLUE, Entry, FAINT, GREEN, PLAIN, Page, RED, YELLOW, board_columns},
 };
 
+/// The most rows that the board takes on the page.
 const MAX_ROWS: u32 = 32;
 
 pub(super) fn write(knight: &Knight, page: &mut Page, options: Options) -> fmt::Result {
-    board(knight, page)?;
+    write_board(knight, page)?;
     if let Err(Square { row, col }) = knight.tour {
         let start = knight.board.knight();
         return page.paragraph(&format!(
@@ -24,7 +26,7 @@ pub(super) fn write(knight: &Knight, page: &mut Page, options: Options) -> fmt::
     } else if knight.captures.is_empty() {
         return page.paragraph("There is no enemy, so the knight need not move.");
     }
-    captures(knight, page)?;
+    write_captures(knight, page)?;
     if options.most_moves(MAX_TEXT_MOVES).is_some_and(|most| knight.moves() > most as u64) {
         page.paragraph(&format!(
             "The route is left out, as it has more than {MAX_TEXT_MOVES} moves. --all-moves lists it."
@@ -37,7 +39,7 @@ pub(super) fn write(knight: &Knight, page: &mut Page, options: Options) -> fmt::
             format!("{row},{col}{mark}")
         }))?;
     }
-    let method = if knight.is_searched() {
+    let method = if knight.needs_search() {
         "branch and cut raised a lower bound for all orders of capture until it met this one"
     } else {
         "a dynamic program over the subsets of enemies covered every order of capture"
@@ -45,7 +47,7 @@ pub(super) fn write(knight: &Knight, page: &mut Page, options: Options) -> fmt::
     page.paragraph(&format!("No route is shorter: each leg is a shortest path, and {method}."))
 }
 
-fn captures(knight: &Knight, page: &mut Page) -> fmt::Result {
+fn write_captures(knight: &Knight, page: &mut Page) -> fmt::Result {
     let header = ["Capture", "Row", "Column", "Leg", "Total"].map(|name| (name.into(), FAINT));
     let start = knight.board.knight();
     let start =
@@ -60,20 +62,20 @@ fn captures(knight: &Knight, page: &mut Page) -> fmt::Result {
 }
 
 /// The whole board if it fits, or else the part that the route is on, or else that part scaled down.
-fn board(knight: &Knight, page: &mut Page) -> fmt::Result {
+fn write_board(knight: &Knight, page: &mut Page) -> fmt::Result {
     let (rows, cols) = (knight.board.rows(), knight.board.cols());
-    let max_cols = |label: u64| ((WIDTH - digits(rows) - 3) / (digits(label) + 2)) as u32;
-    let fitting = max_cols(knight.moves().max(u64::from(cols - 1)));
+    let max_cols = |label: u64| board_columns(rows, label);
+    let cols_that_fit = max_cols(knight.moves().max(u64::from(cols - 1)));
     let fits = |[rows, cols]: &[RangeInclusive<u32>; 2]| {
-        rows.end() - rows.start() < MAX_ROWS && cols.end() - cols.start() < fitting
+        rows.end() - rows.start() < MAX_ROWS && cols.end() - cols.start() < cols_that_fit
     };
     let whole = [0..=rows - 1, 0..=cols - 1];
-    let part = if fits(&whole) { whole.clone() } else { bounds(knight) };
+    let part = if fits(&whole) { whole.clone() } else { bounding_box(knight) };
     let mut legend = if fits(&part) {
-        squares(knight, part.clone(), page)?
+        write_squares(knight, part.clone(), page)?
     } else {
-        let fitting = max_cols((knight.captures.len() as u64).max(u64::from(cols - 1)));
-        blocks(knight, part.clone(), fitting, page)?
+        let cols_that_fit = max_cols((knight.captures.len() as u64).max(u64::from(cols - 1)));
+        write_blocks(knight, part.clone(), cols_that_fit, page)?
     };
     if knight.tour.is_err() {
         legend += " An x is an enemy, and an X one out of reach.";
@@ -85,7 +87,7 @@ fn board(knight: &Knight, page: &mut Page) -> fmt::Result {
 }
 
 /// The rows and the columns that hold the pieces and the route.
-fn bounds(knight: &Knight) -> [RangeInclusive<u32>; 2] {
+fn bounding_box(knight: &Knight) -> [RangeInclusive<u32>; 2] {
     let (mut first, mut last) = (knight.board.knight(), knight.board.knight());
     for at in knight.route().map(|(_, at)| at).chain(knight.board.enemies().iter().copied()) {
         first = Square::new(first.row.min(at.row), first.col.min(at.col));
@@ -95,7 +97,7 @@ fn bounds(knight: &Knight) -> [RangeInclusive<u32>; 2] {
 }
 
 /// An entry for each square. Returns the legend.
-fn squares(
+fn write_squares(
     knight: &Knight,
     part: [RangeInclusive<u32>; 2],
     page: &mut Page,
@@ -104,14 +106,12 @@ fn squares(
     let [rows, cols] = part.map(|lines| lines.map(Some).collect::<Vec<_>>());
     page.board(&rows, &cols, |row, col| {
         let square = Square::new(row, col);
-        match (
-            visits.get(&square).map(|totals| totals[0]),
-            knight.board.enemies().contains(&square),
-        ) {
+        let first_visit = visits.get(&square).map(|totals| totals[0]);
+        match (first_visit, knight.board.enemies().contains(&square)) {
             (Some(0), _) => ("K ".into(), GREEN),
             (Some(total), true) => (format!("{total}*"), RED),
             (Some(total), false) => (format!("{total} "), BLUE),
-            (None, true) => standing(knight, square),
+            (None, true) => uncaptured_entry(knight, square),
             (None, false) => (". ".into(), FAINT),
         }
     })?;
@@ -123,7 +123,7 @@ fn squares(
 }
 
 /// An entry for each block of squares, at most `max_cols` across. Returns the legend.
-fn blocks(
+fn write_blocks(
     knight: &Knight,
     [rows, cols]: [RangeInclusive<u32>; 2],
     max_cols: u32,
@@ -140,13 +140,15 @@ fn blocks(
     let plain = |&crossed| if crossed { ("o ".into(), BLUE) } else { (". ".into(), FAINT) };
     let mut entries: Vec<Entry> = crossed.iter().map(plain).collect();
 
+    // Where a block holds several pieces, it shows the first of this list, and the sorts keep that
+    // order.
     let mut pieces = vec![(knight.board.knight(), ("K ".into(), GREEN))];
     let captures = (1..).zip(&knight.captures);
     pieces.extend(captures.map(|(nth, capture)| (capture.square, (format!("{nth} "), RED))));
     if knight.tour.is_err() {
         let mut enemies = knight.board.enemies().to_vec();
         enemies.sort_by_key(|&enemy| !knight.is_out_of_reach(enemy));
-        pieces.extend(enemies.into_iter().map(|enemy| (enemy, standing(knight, enemy))));
+        pieces.extend(enemies.into_iter().map(|enemy| (enemy, uncaptured_entry(knight, enemy))));
     }
     pieces.sort_by_key(|piece| block(piece.0));
     for together in pieces.chunk_by(|a, b| block(a.0) == block(b.0)) {
@@ -168,6 +170,6 @@ fn blocks(
     ))
 }
 
-fn standing(knight: &Knight, enemy: Square) -> Entry {
+fn uncaptured_entry(knight: &Knight, enemy: Square) -> Entry {
     if knight.is_out_of_reach(enemy) { ("X ".into(), RED) } else { ("x ".into(), YELLOW) }
 }

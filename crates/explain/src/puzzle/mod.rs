@@ -1,13 +1,15 @@
-//! The puzzle's proof: the rule, and then moves or a mending swap.
+//! The puzzle's proof: the rule, and then the moves that solve the board or a swap of two tiles
+//! that would make it solvable.
 
+mod json;
 mod picture;
 mod text;
 
 use std::fmt::{self, Formatter};
 
-use casemill_puzzle::{Board, Move};
+use casemill_puzzle::Board;
 
-use crate::{MAX_JSON_MOVES, Options, Proof, or_null, page::Page};
+use crate::{Options, Proof, page::Page};
 
 #[derive(Debug)]
 pub(crate) struct Puzzle {
@@ -26,19 +28,24 @@ impl Puzzle {
         (place / self.board.cols(), place % self.board.cols())
     }
 
-    /// The letters of a solution in strings of `length`, unless there are none or more than `most`.
+    /// The letters of a solution, in strings of `length`. `None` if there is no solution, or if it
+    /// has more than `most` moves.
     fn moves(&self, most: Option<usize>, length: usize) -> Option<impl Iterator<Item = String>> {
         if most.is_some_and(|most| self.board.least_moves() > most as u64) {
             return None;
         }
-        let mut rest = self.board.moves()?.map(Move::letter);
-        let first: String = rest.by_ref().take(most.map_or(0, |most| most + 1)).collect();
+        // The length is known only once the moves are made, so up to `most` of them are held back.
+        let mut rest = self.board.moves()?.map(|slide| slide.letter() as u8);
+        let first: Vec<u8> = rest.by_ref().take(most.map_or(0, |most| most + 1)).collect();
         if most.is_some_and(|most| first.len() > most) {
             return None;
         }
-        let mut letters = first.into_bytes().into_iter().map(char::from).chain(rest);
-        let strings = std::iter::repeat_with(move || letters.by_ref().take(length).collect());
-        Some(strings.take_while(|string: &String| !string.is_empty()))
+        let mut letters = first.into_iter().chain(rest);
+        Some(std::iter::from_fn(move || {
+            let mut chunk = Vec::with_capacity(length);
+            letters.by_ref().take(length).for_each(|letter| chunk.push(letter));
+            (!chunk.is_empty()).then(|| String::from_utf8(chunk).expect("the letters are ASCII"))
+        }))
     }
 }
 
@@ -51,22 +58,8 @@ impl Proof for Puzzle {
         text::write(self, page, options)
     }
 
-    fn json(&self, out: &mut Formatter, options: Options) -> fmt::Result {
-        let (Self { board, inversions }, (row, col)) = (self, self.blank());
-        let moves = self.moves(options.most_moves(MAX_JSON_MOVES), 1 << 16);
-        write!(
-            out,
-            r#""problem":"puzzle","rows":{},"columns":{},"answer":"{}","inversions":{inversions},"blank":[{row},{col}],"swap":{},"moves_left_out":{},"moves":"#,
-            board.rows(),
-            board.cols(),
-            self.answer(),
-            or_null(board.mending_swap().map(|[a, b]| format!("[{a},{b}]"))),
-            board.is_solvable() && moves.is_none(),
-        )?;
-        let Some(mut moves) = moves else { return write!(out, "null") };
-        write!(out, "\"")?;
-        moves.try_for_each(|letters| out.write_str(&letters))?;
-        write!(out, "\"")
+    fn json(&self, case: u64, out: &mut Formatter, options: Options) -> fmt::Result {
+        json::write(self, case, out, options)
     }
 
     fn svg(&self, out: &mut Formatter, title: &str) -> fmt::Result {

@@ -1,10 +1,11 @@
-//! The puzzle's picture: misplaced tiles shaded, the blank and a mending swap marked.
+//! The puzzle's picture: misplaced tiles are shaded, and the blank and the tiles to swap are
+//! marked.
 
 use std::fmt::{self, Formatter};
 
 use super::Puzzle;
 use crate::{
-    canvas::{Canvas, GREEN, RED, circle, fitted, label, short},
+    canvas::{Canvas, GREEN, RED, circle, fitting_font, label, rounded},
     counted,
 };
 
@@ -16,13 +17,17 @@ const MAX_BLOCKS: u32 = 128;
 /// The most tiles that show their number: all of them, or else the misplaced ones.
 const MAX_LABELS: usize = 2500;
 
-/// The least side of a cell that gets a border and may get a number, and of one that needs no ring.
-const SMALL_CELL: f64 = 9.0;
-const LARGE_CELL: f64 = 24.0;
+/// The least side of a cell, in pixels, that gets a border and may get a number.
+const MIN_DETAILED_CELL: f64 = 9.0;
+/// A marked cell with a side below this gets a ring too, so that it can be found.
+const MIN_UNRINGED_CELL: f64 = 24.0;
+const RING_RADIUS: f64 = 18.0;
 
 pub(super) fn draw(puzzle: &Puzzle, out: &mut Formatter, title: &str) -> fmt::Result {
-    let (board, swap) = (&puzzle.board, puzzle.board.mending_swap());
-    let (canvas, misplaced) = (Canvas::new(board.rows(), board.cols()), board.misplaced().count());
+    let board = &puzzle.board;
+    let swap = board.mending_swap();
+    let canvas = Canvas::new(board.rows(), board.cols());
+    let misplaced = board.misplaced().count();
     let block = [board.rows(), board.cols()].map(|lines| lines.div_ceil(MAX_BLOCKS));
     let mut caption = format!("{}. Amber: ", counted(puzzle.inversions, "inversion"));
     if block != [1, 1] {
@@ -35,34 +40,28 @@ pub(super) fn draw(puzzle: &Puzzle, out: &mut Formatter, title: &str) -> fmt::Re
     canvas.picture(out, (title, &caption), |out| {
         shade(puzzle, canvas, block, out)?;
         let (width, height) = canvas.cell;
-        if canvas.room() >= SMALL_CELL {
+        if canvas.cell_side() >= MIN_DETAILED_CELL {
             let border = format!(r#"d="M0 0h{width}v{height}H0z" fill="none" stroke="white""#);
             canvas.pattern(
                 out,
                 1,
-                &format!(r#"{border} stroke-width="{}""#, short(width / 16.0)),
+                &format!(r#"{border} stroke-width="{}""#, rounded(width / 16.0)),
             )?;
         }
-        let cells = board.tiles().iter().zip(0..);
-        let cells =
-            cells.map(|(&tile, place)| (tile, place, place / board.cols(), place % board.cols()));
-        for (tile, place, row, col) in cells {
+        for (&tile, place) in board.tiles().iter().zip(0..) {
+            let (row, col) = (place / board.cols(), place % board.cols());
             if tile == 0 {
                 mark(canvas, (row, col), GREEN, GREEN, out)?;
                 continue;
             } else if swap.is_some_and(|swap| swap.contains(&tile)) {
-                mark(
-                    canvas,
-                    (row, col),
-                    RED,
-                    if canvas.room() < SMALL_CELL { RED } else { "none" },
-                    out,
-                )?;
+                let fill = if canvas.cell_side() < MIN_DETAILED_CELL { RED } else { "none" };
+                mark(canvas, (row, col), RED, fill, out)?;
             }
-            let among = if tile == place + 1 { board.tiles().len() } else { misplaced };
-            if among <= MAX_LABELS && canvas.room() >= SMALL_CELL {
+            // A tile at home is numbered only if all tiles can be.
+            let labels_needed = if tile == place + 1 { board.tiles().len() } else { misplaced };
+            if labels_needed <= MAX_LABELS && canvas.cell_side() >= MIN_DETAILED_CELL {
                 let number = tile.to_string();
-                let font = fitted(&number, 0.84 * width, 0.4 * height);
+                let font = fitting_font(&number, 0.84 * width, 0.4 * height);
                 label(out, canvas.centre(row, col), font, number)?;
             }
         }
@@ -79,7 +78,7 @@ fn shade(puzzle: &Puzzle, canvas: Canvas, block: [u32; 2], out: &mut Formatter) 
     }
     let corner = |row: u32, col: u32| {
         let (x, y) = canvas.corner(rows.min(row * block[0]), cols.min(col * block[1]));
-        (short(x), short(y))
+        (rounded(x), rounded(y))
     };
     write!(out, r#"<path fill="{AMBER}" d=""#)?;
     for (row, blocks) in (0..).zip(&shaded) {
@@ -104,16 +103,22 @@ fn mark(
     fill: &str,
     out: &mut Formatter,
 ) -> fmt::Result {
-    let (centre, line) = (canvas.centre(row, col), (canvas.room() / 16.0).max(1.0));
+    let centre = canvas.centre(row, col);
+    let line = (canvas.cell_side() / 16.0).max(1.0);
     let [width, height] = [canvas.cell.0, canvas.cell.1].map(|side| (side - 2.0 * line).max(2.0));
     let [x, y, width, height, line] =
-        [centre.0 - width / 2.0, centre.1 - height / 2.0, width, height, line].map(short);
+        [centre.0 - width / 2.0, centre.1 - height / 2.0, width, height, line].map(rounded);
     writeln!(
         out,
         r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}" stroke="{colour}" stroke-width="{line}"/>"#
     )?;
-    if canvas.room() < LARGE_CELL {
-        circle(out, centre, 18.0, &format!(r#"fill="none" stroke="{colour}" stroke-width="4""#))?;
+    if canvas.cell_side() < MIN_UNRINGED_CELL {
+        circle(
+            out,
+            centre,
+            RING_RADIUS,
+            &format!(r#"fill="none" stroke="{colour}" stroke-width="4""#),
+        )?;
     }
     Ok(())
 }
