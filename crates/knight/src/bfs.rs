@@ -26,7 +26,8 @@ pub(crate) fn search(
     let (mut frontier, mut next) = (Vec::new_in(arena), Vec::new_in(arena));
     frontier.push(source);
     visited.set(index(source), true);
-    let (mut depth, mut missing) = (0, targets.len());
+    let mut depth = 0;
+    let mut missing = targets.len();
     while missing > 0 && !frontier.is_empty() {
         for square in frontier.drain(..) {
             if wanted[index(square)] {

@@ -93,6 +93,7 @@ impl Board {
     /// [`Board::new`] in this board's memory, from places that count the squares in reading order. It is
     /// quickest if the enemies come in that order. An error leaves the board as it was.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn assign(
         &mut self,
         rows: u32,
@@ -102,7 +103,9 @@ impl Board {
     ) -> Result<(), Error> {
         check_limits(rows, cols, enemies.len())?;
         let square = |&place: &u32| Square::new(place / cols.max(1), place % cols.max(1));
-        let (mut in_order, mut next) = (knight < rows * cols, 0);
+        // Enemies in rising order are distinct, so one pass without a branch proves the board legal.
+        let mut in_order = knight < rows * cols;
+        let mut next = 0;
         for &place in enemies {
             in_order &= (next <= place) & (place < rows * cols) & (place != knight);
             next = place.wrapping_add(1);

@@ -60,6 +60,7 @@ impl Distances {
 
     /// [`Distances::new`] with the caller's schedule: `run` must measure every source, in any
     /// order and on any threads.
+    #[doc(hidden)]
     pub fn by_sources(
         board: &Board,
         method: DistanceMethod,
@@ -103,7 +104,8 @@ impl Source<'_> {
     /// Fills in this share. `arena` is scratch memory and is reset.
     pub fn measure(self, arena: &mut Bump) {
         let Self { board, method, piece, row } = self;
-        let (source, targets) = (board.pieces()[piece], &board.pieces()[..=piece]);
+        let source = board.pieces()[piece];
+        let targets = &board.pieces()[..=piece];
         match method {
             DistanceMethod::Auto => {
                 for (step, &target) in row.iter_mut().zip(targets) {

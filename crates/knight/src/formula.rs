@@ -16,7 +16,8 @@ pub(crate) const MIN_SIDE: u32 = 5;
 #[inline(always)]
 pub(crate) fn distance((rows, cols): (u32, u32), a: Square, b: Square) -> u32 {
     let (down, right) = (a.row.abs_diff(b.row), a.col.abs_diff(b.col));
-    let (long, both) = (down.max(right), down + right);
+    let long = down.max(right);
+    let both = down + right;
     let least = long.div_ceil(2).max(both.div_ceil(3));
     let corner =
         |s: Square| ((s.row == 0) | (s.row + 1 == rows)) & ((s.col == 0) | (s.col + 1 == cols));

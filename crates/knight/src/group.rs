@@ -1,12 +1,15 @@
-//! Boards with equally many enemies, stored across lanes while they wait for a vector to fill.
+//! Boards with equally many enemies, collected until there is one for each lane of a vector.
+//!
+//! The boards are stored transposed: one array has the first enemy's row on every board, the next
+//! its column, and so on. The formula for a distance then runs on all boards at once.
 
 use crate::{
     Board, Square, formula,
-    lanes::{LANES, MAX_ENEMIES, Steps, TOO_FAR},
+    lanes::{LANES, LaneDistances, MAX_ENEMIES, SATURATED},
     strip,
 };
 
-/// One pair of numbers for each board.
+/// A size or a square for each board.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pairs {
     rows: [u32; LANES],
@@ -34,26 +37,26 @@ impl Pairs {
 pub(crate) struct Group {
     sizes: Pairs,
     pieces: [Pairs; MAX_ENEMIES + 1],
-    numbers: [usize; LANES],
+    answer_indices: [usize; LANES],
     filled: usize,
 }
 
 impl Group {
-    /// Adds `board`, whose answer has `number`. Returns whether the group is now full.
+    /// Adds `board`, whose answer belongs at `answer_index`. Returns whether the group is now full.
     #[inline(always)]
-    pub(crate) fn push(&mut self, board: &Board, number: usize) -> bool {
+    pub(crate) fn push(&mut self, board: &Board, answer_index: usize) -> bool {
         let lane = self.filled % LANES;
         self.sizes.set(lane, (board.rows(), board.cols()));
         for (pairs, piece) in self.pieces.iter_mut().zip(board.pieces()) {
             pairs.set(lane, (piece.row, piece.col));
         }
-        (self.numbers[lane], self.filled) = (number, lane + 1);
+        (self.answer_indices[lane], self.filled) = (answer_index, lane + 1);
         self.filled == LANES
     }
 
-    /// The number that each lane in use came with.
-    pub(crate) fn numbers(&self) -> &[usize] {
-        &self.numbers[..self.filled]
+    /// Where the answer of each lane in use belongs.
+    pub(crate) fn answer_indices(&self) -> &[usize] {
+        &self.answer_indices[..self.filled]
     }
 
     pub(crate) fn clear(&mut self) {
@@ -69,16 +72,17 @@ impl Group {
 
     /// Fills in `steps`: the formula on all lanes at once, and then the narrow boards one by one.
     #[inline(always)]
-    pub(crate) fn measure(&self, enemies: usize, steps: &mut Steps) {
-        let clamp = |steps: u32| steps.min(TOO_FAR.into()) as u8;
+    pub(crate) fn measure(&self, enemies: usize, steps: &mut LaneDistances) {
+        let clamp = |steps: u32| steps.min(SATURATED.into()) as u8;
         let is_narrow =
             |lane: usize| self.sizes.rows[lane].min(self.sizes.cols[lane]) < formula::MIN_SIDE;
+        // A bit for each lane whose board is too narrow for the formula.
         let narrow =
             (0..self.filled).fold(0_u32, |lanes, lane| lanes | u32::from(is_narrow(lane)) << lane);
         for (from, a) in self.pieces[..=enemies].iter().enumerate() {
             for (to, b) in self.pieces[..from].iter().enumerate() {
-                let mut across = [0; LANES];
-                for (lane, steps) in across.iter_mut().enumerate() {
+                let mut per_lane = [0; LANES];
+                for (lane, steps) in per_lane.iter_mut().enumerate() {
                     *steps = clamp(formula::distance(
                         self.sizes.size(lane),
                         a.square(lane),
@@ -88,14 +92,14 @@ impl Group {
                 let mut lanes = narrow;
                 while lanes != 0 {
                     let lane = lanes.trailing_zeros() as usize;
-                    across[lane] = clamp(strip::distance(
+                    per_lane[lane] = clamp(strip::distance(
                         self.sizes.size(lane),
                         a.square(lane),
                         b.square(lane),
                     ));
                     lanes &= lanes - 1;
                 }
-                (steps[from][to].0, steps[to][from].0) = (across, across);
+                (steps[from][to].0, steps[to][from].0) = (per_lane, per_lane);
             }
         }
     }

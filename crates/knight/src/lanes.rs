@@ -1,8 +1,14 @@
 //! The subset DP on 32 boards at once, one in each byte of a vector.
 //!
+//! The DP has a *value* for each set of enemies and each member of it: the fewest moves that
+//! capture the set and end on that member. With enemies A, B and C, the value of {A, B, C} ending
+//! on C is the lesser of two sums: {A, B} ending on A plus the distance from A to C, and the same
+//! with B.
+//!
 //! Boards with equally many enemies take the same steps, so the steps are planned once. They go
 //! layer by layer, a layer being the sets of one size: two layers fit in cache, and a set's own
-//! values fit in registers while they are extended by each enemy outside it.
+//! values fit in registers while they are extended by each enemy outside it. A byte holds at most
+//! 255, so the caller solves a board with a longer tour again, by `subset.rs`.
 
 use std::sync::OnceLock;
 
@@ -11,17 +17,17 @@ use casemill_simd::{Lanes, Simd};
 pub(crate) const LANES: usize = 32;
 pub(crate) const MAX_ENEMIES: usize = 12;
 /// A distance or a sum that reached this has saturated. A tour below it is exact.
-pub(crate) const TOO_FAR: u8 = u8::MAX;
+pub(crate) const SATURATED: u8 = u8::MAX;
 /// A power of two above `MAX_ENEMIES`, so that a mask stands in for a bounds check.
-const SIDE: usize = 16;
+const TABLE_SIDE: usize = 16;
 
 /// One byte for each board.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(crate) struct Across(pub(crate) [u8; LANES]);
+pub(crate) struct LaneBytes(pub(crate) [u8; LANES]);
 
 /// The distance between every two pieces.
-pub(crate) type Steps = [[Across; SIDE]; SIDE];
+pub(crate) type LaneDistances = [[LaneBytes; TABLE_SIDE]; TABLE_SIDE];
 
 /// The sets of one size k, in order. Set number s keeps the values of its members, lowest first, at
 /// `s * k` of the layer's table.
@@ -33,6 +39,7 @@ struct Layer {
     extensions: Vec<(u8, u16)>,
 }
 
+/// The layers for so many enemies, by the size of their sets. They are worked out at first use.
 fn plan(enemies: usize) -> &'static [Layer] {
     static PLANS: [OnceLock<Vec<Layer>>; MAX_ENEMIES + 1] = [const { OnceLock::new() }; _];
     PLANS[enemies].get_or_init(|| {
@@ -58,23 +65,23 @@ fn plan(enemies: usize) -> &'static [Layer] {
 /// The distances, and the two layers of values that are alive at a time.
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
-    steps: Box<Steps>,
-    layers: [Vec<Across>; 2],
+    steps: Box<LaneDistances>,
+    layers: [Vec<LaneBytes>; 2],
 }
 
 impl Tables {
-    pub(crate) fn steps(&mut self) -> &mut Steps {
+    pub(crate) fn steps(&mut self) -> &mut LaneDistances {
         &mut self.steps
     }
 
-    /// The length of each board's shortest tour, or [`TOO_FAR`].
+    /// The length of each board's shortest tour, or [`SATURATED`].
     #[inline(always)]
-    pub(crate) fn solve<S: Simd>(&mut self, simd: S, enemies: usize) -> Across {
+    pub(crate) fn solve<S: Simd>(&mut self, simd: S, enemies: usize) -> LaneBytes {
         let steps = &*self.steps;
         let plan = plan(enemies);
         let widest = plan[enemies.div_ceil(2)].members.len();
         let [mut values, mut next] = self.layers.each_mut().map(|table| {
-            table.resize(widest.max(table.len()), Across::default());
+            table.resize(widest.max(table.len()), LaneBytes::default());
             table.as_mut_slice()
         });
         for &(piece, place) in &plan[0].extensions {
@@ -92,34 +99,35 @@ impl Tables {
             unrolled!(1 2 3 4 5 6 7 8 9 10 11);
             (values, next) = (next, values);
         }
-        let mut best = simd.splat(if enemies == 0 { 0 } else { TOO_FAR });
+        let mut best = simd.splat(if enemies == 0 { 0 } else { SATURATED });
         for value in &values[..enemies] {
             best = best.min(simd.load(&value.0));
         }
-        Across(best.bytes())
+        LaneBytes(best.bytes())
     }
 }
 
+/// Computes the next layer's values from those of the sets of `SIZE` enemies.
 #[inline(always)]
 fn extend<S: Simd, const SIZE: usize>(
     simd: S,
-    steps: &Steps,
+    steps: &LaneDistances,
     layer: &Layer,
     enemies: usize,
-    values: &[Across],
-    next: &mut [Across],
+    values: &[LaneBytes],
+    next: &mut [LaneBytes],
 ) {
     let sets = layer.members.as_chunks::<SIZE>().0.iter().zip(values.as_chunks::<SIZE>().0);
     for ((members, &values), extensions) in sets.zip(layer.extensions.chunks_exact(enemies - SIZE))
     {
-        let members = members.map(|member| usize::from(member) % SIDE);
+        let members = members.map(|member| usize::from(member) % TABLE_SIDE);
         for &(piece, place) in extensions {
-            let steps = &steps[usize::from(piece) % SIDE];
-            let mut best = simd.splat(TOO_FAR);
+            let steps = &steps[usize::from(piece) % TABLE_SIDE];
+            let mut best = simd.splat(SATURATED);
             for (value, member) in values.iter().zip(members) {
                 best = best.min(simd.load(&value.0).saturating_add(simd.load(&steps[member].0)));
             }
-            next[usize::from(place)] = Across(best.bytes());
+            next[usize::from(place)] = LaneBytes(best.bytes());
         }
     }
 }

@@ -1,5 +1,18 @@
 //! The fewest moves in which a chess knight captures every enemy. No I/O and no threads.
 //!
+//! The answer comes in two steps. The first finds the [`Distances`] between all pieces, in constant
+//! time for a pair however large the board is. The second finds the best order of captures, which
+//! is a travelling salesman's problem on that table. Up to 12 enemies, a dynamic program over the
+//! subsets of enemies (the *subset DP*) solves it. With more, a [`Search`] does, by branch and cut.
+//! Both are exact.
+//!
+//! [`Board::tour`] does all of that for one board, and [`Board::route`] lists the squares on the
+//! way. For many boards, a [`Solver`] is far quicker, because it runs the subset DP on 32 at once.
+//!
+//! In the source, `solver.rs` chooses the method. Distances come from `formula.rs`, or from
+//! `strip.rs` on a narrow board. The subset DP is plain in `subset.rs` and vectorised in
+//! `lanes.rs`, and `search/mod.rs` introduces the search.
+//!
 //! ```
 //! use casemill_knight::{Board, Square};
 //!
@@ -25,7 +38,9 @@ mod strip;
 mod subset;
 
 pub use board::{Board, Error, MAX_CELLS, MAX_ENEMIES, Square};
-pub use distances::{DistanceMethod, Distances, Source};
+#[doc(hidden)]
+pub use distances::Source;
+pub use distances::{DistanceMethod, Distances};
 #[doc(hidden)]
 pub use limit::{SearchLimit, Unproven};
 pub use search::Search;

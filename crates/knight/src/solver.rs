@@ -1,4 +1,5 @@
-//! Choosing a method for each board.
+//! Chooses the method for each board: the subset DP for few enemies, on many boards at once where
+//! it can, and the search for more.
 
 use std::time::Instant;
 
@@ -8,7 +9,7 @@ use casemill_simd::{Kernel, dispatch};
 use crate::{
     Board, DistanceMethod, Distances, Search, SearchLimit, Tour, Unproven,
     group::Group,
-    lanes::{self, TOO_FAR, Tables},
+    lanes::{self, SATURATED, Tables},
 };
 
 impl Distances {
@@ -98,6 +99,7 @@ impl Solver {
     }
 
     /// Adds a board by its distances; `None` stands for one with an enemy out of reach.
+    #[doc(hidden)]
     pub fn push_distances(&mut self, distances: Option<Distances>) {
         self.arena.reset();
         self.answers.push(distances.map(|distances| distances.tour(&self.arena).moves));
@@ -112,7 +114,8 @@ impl Solver {
     }
 
     fn solve_group(&mut self, enemies: usize) {
-        let Some(group) = self.groups[enemies].as_mut().filter(|group| !group.numbers().is_empty())
+        let Some(group) =
+            self.groups[enemies].as_mut().filter(|group| !group.answer_indices().is_empty())
         else {
             return;
         };
@@ -120,9 +123,11 @@ impl Solver {
             group.measure(enemies, self.tables.steps());
             self.tables.solve(simd, enemies)
         });
-        for (lane, (&number, moves)) in group.numbers().iter().zip(moves.0).enumerate() {
-            self.answers[number] = match moves {
-                TOO_FAR => {
+        for (lane, (&answer_index, moves)) in group.answer_indices().iter().zip(moves.0).enumerate()
+        {
+            self.answers[answer_index] = match moves {
+                // The tour is too long for a byte, or an enemy is out of reach.
+                SATURATED => {
                     self.arena.reset();
                     let distances =
                         Distances::new(&group.board(lane, enemies), DistanceMethod::Auto);

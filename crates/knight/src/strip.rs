@@ -3,6 +3,8 @@
 //! On such a strip a far target is approached two columns a move, so four more columns between the
 //! squares cost exactly two more moves, and a shortest route strays at most [`MARGIN`] columns
 //! beyond its ends. Every pair therefore reduces to one on a short strip, which is searched once.
+//! For example, squares 1,000 columns apart are looked up as 8 apart, and the 248 periods that were
+//! taken out add 496 moves.
 
 use std::sync::OnceLock;
 
@@ -10,11 +12,14 @@ use bumpalo::Bump;
 
 use crate::{Square, bfs, formula::MIN_SIDE};
 
+/// The most columns that a shortest route needs beyond either of its ends.
 const MARGIN: u32 = 4;
+/// So many more columns between two far squares cost two more moves.
 const PERIOD: u32 = 4;
 /// The gap in columns from which on distances are periodic.
-const SETTLED: u32 = 8;
-const MAX_LENGTH: u32 = MARGIN + SETTLED + PERIOD + MARGIN;
+const PERIODIC_FROM: u32 = 8;
+/// The longest strip that a pair reduces to.
+const MAX_LENGTH: u32 = MARGIN + PERIODIC_FROM + PERIOD + MARGIN;
 
 /// All distances on one short strip, by the reading order of source and target.
 fn all_pairs(rows: u32, cols: u32) -> &'static [u32] {
@@ -38,7 +43,7 @@ pub(crate) fn distance((rows, cols): (u32, u32), a: Square, b: Square) -> u32 {
         return distance((cols, rows), a.transposed(), b.transposed());
     }
     let (left, right) = if a.col <= b.col { (a, b) } else { (b, a) };
-    let periods = (right.col - left.col).saturating_sub(SETTLED) / PERIOD;
+    let periods = (right.col - left.col).saturating_sub(PERIODIC_FROM) / PERIOD;
     let from = left.col.min(MARGIN);
     let to = from + right.col - left.col - periods * PERIOD;
     let length = to + 1 + (cols - 1 - right.col).min(MARGIN);

@@ -1,9 +1,14 @@
 //! The subset DP (Bellman; Held and Karp): O(2ⁿ n²) time and O(2ⁿ n) memory for n enemies.
+//!
+//! How a tour best goes on depends only on which enemies are captured and where the knight stands,
+//! and not on the order so far. So one value for each set and each enemy stands for all orders.
+//! This plain form also finds the order. `lanes.rs` finds only the length, for many boards at once.
 
 use bumpalo::Bump;
 
 use crate::{Distances, Tour};
 
+/// The enemies in `set`, which has a bit for each.
 fn members(set: usize) -> impl Iterator<Item = usize> {
     let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
     rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
@@ -35,7 +40,11 @@ impl Distances {
             }
         }
 
-        let (mut order, mut moves, mut set) = (Vec::with_capacity(enemies), 0, all);
+        // The order is read backwards: each round finds the best last enemy of what is left. The first
+        // round's cost is the whole tour's, and so the greatest.
+        let mut order = Vec::with_capacity(enemies);
+        let mut moves = 0;
+        let mut set = all;
         while let Some((cost, last)) = members(set)
             .map(|last| {
                 let onward = order.last().map_or(0, |&next| self.row(next)[last + 1]);

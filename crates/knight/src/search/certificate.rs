@@ -1,13 +1,16 @@
 //! A lower bound in integer arithmetic: the only thing that ever rules out a tour.
 //!
-//! Take any number for each vertex and for each cut. Subtract them
-//! from the edges' lengths, by their coefficients, to get *reduced* lengths. A tour is then at least
-//! as long as the rows' bounds by their numbers, plus its reduced length; and that is least with the
-//! node's taken edges and all its negative free ones. The simplex method only suggests the numbers:
+//! Take any number, its *multiplier*, for each vertex and for each cut. Subtract them from the
+//! edges' lengths, times their coefficients, to get *reduced* lengths. A tour is then at least as
+//! long as the sum of each row's bound times its multiplier, plus the tour's reduced length. And no
+//! tour of a node has a smaller reduced length than its taken edges and all its negative free ones
+//! together.
+//!
+//! This is weak duality, and it holds for any multipliers. The simplex method only suggests them:
 //! if it errs, the bound is weak but true.
 
-use super::frontier::Node;
 use super::graph::{Edge, Graph};
+use super::node::Node;
 use super::relaxation::{Relaxation, Row};
 
 /// Lengths are counted in these parts of a move.
@@ -15,6 +18,10 @@ const UNIT: i64 = 1 << 20;
 /// No sum over an edge overflows while the multipliers stay below this, by their coefficients.
 const MAX_MAGNITUDE: f64 = (1_u64 << 40) as f64;
 
+/// A reduced length must be this far below 0 to be more than a rounding error.
+const MIN_GAIN: i64 = UNIT >> 14;
+
+/// A bound that is being added up, edge by edge.
 pub(super) struct Certificate {
     /// For each vertex, its multiplier and what the cuts take from an edge to an unmarked vertex.
     potentials: Vec<i64>,
@@ -24,16 +31,18 @@ pub(super) struct Certificate {
     marked: Vec<u64>,
     words: usize,
     /// Reduced lengths above this need not be exact, and may be too low.
-    horizon: i64,
+    exact_up_to: i64,
     /// The reduced length of each free edge so far.
     reduced: Vec<i64>,
+    /// The bound so far, in units.
     total: i128,
 }
 
 impl Certificate {
     /// Begins a bound from the duals of `relaxation`, whose optimum is `gap` below the cutoff.
     pub(super) fn new(graph: &Graph, relaxation: &Relaxation, node: &Node, gap: f64) -> Self {
-        let (vertices, rows) = (graph.vertices(), relaxation.rows());
+        let vertices = graph.vertices();
+        let rows = relaxation.rows();
         let mut duals = relaxation.simplex.duals();
         let weights = rows.iter().map(|row| f64::from(row.cut.least()));
         let by_cuts: f64 =
@@ -65,11 +74,11 @@ impl Certificate {
         }
         let reduced = Vec::with_capacity(node.free.len());
         let mut certificate =
-            Self { potentials, cuts, marked, words, horizon: i64::MAX, reduced, total };
+            Self { potentials, cuts, marked, words, exact_up_to: i64::MAX, reduced, total };
         for &edge in &node.taken {
             certificate.total += i128::from(certificate.reduce(graph, rows, edge, &mut 0));
         }
-        certificate.horizon = (gap.max(0.0) * UNIT as f64) as i64;
+        certificate.exact_up_to = (gap.max(0.0) * UNIT as f64) as i64;
         certificate
     }
 
@@ -94,7 +103,9 @@ impl Certificate {
         true
     }
 
-    /// Corrects the potentials for each cut that marks both ends. Positive ones only raise the sum.
+    /// The reduced length of `edge`. The potentials treat each end as if the other were in no cut,
+    /// so each cut that marks both ends needs a correction. Those with a positive multiplier can
+    /// only raise the result, and are skipped once it is past `exact_up_to`.
     #[inline]
     fn reduce(&self, graph: &Graph, rows: &[Row], edge: Edge, effort: &mut u64) -> i64 {
         let (a, b) = edge.ends();
@@ -104,7 +115,7 @@ impl Certificate {
             let mut both = self.marked[a * self.words + word] & self.marked[b * self.words + word];
             while both != 0 {
                 let (row, multiplier) = self.cuts[word * 64 + both.trailing_zeros() as usize];
-                if multiplier > 0 && reduced > self.horizon {
+                if multiplier > 0 && reduced > self.exact_up_to {
                     return reduced;
                 }
                 let Row { cut, marks, .. } = &rows[row];
@@ -130,11 +141,10 @@ impl Certificate {
         node: &Node,
         limit: usize,
     ) -> Vec<Edge> {
-        let noise = UNIT >> 14;
         let edges = self.reduced.iter().zip(&node.free);
         let mut missing: Vec<_> = edges
-            .filter(|&(&reduced, &edge)| reduced < -noise && relaxation.variable(edge).is_none())
-            .map(|(&reduced, &edge)| (reduced, edge.lot(), edge))
+            .filter(|&(&reduced, &edge)| reduced < -MIN_GAIN && relaxation.variable(edge).is_none())
+            .map(|(&reduced, &edge)| (reduced, edge.tie_breaker(), edge))
             .collect();
         if missing.len() > limit {
             missing.select_nth_unstable(limit);
@@ -142,7 +152,8 @@ impl Certificate {
         missing.iter().take(limit).map(|&(.., edge)| edge).collect()
     }
 
-    /// Decides each free edge that all tours of at most `target` moves agree on.
+    /// Takes or forbids each free edge whose other choice would lift the bound past `target`. This
+    /// is reduced-cost fixing.
     pub(super) fn decide_edges(&self, node: &mut Node, target: u64) {
         let room = i128::from(target) * i128::from(UNIT) - self.total;
         let mut reduced = self.reduced.iter().map(|&reduced| i128::from(reduced));

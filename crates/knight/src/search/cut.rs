@@ -1,4 +1,12 @@
 //! Inequalities that every cycle obeys. They are valid by construction, whoever chose their sets.
+//!
+//! The simplest is the subtour cut: a cycle crosses the border of any set at least twice. The other
+//! two kinds combine several sets, which the literature on comb inequalities calls *handles* and
+//! *teeth*. Each constructor gives the proof for its kind.
+//!
+//! A cut stores no coefficients. It gives each vertex a *mark*, which says what sets the vertex is
+//! in, and an edge's coefficient follows from the marks of its ends. So a cut also holds for edges
+//! that join the program later.
 
 use super::graph::{KNIGHT, Support, scramble};
 
@@ -15,6 +23,7 @@ pub(super) type Set = Vec<u16>;
 pub(super) struct Cut {
     /// A hash, which comes first to make comparing quick.
     fingerprint: u64,
+    /// The vertices whose mark is not 0, each with its mark.
     members: Vec<(u16, u64)>,
     kind: Kind,
     least: u32,
@@ -22,15 +31,18 @@ pub(super) struct Cut {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
+    /// A mark is 1 inside the set.
     Subtour,
+    /// A mark has a bit for each set, and [`HANDLE`].
     Parity,
     /// A mark is a depth in its high half, and a bit for its tooth in the low one.
     Star,
 }
 
-/// The fewest crossings of a border that a cycle crosses inside so many `teeth`, and on the edge
-/// from the knight to the exit if that is `tied` across it.
-pub(super) fn crossed(teeth: u32, tied: bool) -> u32 {
+/// The fewest times that a cycle crosses a border, given that it crosses inside so many `teeth`,
+/// and once more if the edge from the knight to the exit is `tied` across it. The number is always
+/// even.
+pub(super) fn least_crossings(teeth: u32, tied: bool) -> u32 {
     (teeth + u32::from(tied)).next_multiple_of(2).max(2)
 }
 
@@ -89,8 +101,9 @@ impl Cut {
             }
         }
         let is_tied = |handle| (depths[KNIGHT] >= handle) != (depths[exit] >= handle);
-        let by_handles: u32 =
-            (1..counted.len()).map(|at| crossed(counted[at].count_ones(), is_tied(at))).sum();
+        let by_handles: u32 = (1..counted.len())
+            .map(|at| least_crossings(counted[at].count_ones(), is_tied(at)))
+            .sum();
         let members = (0..).zip(marks).filter(|&(_, mark)| mark != 0);
         Self::new(members.collect(), Kind::Star, by_handles + 2 * teeth.len() as u32)
     }

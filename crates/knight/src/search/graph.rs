@@ -1,7 +1,9 @@
 //! The board as a travelling salesman's problem.
 //!
-//! One more vertex, the *exit*, lies at distance 0 from every piece. An order of captures is then a
-//! cycle through all vertices that uses the edge from the exit to the knight, and is as long.
+//! A knight's tour starts on a given square and ends anywhere, but the methods here need a cycle.
+//! So one more vertex, the *exit*, is put at distance 0 from every piece, and every cycle must use
+//! the edge between it and the knight. The captures A, B, C become the cycle knight, A, B, C, exit,
+//! which is just as long. The vertices are numbered as the board's pieces, with the exit last.
 
 use std::sync::OnceLock;
 
@@ -9,7 +11,7 @@ use crate::{Distances, Tour};
 
 pub(super) const KNIGHT: usize = 0;
 
-/// The length of a list of neighbours.
+/// How many of its nearest vertices are listed for each vertex.
 const NEIGHBOURS: usize = 10;
 
 /// Two vertices, the lesser first.
@@ -26,7 +28,7 @@ impl Edge {
     }
 
     /// A fixed arbitrary number, to break ties with.
-    pub(super) fn lot(self) -> u32 {
+    pub(super) fn tie_breaker(self) -> u32 {
         (scramble(u64::from(self.0) << 16 | u64::from(self.1)) >> 32) as u32
     }
 }
@@ -37,7 +39,7 @@ pub(super) type Support = [(Edge, f64)];
 /// Shares that differ by less than this count as equal.
 pub(super) const TOLERANCE: f64 = 1e-5;
 
-/// A bijection whose values look random.
+/// A hash: a bijection whose values look random.
 pub(super) fn scramble(seed: u64) -> u64 {
     let mixed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
@@ -73,7 +75,7 @@ impl Graph {
         Edge::new(KNIGHT, self.exit())
     }
 
-    /// The enemy on which a tour with `edge` ends, if the edge tells.
+    /// If `edge` joins an enemy to the exit, that enemy: a tour with the edge ends on it.
     pub(super) fn last_capture(&self, edge: Edge) -> Option<usize> {
         let (piece, other) = edge.ends();
         (other == self.exit() && piece != KNIGHT).then_some(piece)
@@ -101,12 +103,15 @@ impl Graph {
     pub(super) fn neighbours(&self, vertex: usize) -> &[u16] {
         let count = NEIGHBOURS.min(self.vertices - 1);
         let all = self.neighbours.get_or_init(|| {
-            let (mut all, mut keys) = (Vec::with_capacity(self.vertices * count), Vec::new());
+            let mut all = Vec::with_capacity(self.vertices * count);
+            let mut keys = Vec::new();
             for from in 0..self.vertices {
                 keys.clear();
+                // One key sorts by distance and then by the tie-breaker, and carries the vertex in
+                // its low bits.
                 keys.extend((0..self.vertices).filter(|&to| to != from).map(|to| {
-                    let lot = u64::from(Edge::new(from, to).lot() >> 16);
-                    (self.distance(from, to) as u64) << 32 | lot << 16 | to as u64
+                    let tie_breaker = u64::from(Edge::new(from, to).tie_breaker() >> 16);
+                    (self.distance(from, to) as u64) << 32 | tie_breaker << 16 | to as u64
                 }));
                 keys.select_nth_unstable(count - 1);
                 keys[..count].sort_unstable();
@@ -118,7 +123,7 @@ impl Graph {
     }
 
     /// The length of a cycle through all vertices.
-    pub(super) fn measure(&self, cycle: &[u16]) -> u64 {
+    pub(super) fn cycle_length(&self, cycle: &[u16]) -> u64 {
         edges(cycle).map(|edge| self.length(edge) as u64).sum()
     }
 
@@ -132,7 +137,7 @@ impl Graph {
         }
         assert_eq!(order[1], KNIGHT, "a cycle starts with the knight");
         order.drain(..2);
-        Tour { moves: self.measure(cycle), order }
+        Tour { moves: self.cycle_length(cycle), order }
     }
 }
 
@@ -140,30 +145,4 @@ impl Graph {
 pub(super) fn edges(cycle: &[u16]) -> impl Iterator<Item = Edge> {
     let next = cycle[1..].iter().chain(&cycle[..1]);
     cycle.iter().zip(next).map(|(&a, &b)| Edge::new(a.into(), b.into()))
-}
-
-/// Disjoint sets of vertices.
-#[derive(Clone)]
-pub(super) struct Partition(Vec<u16>);
-
-impl Partition {
-    pub(super) fn new(vertices: usize) -> Self {
-        Self((0..vertices as u16).collect())
-    }
-
-    /// The vertex that stands for the set of `vertex`.
-    pub(super) fn leader(&mut self, mut vertex: usize) -> usize {
-        while usize::from(self.0[vertex]) != vertex {
-            self.0[vertex] = self.0[usize::from(self.0[vertex])];
-            vertex = self.0[vertex].into();
-        }
-        vertex
-    }
-
-    /// Unites the sets of an edge's ends. False if they were one already.
-    pub(super) fn join(&mut self, edge: Edge) -> bool {
-        let (a, b) = (self.leader(edge.0.into()), self.leader(edge.1.into()));
-        self.0[a.max(b)] = a.min(b) as u16;
-        a != b
-    }
 }

@@ -1,37 +1,70 @@
-//! A proof of the shortest tour, for more enemies than the subset DP can take.
+//! Finds a shortest tour and proves it, for more enemies than the subset DP can take.
 //!
-//! Branch and cut raises a lower bound and local search lowers an upper one until they meet.
-//! `docs/knight-search.md` describes the method.
+//! The board is a travelling salesman's problem (`graph.rs`), and two bounds close in on its
+//! answer. Local search finds ever shorter tours, which give the upper bound. Branch and cut raises
+//! the lower bound: it solves a linear program in which edges may be used in part, adds
+//! inequalities (*cuts*) that all tours obey and this solution does not, and splits the tours into
+//! two subproblems (*nodes*) when cuts no longer help. When the bounds meet, the best tour is
+//! proven.
+//!
+//! For example, let the best tour have 63 moves. A node whose program gives 60.4 has no tour below
+//! 61, so the work on it goes on. Once cuts lift that past 62, it holds nothing better and is
+//! dropped. When no node is left, 63 is the answer.
+//!
+//! # Terms
+//!
+//! - A *fractional tour* gives each edge a *share* from 0 to 1, with a sum of 2 at each vertex. Its
+//!   *support* is the edges whose share is above 0.
+//! - The *border* of a set of vertices is the edges with one end in it. A tour *crosses* it by the
+//!   sum of their shares.
+//! - To *separate* is to find cuts that a fractional tour violates.
+//! - A *kick* is a small random change to a tour, which gets local search out of a local optimum.
+//! - *Effort* is a rough count of arithmetic operations. It takes the place of a clock, so that a
+//!   search on one thread always goes the same way.
+//!
+//! # Where to read next
+//!
+//! This file shares the work among threads. `node_solver.rs` has the steps for one node, and leads
+//! to everything else. `certificate.rs` says why floating point cannot make an answer wrong.
+//! `docs/knight-search.md` has a table of all the files.
 
 mod branching;
 mod certificate;
 mod cut;
 mod frontier;
 mod graph;
-mod local;
+mod local_search;
+mod node;
+mod node_solver;
 mod parity;
-mod prover;
 mod relaxation;
 mod simplex;
 mod stars;
 mod subtours;
+mod union_find;
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard};
 
 use crate::{Distances, Tour};
-use frontier::{Frontier, Node};
+use frontier::Frontier;
 use graph::Graph;
-use local::LocalSearch;
-use prover::{Outcome, Prover};
+use local_search::LocalSearch;
+use node::Node;
+use node_solver::{NodeSolver, Outcome};
 use relaxation::Relaxation;
 
 /// The effort of one step, in arithmetic operations: a millisecond or two.
-const STEP: u64 = 1 << 20;
+const STEP_EFFORT: u64 = 1 << 20;
 
-/// The proof gets this many times the effort of kicks, and of improving rounded solutions.
+/// A worker with a node spends this many times as much effort on the proof as on kicks.
 const KICK_RATIO: u64 = 5;
+/// Likewise for the effort of improving rounded solutions.
 const ROUNDING_RATIO: u64 = 3;
+
+/// The effort of one turn of kicks, for a worker that has no node and for one that has.
+const IDLE_KICK_EFFORT: u64 = STEP_EFFORT / 8;
+const BUSY_KICK_EFFORT: u64 = STEP_EFFORT / 16;
 
 /// The search for a board's shortest tour, which any number of threads may work on.
 ///
@@ -50,13 +83,15 @@ pub struct Search {
     shared: Mutex<Shared>,
 }
 
+/// What the threads have in common, behind one lock.
 struct Shared {
     /// The shortest cycle so far, and its length.
     best: Vec<u16>,
     upper: u64,
     frontier: Frontier,
-    /// The workers that no thread runs.
-    parked: Vec<Worker>,
+    /// The workers whose threads have left. One may still have an unfinished node.
+    idle_workers: Vec<Worker>,
+    /// The seed of the latest local search, so that no two make the same kicks.
     seed: u64,
 }
 
@@ -66,28 +101,38 @@ impl Shared {
     }
 }
 
-/// What a thread works with. It outlives the thread's call, so stopping loses nothing.
+/// One thread's state. It is kept when the thread leaves [`Search::work`], so stopping loses
+/// nothing.
 #[derive(Default)]
 struct Worker {
-    prover: Option<Prover>,
+    /// The node that it is working on, if it has one.
+    solver: Option<NodeSolver>,
+    /// Its linear program, which is kept from node to node because the next is mostly similar.
     relaxation: Option<Relaxation>,
     local: Option<LocalSearch>,
     /// The effort that has gone into local search.
-    searched: u64,
+    local_effort: u64,
 }
 
 impl Search {
     /// A search that has yet to begin. O(pieces²).
     pub fn new(distances: Distances) -> Self {
         let graph = Graph::new(&distances);
-        let best = local::round(&graph, &[]);
-        // Each enemy is reached from some other piece.
+        let best = local_search::round(&graph, &[]);
+        // Each enemy is reached from some other piece, so the distances to their nearest neighbours
+        // add up to a first lower bound. Subtracting 1 wraps an enemy's 0 from itself out of the
+        // way.
         let nearest = |enemy| graph.row(enemy).iter().map(|steps| steps.wrapping_sub(1)).min();
         let lower = (1..graph.exit()).filter_map(nearest).map(|steps| u64::from(steps) + 1).sum();
         let mut frontier = Frontier::default();
         frontier.push(Node::root(&graph, lower));
-        let shared =
-            Shared { upper: graph.measure(&best), best, frontier, parked: Vec::new(), seed: 0 };
+        let shared = Shared {
+            upper: graph.cycle_length(&best),
+            best,
+            frontier,
+            idle_workers: Vec::new(),
+            seed: 0,
+        };
         Self { graph, shared: Mutex::new(shared) }
     }
 
@@ -96,18 +141,18 @@ impl Search {
     /// `stop` is asked every few milliseconds. Threads may join and leave at any time, and a later
     /// call goes on where an earlier one stopped.
     pub fn work(&self, stop: &(dyn Fn() -> bool + Sync)) {
-        let mut worker = self.lock().parked.pop().unwrap_or_default();
-        while let Some(bounds) = self.assign(&mut worker) {
+        let mut worker = self.lock().idle_workers.pop().unwrap_or_default();
+        while let Some(bounds) = self.assign_node(&mut worker) {
             if stop() {
-                return self.lock().parked.push(worker);
+                return self.lock().idle_workers.push(worker);
             }
-            let proving =
+            let proof_effort =
                 worker.relaxation.as_ref().map_or(0, |relaxation| relaxation.simplex.effort);
-            if worker.prover.is_none() {
-                self.wander(&mut worker, bounds.1, STEP / 8);
-            } else if proving / KICK_RATIO > worker.searched + STEP / 16 {
-                worker.searched += STEP / 16;
-                self.wander(&mut worker, bounds.1, STEP / 16);
+            if worker.solver.is_none() {
+                self.kick_and_descend(&mut worker, bounds.1, IDLE_KICK_EFFORT);
+            } else if proof_effort / KICK_RATIO > worker.local_effort + BUSY_KICK_EFFORT {
+                worker.local_effort += BUSY_KICK_EFFORT;
+                self.kick_and_descend(&mut worker, bounds.1, BUSY_KICK_EFFORT);
             } else {
                 self.prove(&mut worker, bounds);
             }
@@ -131,43 +176,46 @@ impl Search {
     }
 
     /// Finds `worker` a node if it has none. Returns the bounds, unless they have met.
-    fn assign(&self, worker: &mut Worker) -> Option<(u64, u64)> {
+    fn assign_node(&self, worker: &mut Worker) -> Option<(u64, u64)> {
         let shared = &mut *self.lock();
         let (lower, upper) = shared.bounds();
         if lower == upper {
             return None;
         }
-        if worker.prover.is_none() {
-            match shared.parked.iter_mut().find(|parked| parked.prover.is_some()) {
-                Some(parked) => std::mem::swap(worker, parked),
-                None => worker.prover = shared.frontier.pop(upper).map(Prover::new),
+        if worker.solver.is_none() {
+            // A node that was left unfinished comes first, along with its linear program.
+            match shared.idle_workers.iter_mut().find(|idle| idle.solver.is_some()) {
+                Some(idle) => std::mem::swap(worker, idle),
+                None => worker.solver = shared.frontier.pop(upper).map(NodeSolver::new),
             }
         }
         Some((lower, upper))
     }
 
-    /// One step on the worker's node.
+    /// Takes one step on the worker's node, and publishes any better tour or bound.
     fn prove(&self, worker: &mut Worker, bounds: (u64, u64)) {
-        let Some(prover) = &mut worker.prover else { return };
+        let Some(solver) = &mut worker.solver else { return };
         let graph = &self.graph;
         let relaxation = worker.relaxation.get_or_insert_with(|| {
             let best = self.lock().best.clone();
             Relaxation::new(graph, graph::edges(&best))
         });
-        let before = prover.bound();
-        match prover.step(graph, relaxation, bounds) {
+        let before = solver.bound();
+        match solver.step(graph, relaxation, bounds) {
             Outcome::Unfinished => {}
             Outcome::Solution(support) => {
-                let cycle = local::round(graph, support);
-                self.offer(&cycle);
+                let cycle = local_search::round(graph, support);
+                self.keep_if_shorter(&cycle);
+                // A rounded solution is worth improving unless it is as short as the program
+                // allows.
                 let goal = (relaxation.simplex.objective().ceil() as u64).max(bounds.0);
-                if graph.measure(&cycle) > goal
-                    && worker.searched <= relaxation.simplex.effort / ROUNDING_RATIO
+                if graph.cycle_length(&cycle) > goal
+                    && worker.local_effort <= relaxation.simplex.effort / ROUNDING_RATIO
                 {
-                    let mut local = self.local_search(cycle);
-                    local.descend(graph, goal, STEP);
-                    worker.searched += local.effort;
-                    self.offer(local.cycle());
+                    let mut local = self.new_local_search(cycle);
+                    local.descend(graph, goal, STEP_EFFORT);
+                    worker.local_effort += local.effort;
+                    self.keep_if_shorter(local.cycle());
                     if worker.local.as_ref().is_none_or(|old| local.length() <= old.best_length()) {
                         worker.local = Some(local);
                     }
@@ -177,39 +225,40 @@ impl Search {
                 let frontier = &mut self.lock().frontier;
                 nodes.into_iter().for_each(|node| frontier.push(node));
                 frontier.release(before);
-                worker.prover = None;
+                worker.solver = None;
                 return;
             }
         }
-        if prover.bound() > before {
+        if solver.bound() > before {
             let frontier = &mut self.lock().frontier;
-            frontier.hold(prover.bound());
+            frontier.hold(solver.bound());
             frontier.release(before);
         }
     }
 
-    /// Spends `budget` effort on kicks, from a cycle as short as the best.
-    fn wander(&self, worker: &mut Worker, upper: u64, budget: u64) {
+    /// Spends `budget` effort on looking for a tour below `upper`. A worker whose own cycle has
+    /// fallen behind starts again from the best one.
+    fn kick_and_descend(&self, worker: &mut Worker, upper: u64, budget: u64) {
         worker.local.take_if(|local| local.best_length() > upper);
         let local = worker.local.get_or_insert_with(|| {
             let best = self.lock().best.clone();
-            self.local_search(best)
+            self.new_local_search(best)
         });
-        local.wander(&self.graph, upper, budget);
+        local.kick_and_descend(&self.graph, upper, budget);
         if local.length() < upper {
-            self.offer(local.cycle());
+            self.keep_if_shorter(local.cycle());
         }
     }
 
-    fn local_search(&self, cycle: Vec<u16>) -> LocalSearch {
+    fn new_local_search(&self, cycle: Vec<u16>) -> LocalSearch {
         let shared = &mut *self.lock();
         shared.seed += 1;
         LocalSearch::new(&self.graph, cycle, shared.seed)
     }
 
     /// Keeps `cycle` if it is the shortest so far.
-    fn offer(&self, cycle: &[u16]) {
-        let length = self.graph.measure(cycle);
+    fn keep_if_shorter(&self, cycle: &[u16]) {
+        let length = self.graph.cycle_length(cycle);
         let shared = &mut *self.lock();
         if length < shared.upper {
             shared.upper = length;

@@ -1,17 +1,24 @@
 //! Finds parity cuts that a fractional tour violates, by elimination modulo 2.
 //!
-//! Round every share to 0 or 1. Each vertex and each tight set then gives an equation over the
-//! fractional edges, and each such edge one that holds but for its rounding. A sum of equations that
-//! reads 0 = 1 is a violated cut if its roundings add up to less than 1.
+//! The classic example is a triangle of edges with a share of ½, with a whole edge leaving each
+//! corner. Its border is crossed three times, which no cycle does, yet no subtour cut is violated.
+//! Parity cuts ([`Cut::parity`]) rule out such solutions.
+//!
+//! To find them, round every share to 0 or 1. Each vertex and each tight set then gives an equation
+//! modulo 2 over the fractional edges, and each such edge gives one that holds but for its
+//! rounding. A sum of equations that reads 0 = 1 is a violated cut if its roundings add up to less
+//! than 1. Gaussian elimination finds those sums. The equations of edges come last, the least
+//! rounding first, so that the sums use little of it.
 
 use bitvec::prelude::*;
 
 use super::cut::{Cut, Set};
-use super::graph::{Edge, Partition, Support, TOLERANCE};
+use super::graph::{Edge, Support, TOLERANCE};
+use super::union_find::UnionFind;
 
 /// The most rounding that leaves a cut worth having.
 const MAX_SLACK: f64 = 0.9;
-const WORD: usize = usize::BITS as usize;
+const WORD_BITS: usize = usize::BITS as usize;
 
 /// Where an equation comes from.
 #[derive(Clone, Copy)]
@@ -36,6 +43,7 @@ pub(super) fn separate(
     tight.dedup();
 
     let mut system = System::new(fractional.len(), vertices + tight.len() + fractional.len());
+    // At each vertex, its fractional edges as their column and their other end.
     let mut incident = vec![Vec::new(); vertices];
     for (column, (edge, _)) in fractional.iter().enumerate() {
         let (a, b) = edge.ends();
@@ -74,7 +82,7 @@ pub(super) fn separate(
     let cuts = found
         .iter()
         .take(2 * limit)
-        .filter_map(|(_, sources)| assemble(vertices, support, sources));
+        .filter_map(|(_, sources)| cut_from_contradiction(vertices, support, sources));
     cuts.take(limit).collect()
 }
 
@@ -85,6 +93,7 @@ struct System<'a> {
     sources: Vec<Source<'a>>,
     /// For each column, the row that begins with it, or zeros.
     rows: Vec<usize>,
+    /// The equation that is being reduced.
     row: Vec<usize>,
     /// The sums that read 0 = 1, each with its slack.
     contradictions: Vec<(f64, Vec<Source<'a>>)>,
@@ -92,8 +101,9 @@ struct System<'a> {
 
 impl<'a> System<'a> {
     fn new(columns: usize, sources: usize) -> Self {
-        let words = (columns + 1 + sources).div_ceil(WORD);
-        let (rows, row) = (vec![0; columns * words], vec![0; words]);
+        let words = (columns + 1 + sources).div_ceil(WORD_BITS);
+        let rows = vec![0; columns * words];
+        let row = vec![0; words];
         Self {
             columns,
             sources: Vec::with_capacity(sources),
@@ -103,12 +113,14 @@ impl<'a> System<'a> {
         }
     }
 
+    /// Reduces an equation by the rows so far. It becomes a new row if a column is left, and is
+    /// recorded as a contradiction if only the right side is.
     fn add(&mut self, source: Source<'a>, columns: impl Iterator<Item = usize>, right_side: usize) {
         let words = self.row.len();
         self.row.fill(0);
         let own = self.columns + 1 + self.sources.len();
         for bit in columns.chain([own]).chain((right_side % 2 == 1).then_some(self.columns)) {
-            self.row[bit / WORD] |= 1 << (bit % WORD);
+            self.row[bit / WORD_BITS] |= 1 << (bit % WORD_BITS);
         }
         self.sources.push(source);
         let mut word = 0;
@@ -116,7 +128,7 @@ impl<'a> System<'a> {
             while self.row[word] == 0 {
                 word += 1;
             }
-            let first = word * WORD + self.row[word].trailing_zeros() as usize;
+            let first = word * WORD_BITS + self.row[word].trailing_zeros() as usize;
             if first >= self.columns {
                 break first;
             }
@@ -142,8 +154,13 @@ impl<'a> System<'a> {
 
 /// The cut of a contradiction: its vertices are the handle, and edges that were rounded up and
 /// would be odd become further sets.
-fn assemble(vertices: usize, support: &Support, sources: &[Source<'_>]) -> Option<Cut> {
-    let (mut in_handle, mut sets) = (vec![false; vertices], Vec::new());
+fn cut_from_contradiction(
+    vertices: usize,
+    support: &Support,
+    sources: &[Source<'_>],
+) -> Option<Cut> {
+    let mut in_handle = vec![false; vertices];
+    let mut sets = Vec::new();
     let mut marks = vec![0_u64; vertices];
     for &source in sources {
         match source {
@@ -157,24 +174,27 @@ fn assemble(vertices: usize, support: &Support, sources: &[Source<'_>]) -> Optio
         }
     }
 
-    // A path of whole edges with both ends in the handle had better lie in it altogether.
+    // A path of whole edges with both ends in the handle is moved into it altogether, which saves
+    // the teeth at its ends.
     let is_whole = |share: f64| share > 1.0 - TOLERANCE;
-    let mut paths = Partition::new(vertices);
+    let mut paths = UnionFind::new(vertices);
     for &(edge, _) in support.iter().filter(|(_, share)| is_whole(*share)) {
         paths.join(edge);
     }
     let mut ends_inside = vec![0_u8; vertices];
     (0..vertices)
         .filter(|&vertex| in_handle[vertex])
-        .for_each(|end| ends_inside[paths.leader(end)] += 1);
-    (0..vertices).for_each(|vertex| in_handle[vertex] |= ends_inside[paths.leader(vertex)] == 2);
+        .for_each(|end| ends_inside[paths.root(end)] += 1);
+    (0..vertices).for_each(|vertex| in_handle[vertex] |= ends_inside[paths.root(vertex)] == 2);
 
     let is_odd = |edge: Edge| {
         let (a, b) = edge.ends();
         in_handle[a] ^ in_handle[b] ^ ((marks[a] & marks[b]).count_ones() % 2 == 1)
     };
     let mut teeth: Vec<Set> = Vec::new();
-    let (mut paths, mut on_paths) = (Partition::new(vertices), Vec::new());
+    // Odd edges that are whole and touch each other make one tooth together.
+    let mut paths = UnionFind::new(vertices);
+    let mut on_paths = Vec::new();
     for &(edge, share) in support.iter().filter(|&&(edge, share)| share > 0.5 && is_odd(edge)) {
         let ends = [edge.ends().0 as u16, edge.ends().1 as u16];
         if is_whole(share) {
@@ -185,14 +205,14 @@ fn assemble(vertices: usize, support: &Support, sources: &[Source<'_>]) -> Optio
         }
     }
     let mut on_paths: Vec<_> =
-        on_paths.iter().map(|&vertex| (paths.leader(vertex.into()), vertex)).collect();
+        on_paths.iter().map(|&vertex| (paths.root(vertex.into()), vertex)).collect();
     on_paths.sort_unstable();
     on_paths.dedup();
     let paths = on_paths.chunk_by(|a, b| a.0 == b.0).filter(|path| path.len() < vertices);
     teeth.extend(paths.map(|path| path.iter().map(|&(_, vertex)| vertex).collect()));
     sets.extend(teeth.iter().map(Vec::as_slice));
 
-    // The handle's complement has the same odd edges.
+    // The handle's complement has the same odd edges, so the smaller of the two is taken.
     let side = 2 * in_handle.iter().filter(|&&inside| inside).count() <= vertices;
     let handle: Set =
         (0..vertices as u16).filter(|&vertex| in_handle[usize::from(vertex)] == side).collect();

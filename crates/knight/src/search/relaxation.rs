@@ -1,31 +1,45 @@
-//! The linear program of a node: two edges at each vertex, the cuts, and only the likely edges.
+//! The linear program of a node, in terms of edges and cuts.
+//!
+//! It has a variable from 0 to 1 for each edge, a row for each vertex whose edges must add up to 2,
+//! and a row for each cut. A thousand enemies have half a million edges, so it holds only the
+//! likely ones, at first those between near neighbours. The certificate looks at all edges, and
+//! names any that should be added. Cuts that have not been needed for a while are dropped again.
+//!
+//! This file translates between edges and cuts on one side, and the numbered variables and rows of
+//! [`Simplex`] on the other.
 
 use std::sync::Arc;
 
-use super::STEP;
+use super::STEP_EFFORT;
 use super::cut::{Cut, Set};
-use super::frontier::{Node, Question};
 use super::graph::{Edge, Graph, TOLERANCE};
+use super::node::{Disjunction, Node};
 use super::simplex::{Simplex, retain_marked};
 
-/// The most by which the costs of a tour's edges are lowered altogether, to break ties.
+/// Distances tie so often that the program has many optima. Tiny discounts on the edges pick one,
+/// and this is the most that they add up to on a tour.
 const PERTURBATION: f64 = 0.01;
 /// The edges that each vertex starts with.
 const FIRST_NEIGHBOURS: usize = 5;
 /// A cut that has been idle for this many solutions may go.
 const MAX_IDLE: u32 = 3;
+/// Idle cuts are dropped once there are this many, and an eighth of all cuts besides.
+const MIN_DROPPED: usize = 8;
 const ABSENT: u32 = u32::MAX;
 
+/// A cut in the program.
 pub(super) struct Row {
     pub(super) cut: Arc<Cut>,
     pub(super) marks: Vec<u64>,
     /// The least and the most that the row adds up to on a tour of the node.
     pub(super) range: (u32, u32),
+    /// The solutions in a row that did not need it.
     idle: u32,
 }
 
 impl Row {
-    /// The range of all tours. None has an edge whose coefficient is above the cut's least sum.
+    /// The range that holds for every tour. A tour has as many edges as there are vertices, and no
+    /// edge's coefficient is above the cut's least sum.
     fn full_range(&self) -> (u32, u32) {
         (self.cut.least(), self.cut.least() * self.marks.len() as u32)
     }
@@ -40,7 +54,7 @@ pub(super) struct Relaxation {
     vertices: usize,
     /// The rows that follow those of the vertices.
     rows: Vec<Row>,
-    /// The edge of each variable that is not logical.
+    /// The edge of each variable, or `None` for a row's logical variable.
     edges: Vec<Option<Edge>>,
     /// The variable of each pair of vertices, or `ABSENT`.
     variables: Vec<u32>,
@@ -88,9 +102,10 @@ impl Relaxation {
         edge.ends().0 * self.vertices + edge.ends().1
     }
 
-    /// Turns this into the program of `node`. False if that takes another call.
+    /// Turns this into the program of `node`. Returns false if a step's effort ran out first, and
+    /// must then be called again.
     pub(super) fn load(&mut self, graph: &Graph, node: &Node) -> bool {
-        let deadline = self.simplex.effort + STEP;
+        let deadline = self.simplex.effort + STEP_EFFORT;
         node.taken.iter().chain(&node.likely).for_each(|&edge| self.add_edge(graph, edge));
         self.restrict(node);
         for cut in &node.cuts {
@@ -112,16 +127,20 @@ impl Relaxation {
         true
     }
 
-    /// The variable that `question` is about, and its bounds under each answer.
-    pub(super) fn pose(&mut self, question: &Question) -> (usize, [(f64, f64); 2]) {
-        match question {
-            Question::Edge(edge) => {
+    /// The variable that `disjunction` is about, and its bounds in each half.
+    pub(super) fn branching_variable(
+        &mut self,
+        disjunction: &Disjunction,
+    ) -> (usize, [(f64, f64); 2]) {
+        match disjunction {
+            Disjunction::Edge(edge) => {
                 (self.variable(*edge).expect("the edge is in use"), [(0.0, 0.0), (1.0, 1.0)])
             }
-            Question::Border(cut, most) => {
+            Disjunction::Border(cut, most) => {
                 let row = self.row_of(cut);
                 let variable = self.simplex.logical(self.vertices + row);
-                let ((lower, upper), most) = (self.simplex.bounds(variable), f64::from(*most));
+                let (lower, upper) = self.simplex.bounds(variable);
+                let most = f64::from(*most);
                 (variable, [(lower, most), (most + 2.0, upper)])
             }
         }
@@ -155,8 +174,8 @@ impl Relaxation {
         }
         self.variables[slot] = self.edges.len() as u32;
         self.edges.push(Some(edge));
-        let discount =
-            f64::from(edge.lot()) / f64::from(u32::MAX) * PERTURBATION / self.vertices as f64;
+        let discount = f64::from(edge.tie_breaker()) / f64::from(u32::MAX) * PERTURBATION
+            / self.vertices as f64;
         let ends = [(edge.ends().0, 1.0), (edge.ends().1, 1.0)];
         let cuts =
             (self.vertices..).zip(&self.rows).map(|(at, row)| (at, row.coefficient(edge) as f32));
@@ -165,7 +184,7 @@ impl Relaxation {
         self.simplex.add_column(graph.length(edge) as f64 - discount, coefficients);
     }
 
-    /// Adds the `cuts` that are new, in place of idle ones. False if none is.
+    /// Drops idle cuts, and adds those of `cuts` that are new. Returns false if none is.
     pub(super) fn add_cuts(&mut self, cuts: impl Iterator<Item = Cut>) -> bool {
         self.drop_idle();
         let before = self.rows.len();
@@ -197,7 +216,7 @@ impl Relaxation {
                 && simplex.is_basic(logical(row))
         };
         let idle = (0..self.rows.len()).filter(|&row| is_idle(row));
-        if idle.clone().count() < 8 + self.rows.len() / 8 {
+        if idle.clone().count() < MIN_DROPPED + self.rows.len() / 8 {
             return;
         }
         let is_needed = |variable| simplex.is_basic(variable) || simplex.bounds(variable).1 > 0.0;
@@ -218,7 +237,7 @@ impl Relaxation {
     }
 
     /// Reads an optimal solution into `support`, and notes which cuts it does not need.
-    pub(super) fn read(&mut self, support: &mut Vec<(Edge, f64)>) {
+    pub(super) fn read_solution(&mut self, support: &mut Vec<(Edge, f64)>) {
         for (at, row) in (self.vertices..).zip(&mut self.rows) {
             row.idle =
                 if self.simplex.is_basic(self.simplex.logical(at)) { row.idle + 1 } else { 0 };

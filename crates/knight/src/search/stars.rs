@@ -1,31 +1,41 @@
 //! Finds star cuts that a fractional tour violates, where the enemies stand in long lines.
 //!
-//! A tour that crosses a border along three lines must cross it once more. A fractional one gets by
-//! with a third of that at each border, and parity cuts mend only one border at a time. Here the
-//! lines are the teeth, and the handles are borders that sweep along them.
+//! Take three long rows of enemies, and a border that cuts across them. A tour that follows all
+//! three rows over that border must cross it a fourth time, because crossings are even. A
+//! fractional tour avoids most of that cost, at every such border along the rows, and a parity cut
+//! mends only one border at a time. A star cut ([`Cut::star`]) mends them all at once: the lines
+//! are its teeth, and its handles are nested borders that move along them.
+//!
+//! [`find_lines`] guesses the lines from the short edges in use, and [`sweep_order`] sorts the
+//! pieces along them. A dynamic program, [`Sweep::best_borders`], then picks the borders.
 
-use super::cut::{Cut, Set, crossed};
-use super::graph::{Graph, KNIGHT, Partition, Support, TOLERANCE};
+use super::cut::{Cut, Set, least_crossings};
+use super::graph::{Graph, KNIGHT, Support, TOLERANCE};
+use super::union_find::UnionFind;
 
 /// The fewest pieces in a line, and the most lines.
 const MIN_LINE: usize = 5;
 const MAX_LINES: usize = 8;
-/// A cut's teeth begin and end at these parts of the sweep.
+/// The sweep is divided into this many equal parts, and a cut is tried for each run of them.
 const PARTS: usize = 8;
+/// A cut that is violated by less is not worth a row.
 const MIN_VIOLATION: f64 = 0.3;
 
 /// At most `limit` violated cuts.
 pub(super) fn separate(graph: &Graph, support: &Support, limit: usize) -> Vec<Cut> {
     let mut found = Vec::new();
-    for lines in lines(graph, support) {
+    for lines in find_lines(graph, support) {
         let order = sweep_order(graph, &lines);
-        // The edge from the knight to the exit can be one more line, where that makes them odd.
+        // The edge from the knight to the exit can act as one more line. With an odd number of
+        // lines, the exit goes next to the knight, so that the edge crosses almost no border. With
+        // an even number it goes to either end, which makes the number odd on that side of the
+        // knight.
         let knight = order.iter().take_while(|&&piece| usize::from(piece) != KNIGHT).count();
         let places = if lines.len() % 2 == 1 { vec![knight] } else { vec![0, order.len()] };
         for place in places {
             let mut order = order.clone();
             order.insert(place, graph.exit() as u16);
-            found.extend(Sweep::new(support, order, &lines).stars(support));
+            found.extend(Sweep::new(support, order, &lines).violated_cuts(support));
         }
     }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -33,20 +43,21 @@ pub(super) fn separate(graph: &Graph, support: &Support, limit: usize) -> Vec<Cu
     found.into_iter().take(limit).map(|(_, cut)| cut).collect()
 }
 
-/// For each length at which they are few, the large groups of enemies that the edges of `support`
-/// up to that length connect.
-fn lines(graph: &Graph, support: &Support) -> Vec<Vec<Set>> {
+/// Guesses at the lines. The edges of `support` are joined in order of length, and whenever only a
+/// few groups are left, the large ones among them are one guess.
+fn find_lines(graph: &Graph, support: &Support) -> Vec<Vec<Set>> {
     let mut edges: Vec<_> = support.iter().map(|&(edge, _)| edge).collect();
     edges.retain(|edge| edge.ends().0 != KNIGHT && edge.ends().1 != graph.exit());
     edges.sort_by_key(|&edge| graph.length(edge));
-    let (mut groups, mut count) = (Partition::new(graph.exit()), graph.exit());
+    let mut groups = UnionFind::new(graph.exit());
+    let mut count = graph.exit();
     let mut choices = Vec::new();
     for level in edges.chunk_by(|&a, &b| graph.length(a) == graph.length(b)) {
         let joined = level.iter().filter(|&&edge| groups.join(edge)).count();
         count -= joined;
         if joined > 0 && count <= 2 * MAX_LINES {
             let mut lines = vec![Set::new(); graph.exit()];
-            (0..graph.exit()).for_each(|piece| lines[groups.leader(piece)].push(piece as u16));
+            (0..graph.exit()).for_each(|piece| lines[groups.root(piece)].push(piece as u16));
             lines.retain(|line| line.len() >= MIN_LINE);
             choices.extend((2..=MAX_LINES).contains(&lines.len()).then_some(lines));
         }
@@ -64,11 +75,14 @@ fn sweep_order(graph: &Graph, lines: &[Set]) -> Set {
     let first = farthest(longest, longest[0]);
     let last = farthest(longest, first);
     let mut order: Set = (0..graph.exit() as u16).collect();
-    // In a plane, this is the order of their shadows on the longest line.
+    // In a plane, this difference of squares orders the pieces by their projection on the longest
+    // line.
     order.sort_by_key(|&piece| distance(first, piece).pow(2) - distance(last, piece).pow(2));
-    // Seen from another line, neighbours may have changed places.
+    // A knight's distances are not quite a plane's, so each line's pieces are sorted again among
+    // their own places, by the distance from that line's end.
     for line in lines {
-        let (end, mut sorted) = (farthest(line, farthest(line, first)), line.clone());
+        let end = farthest(line, farthest(line, first));
+        let mut sorted = line.clone();
         sorted.sort_by_key(|&piece| distance(end, piece));
         let places = order.iter_mut().filter(|piece| line.binary_search(piece).is_ok());
         places.zip(sorted).for_each(|(place, piece)| *place = piece);
@@ -76,7 +90,8 @@ fn sweep_order(graph: &Graph, lines: &[Set]) -> Set {
     order
 }
 
-/// All vertices in a row. A *border* is a number of them: those before it make a handle.
+/// All vertices in order along the lines. Border number k has the first k of them on one side, and
+/// those make a handle.
 struct Sweep {
     order: Set,
     /// The place of each vertex.
@@ -106,17 +121,17 @@ impl Sweep {
     }
 
     /// The violated cuts of some stretches, each with its violation.
-    fn stars(&self, support: &Support) -> Vec<(f64, Cut)> {
+    fn violated_cuts(&self, support: &Support) -> Vec<(f64, Cut)> {
         let vertices = self.order.len();
         let mut found = Vec::new();
         // Less than one crossing in all is left to the parity cuts.
-        if self.handles(0, vertices).0 < 1.0 {
+        if self.best_borders(0, vertices).0 < 1.0 {
             return found;
         }
         for (first, last) in (0..PARTS).flat_map(|a| (a + 1..=PARTS).map(move |b| (a, b))) {
             let (first, last) = (vertices * first / PARTS, vertices * last / PARTS);
-            let (lack, borders) = self.handles(first, last);
-            if lack < MIN_VIOLATION {
+            let (shortfall, borders) = self.best_borders(first, last);
+            if shortfall < MIN_VIOLATION {
                 continue;
             }
             let mut teeth = vec![Set::new(); MAX_LINES];
@@ -135,31 +150,36 @@ impl Sweep {
         found
     }
 
-    /// The most crossings that some borders between two places lack, and those borders, last first.
-    fn handles(&self, first: usize, last: usize) -> (f64, Vec<usize>) {
+    /// Chooses borders between two places so that the fractional tour falls shortest of the
+    /// crossings that a cycle needs. Returns that total shortfall, and the borders, the last one
+    /// first.
+    fn best_borders(&self, first: usize, last: usize) -> (f64, Vec<usize>) {
         let (knight, exit) = (self.places[KNIGHT], self.places[self.order.len() - 1]);
+        // For each place, the lines that have a piece there or later.
         let mut beyond = vec![0; last + 1];
         (first..last).rev().for_each(|place| beyond[place] = beyond[place + 1] | self.lines[place]);
-        // The most that some borders up to each one lack, and the last step to that: a border, and
-        // how far the others may go.
+        // For each border, the greatest shortfall of a choice up to it, and that choice's last
+        // step: a border, and the latest place for the border before it.
         let mut best = vec![(0.0, None); last];
         for border in first + 1..last {
             best[border] = best[border - 1];
-            let (tied, mut passed) = ((knight < border) != (exit < border), 0);
+            let tied = (knight < border) != (exit < border);
+            // The lines that have a piece between `before` and the border, and one beyond it.
+            let mut passed = 0;
             for before in (first..border).rev() {
                 passed |= self.lines[before] & beyond[border];
-                let least = crossed(passed.count_ones(), tied);
-                let lack = best[before].0 + f64::from(least) - self.crossings[border];
-                if lack > best[border].0 + TOLERANCE {
-                    best[border] = (lack, Some((border, before)));
+                let least = least_crossings(passed.count_ones(), tied);
+                let shortfall = best[before].0 + f64::from(least) - self.crossings[border];
+                if shortfall > best[border].0 + TOLERANCE {
+                    best[border] = (shortfall, Some((border, before)));
                 }
                 if passed == beyond[border] {
                     break;
                 }
             }
         }
-        let (lack, end) = best[last - 1];
+        let (shortfall, end) = best[last - 1];
         let steps = std::iter::successors(end, |&(_, before)| best[before].1);
-        (lack, steps.map(|(border, _)| border).collect())
+        (shortfall, steps.map(|(border, _)| border).collect())
     }
 }

@@ -1,61 +1,88 @@
 //! Branch and cut on one node, in steps short enough to stop between.
+//!
+//! The work is a state machine, so that a thread can leave after any step. A node goes through
+//! these [`Phase`]s:
+//!
+//! 1. **Load** the node into the worker's linear program.
+//! 2. **Solve** the program.
+//! 3. Add violated **subtour** cuts and solve again, until there are none.
+//! 4. **Certify** the bound in integers, over all edges. That may drop the node, decide edges, or
+//!    name edges that the program lacks, and then it is solved again.
+//! 5. Add **strong cuts**, the star and parity cuts, and solve again, for as long as they help.
+//! 6. **Branch**: choose how to split the node, and hand back its halves.
 
-use super::branching::{self, Trials};
+use super::branching::{self, StrongBranching};
 use super::certificate::Certificate;
 use super::cut::{Cut, Set};
-use super::frontier::{Node, Question};
 use super::graph::{Edge, Graph, Support};
+use super::node::{Disjunction, Node};
 use super::relaxation::Relaxation;
 use super::simplex::Status;
-use super::{STEP, parity, stars, subtours};
+use super::{STEP_EFFORT, parity, stars, subtours};
 
 /// How far the relaxation must pass the target for the rounded duals to prove it.
-const MARGIN: f64 = 0.01;
+const CUTOFF_MARGIN: f64 = 0.01;
+/// The margin once a certificate has fallen short.
+const WIDE_CUTOFF_MARGIN: f64 = 0.5;
 /// The most rounds of cuts between two certificates.
 const CERTIFY_PERIOD: u32 = 12;
-/// A solution that takes more steps than this for each vertex is going in circles.
-const MAX_STEPS: usize = 50;
-/// The most subtour cuts in one round, and the most star cuts.
-const MAX_CUTS: usize = 100;
-const MAX_STARS: usize = 4;
+/// A simplex run that takes more steps than this for each vertex is taken to be cycling.
+const MAX_STEPS_PER_VERTEX: usize = 50;
+/// The most cuts of each kind that one round adds.
+const MAX_SUBTOUR_CUTS: usize = 100;
+const MAX_STAR_CUTS: usize = 4;
+/// The limit on parity cuts is this number, and one more for every so many vertices.
+const BASE_PARITY_CUTS: usize = 10;
+const VERTICES_PER_PARITY_CUT: usize = 20;
 /// Star and parity cuts go on while this many rounds close `MIN_PROGRESS` of the gap.
-const PATIENCE: usize = 3;
+const PROGRESS_ROUNDS: usize = 3;
 const MIN_PROGRESS: f64 = 0.15;
+/// A gap of more moves than this counts as this many.
+const MAX_COUNTED_GAP: f64 = 2.0;
+/// The effort for each vertex that is charged for a round of subtour cuts, and of strong cuts.
+const SUBTOUR_EFFORT: u64 = 100;
+const STRONG_CUT_EFFORT: u64 = 200;
 
 /// What a step has led to.
 pub(super) enum Outcome<'a> {
     Unfinished,
     /// A fractional tour, worth rounding.
     Solution(&'a Support),
-    /// All tours of the node that beat the upper bound are in these nodes, the likeliest last.
+    /// The node is finished. All its tours that beat the upper bound are in these nodes, the most
+    /// promising last. There are none if it was ruled out.
     Replaced(Vec<Node>),
 }
 
+/// What the next step does.
 enum Phase {
     Load,
     /// With the steps that it has taken.
     Solve(usize),
     Subtours,
+    /// With how the simplex run ended, and the certificate once it is begun.
     Certify(Status, Option<Certificate>),
     StrongCuts,
-    Branch(Trials),
+    Branch(StrongBranching),
 }
 
 /// The work on one node.
-pub(super) struct Prover {
+pub(super) struct NodeSolver {
     node: Node,
     phase: Phase,
+    /// The latest solution of the program.
     support: Vec<(Edge, f64)>,
-    /// The tight sets of `support`, if it has no subtour.
+    /// Sets whose borders `support` crosses exactly twice. `None` while it may violate a subtour
+    /// cut.
     tight: Option<Vec<Set>>,
+    /// The rounds of subtour cuts so far.
     rounds: u32,
     /// The optimum before each round of star or parity cuts.
-    history: Vec<f64>,
+    optima: Vec<f64>,
     /// How often the certificate has fallen short of the simplex method's claim.
     failures: u32,
 }
 
-impl Prover {
+impl NodeSolver {
     pub(super) fn new(node: Node) -> Self {
         let support = Vec::new();
         Self {
@@ -64,7 +91,7 @@ impl Prover {
             support,
             tight: None,
             rounds: 0,
-            history: Vec::new(),
+            optima: Vec::new(),
             failures: 0,
         }
     }
@@ -73,7 +100,7 @@ impl Prover {
         self.node.bound
     }
 
-    /// Works for about [`STEP`] effort at most, given the search's two bounds.
+    /// Works for about [`STEP_EFFORT`] effort at most, given the search's two bounds.
     pub(super) fn step(
         &mut self,
         graph: &Graph,
@@ -84,39 +111,54 @@ impl Prover {
             return Outcome::Replaced(Vec::new());
         }
         let target = self.node.target(upper);
-        let cutoff = target as f64 + if self.failures == 0 { MARGIN } else { 0.5 };
+        let cutoff =
+            target as f64 + if self.failures == 0 { CUTOFF_MARGIN } else { WIDE_CUTOFF_MARGIN };
+        // Unless an arm sets another phase, the next step solves the program.
         match std::mem::replace(&mut self.phase, Phase::Solve(0)) {
             Phase::Load => {
                 if !relaxation.load(graph, &self.node) {
                     self.phase = Phase::Load;
                 }
             }
-            Phase::Solve(steps) => match relaxation.simplex.solve(cutoff, STEP) {
-                Status::Paused if steps > MAX_STEPS * graph.vertices() => {
+            Phase::Solve(steps) => match relaxation.simplex.solve(cutoff, STEP_EFFORT) {
+                Status::Paused if steps > MAX_STEPS_PER_VERTEX * graph.vertices() => {
                     return self.recover(relaxation);
                 }
                 Status::Paused => self.phase = Phase::Solve(steps + 1),
                 Status::CutOff => self.phase = Phase::Certify(Status::CutOff, None),
                 Status::Optimal => self.phase = Phase::Subtours,
             },
-            Phase::Subtours => return self.cut_subtours(graph, relaxation),
+            Phase::Subtours => return self.add_subtour_cuts(graph, relaxation),
             Phase::Certify(status, certificate) => {
                 let gap = cutoff - relaxation.simplex.objective();
                 let mut certificate = certificate
                     .unwrap_or_else(|| Certificate::new(graph, relaxation, &self.node, gap));
                 let mut effort = 0;
-                let done =
-                    certificate.advance(graph, relaxation.rows(), &self.node, &mut effort, STEP);
+                let done = certificate.advance(
+                    graph,
+                    relaxation.rows(),
+                    &self.node,
+                    &mut effort,
+                    STEP_EFFORT,
+                );
                 relaxation.simplex.effort += effort;
                 if done {
-                    return self.conclude(graph, relaxation, &certificate, status, (lower, target));
+                    return self.apply_certificate(
+                        graph,
+                        relaxation,
+                        &certificate,
+                        status,
+                        (lower, target),
+                    );
                 }
                 self.phase = Phase::Certify(status, Some(certificate));
             }
-            Phase::StrongCuts => return self.cut_strongly(graph, relaxation, cutoff),
+            Phase::StrongCuts => return self.add_strong_cuts(graph, relaxation, cutoff),
             Phase::Branch(mut trials) => match trials.advance(relaxation, cutoff) {
                 Some(best) => {
-                    return Outcome::Replaced(best.split(self.bequeath(relaxation)).into());
+                    return Outcome::Replaced(
+                        best.split(self.node_with_warm_start(relaxation)).into(),
+                    );
                 }
                 None => self.phase = Phase::Branch(trials),
             },
@@ -124,16 +166,21 @@ impl Prover {
         Outcome::Unfinished
     }
 
-    fn cut_subtours(&mut self, graph: &Graph, relaxation: &mut Relaxation) -> Outcome<'_> {
+    fn add_subtour_cuts(&mut self, graph: &Graph, relaxation: &mut Relaxation) -> Outcome<'_> {
         let vertices = graph.vertices();
-        relaxation.read(&mut self.support);
-        let borders = subtours::examine(vertices, &self.support);
-        relaxation.simplex.effort += 100 * vertices as u64;
+        relaxation.read_solution(&mut self.support);
+        let borders = subtours::separate(vertices, &self.support);
+        relaxation.simplex.effort += SUBTOUR_EFFORT * vertices as u64;
         self.rounds += 1;
         self.tight = None;
+        // Now and then a certificate comes before the cuts are done, since it raises the bound and
+        // rules out edges.
         if !self.rounds.is_multiple_of(CERTIFY_PERIOD) || borders.violated.is_empty() {
-            let cuts =
-                borders.violated.iter().take(MAX_CUTS).map(|set| Cut::subtour(vertices, set));
+            let cuts = borders
+                .violated
+                .iter()
+                .take(MAX_SUBTOUR_CUTS)
+                .map(|set| Cut::subtour(vertices, set));
             if !borders.violated.is_empty() && relaxation.add_cuts(cuts) {
                 return Outcome::Unfinished;
             }
@@ -143,8 +190,9 @@ impl Prover {
         Outcome::Solution(&self.support)
     }
 
-    /// Draws the consequences of a finished certificate.
-    fn conclude(
+    /// Raises the node's bound and decides edges by a finished certificate, and chooses what comes
+    /// next.
+    fn apply_certificate(
         &mut self,
         graph: &Graph,
         relaxation: &mut Relaxation,
@@ -166,35 +214,42 @@ impl Prover {
         if !missing.is_empty() {
             return Outcome::Unfinished;
         }
+        // The simplex method claimed that the node can be dropped, and the certificate does not
+        // bear it out.
         if status == Status::CutOff {
             return self.recover(relaxation);
         }
         if self.tight.is_none() {
             return Outcome::Unfinished;
         }
+        // The first split is on the parity of the length, because all later bounds then round up to
+        // it.
         if self.node.parity.is_none() {
-            let node = self.bequeath(relaxation);
+            let node = self.node_with_warm_start(relaxation);
             let halves = [(node.clone(), 0), (node, 1)].into_iter();
             return Outcome::Replaced(
                 halves.filter_map(|(node, parity)| node.with_parity(graph, parity)).collect(),
             );
         }
         if self.node.bound > before.max(lower) {
-            // Another node is more promising now.
-            return Outcome::Replaced(vec![self.bequeath(relaxation)]);
+            // The bound has risen past the search's lower bound, so the node goes back to wait for
+            // its turn.
+            return Outcome::Replaced(vec![self.node_with_warm_start(relaxation)]);
         }
         self.phase = Phase::StrongCuts;
         Outcome::Unfinished
     }
 
-    /// Rounding errors have misled the simplex method. Corrects them, and in the end does without.
+    /// Responds to rounding errors that have misled the simplex method. The first time it corrects
+    /// them, and the second time it starts the basis afresh. After that it splits on any free edge,
+    /// which needs no program and so always makes progress.
     fn recover(&mut self, relaxation: &mut Relaxation) -> Outcome<'_> {
         self.failures += 1;
         match (self.failures, self.node.free.first()) {
             (1, _) => relaxation.simplex.refresh(),
             (2, _) => relaxation.simplex.restart(),
             (_, Some(&edge)) => {
-                return Outcome::Replaced(self.node.clone().split(Question::Edge(edge)).into());
+                return Outcome::Replaced(self.node.clone().split(Disjunction::Edge(edge)).into());
             }
             // At most one tour is left, which rounding returns.
             (3, None) => {
@@ -207,47 +262,53 @@ impl Prover {
     }
 
     /// Adds star or parity cuts for as long as they close the gap quickly, and then branches.
-    fn cut_strongly(
+    fn add_strong_cuts(
         &mut self,
         graph: &Graph,
         relaxation: &mut Relaxation,
         cutoff: f64,
     ) -> Outcome<'_> {
-        let (vertices, optimum) = (graph.vertices(), relaxation.simplex.objective());
-        let earlier = self.history.iter().rev().nth(PATIENCE - 1);
-        let pays = earlier
-            .is_none_or(|earlier| optimum - earlier > MIN_PROGRESS * (cutoff - optimum).min(2.0));
-        if pays && relaxation.rows().len() < vertices + MAX_CUTS {
-            self.history.push(optimum);
-            // Parity cuts would nibble at what a star cut takes whole, and slow the simplex method.
-            let mut cuts = stars::separate(graph, &self.support, MAX_STARS);
+        let vertices = graph.vertices();
+        let optimum = relaxation.simplex.objective();
+        let earlier = self.optima.iter().rev().nth(PROGRESS_ROUNDS - 1);
+        let is_progressing = earlier.is_none_or(|earlier| {
+            optimum - earlier > MIN_PROGRESS * (cutoff - optimum).min(MAX_COUNTED_GAP)
+        });
+        if is_progressing && relaxation.rows().len() < vertices + MAX_SUBTOUR_CUTS {
+            self.optima.push(optimum);
+            // Star cuts come first. One does the work of many parity cuts, which would slow the
+            // simplex method.
+            let mut cuts = stars::separate(graph, &self.support, MAX_STAR_CUTS);
             if cuts.is_empty() {
                 let mut tight = self.tight.take().unwrap_or_default();
                 tight.extend(relaxation.tight_sets());
-                cuts = parity::separate(vertices, &self.support, tight, 10 + vertices / 20);
+                let limit = BASE_PARITY_CUTS + vertices / VERTICES_PER_PARITY_CUT;
+                cuts = parity::separate(vertices, &self.support, tight, limit);
             }
-            relaxation.simplex.effort += 200 * vertices as u64;
+            relaxation.simplex.effort += STRONG_CUT_EFFORT * vertices as u64;
             if relaxation.add_cuts(cuts.into_iter()) {
                 return Outcome::Unfinished;
             }
         }
-        if let Some(ends) = branching::rival_ends(graph, &self.support) {
-            return Outcome::Replaced(self.bequeath(relaxation).split_ends(graph, ends).into());
+        if let Some(ends) = branching::distant_last_captures(graph, &self.support) {
+            return Outcome::Replaced(
+                self.node_with_warm_start(relaxation).split_by_last_capture(graph, ends).into(),
+            );
         }
-        match Trials::new(graph, relaxation, &self.support) {
+        match StrongBranching::new(graph, relaxation, &self.support) {
             Some(trials) => self.phase = Phase::Branch(trials),
             None => return self.recover(relaxation),
         }
         Outcome::Unfinished
     }
 
-    /// The node, with what another relaxation needs to take it up.
-    fn bequeath(&self, relaxation: &Relaxation) -> Node {
+    /// A copy of the node with this solution's edges and cuts, from which any worker's program can
+    /// start.
+    fn node_with_warm_start(&self, relaxation: &Relaxation) -> Node {
         let likely = self.support.iter().map(|&(edge, _)| edge).collect();
-        let (taken, free) = (self.node.taken.clone(), self.node.free.clone());
         Node {
-            taken,
-            free,
+            taken: self.node.taken.clone(),
+            free: self.node.free.clone(),
             crossings: self.node.crossings.clone(),
             likely,
             cuts: relaxation.binding_cuts(),
@@ -258,7 +319,7 @@ impl Prover {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{graph, local};
+    use super::super::{graph, local_search};
     use super::*;
     use crate::{Board, DistanceMethod, Distances, Square};
 
@@ -292,29 +353,32 @@ mod tests {
             let board =
                 Board::new(3 * pitch, 3 * count, Square::new(pitch + 1, seed), &enemies).unwrap();
             let graph = Graph::new(&Distances::new(&board, DistanceMethod::Auto).unwrap());
-            let mut search =
-                local::LocalSearch::new(&graph, local::round(&graph, &[]), seed.into());
-            search.wander(&graph, 0, STEP);
+            let mut search = local_search::LocalSearch::new(
+                &graph,
+                local_search::round(&graph, &[]),
+                seed.into(),
+            );
+            search.kick_and_descend(&graph, 0, STEP_EFFORT);
             search.descend(&graph, 0, u64::MAX);
             let (cycle, moves) = (search.cycle(), search.length());
-            assert_eq!(graph.measure(cycle), moves);
+            assert_eq!(graph.cycle_length(cycle), moves);
 
             let mut relaxation = Relaxation::new(&graph, std::iter::empty());
-            let mut prover = Prover::new(Node::root(&graph, 0));
+            let mut solver = NodeSolver::new(Node::root(&graph, 0));
             loop {
-                assert!(prover.bound() <= moves && holds(&graph, &prover.node, cycle));
-                match prover.step(&graph, &mut relaxation, (0, moves + 1)) {
+                assert!(solver.bound() <= moves && holds(&graph, &solver.node, cycle));
+                match solver.step(&graph, &mut relaxation, (0, moves + 1)) {
                     Outcome::Solution(support) if support.len() == graph.vertices() => break,
                     Outcome::Replaced(mut nodes) => {
                         nodes.retain(|node| holds(&graph, node, cycle));
                         assert_eq!(nodes.len(), 1);
-                        prover = Prover::new(nodes.remove(0));
+                        solver = NodeSolver::new(nodes.remove(0));
                     }
-                    _ => assert_eq!(prover.failures, 0),
+                    _ => assert_eq!(solver.failures, 0),
                 }
             }
-            borders += prover.node.crossings.len();
-            decided += prover.node.taken.len() - 1;
+            borders += solver.node.crossings.len();
+            decided += solver.node.taken.len() - 1;
         }
         assert!(borders > 10 && decided > 10, "{borders} borders, {decided} edges");
     }

@@ -1,40 +1,61 @@
-//! Short tours, for the upper bound: rounding, Lin–Kernighan chains, and kicks.
+//! Finds short tours, for the upper bound, by iterated Lin–Kernighan search.
+//!
+//! [`round`] turns a fractional tour into a real cycle. [`LocalSearch::descend`] then shortens it
+//! by *chains*. A chain removes one edge, joins the end that came loose to a near vertex, and
+//! removes an edge there so that a path is left again. Each such step reverses a stretch of the
+//! cycle. The chain goes on while it has removed more length than it has added, and is kept as soon
+//! as closing the path gives a shorter cycle.
+//!
+//! When no chain helps, the cycle is a local optimum. A *kick* then changes four edges at random,
+//! and the descent starts again. The result is kept unless it is longer than before the kick.
 
-use super::graph::{Edge, Graph, KNIGHT, Partition, Support, scramble};
+use super::graph::{Edge, Graph, KNIGHT, Support, scramble};
+use super::union_find::UnionFind;
 
 /// How many continuations a chain tries at each of its first steps. Later steps try one.
 const BREADTH: [usize; 2] = [3, 2];
+/// The most steps in a chain.
 const MAX_DEPTH: usize = 12;
-const NOWHERE: u16 = u16::MAX;
+/// A kick's four vertices are this many random steps between neighbours apart.
+const KICK_WALK: usize = 3;
+/// The effort that is charged for looking at a neighbour, for a kick, and for starting a reversal.
+const NEIGHBOUR_EFFORT: u64 = 8;
+const KICK_EFFORT: u64 = 100;
+const REVERSAL_EFFORT: u64 = 20;
+const NO_VERTEX: u16 = u16::MAX;
 
-/// A cycle that takes edges of `support`, largest share first, and links the pieces of path that
-/// they make by going to the nearest. If `support` is a cycle, it is that one.
+/// Rounds `support` to a cycle. It takes edges greedily, largest share first, which gives a set of
+/// paths, and then goes from each path's end to the nearest unused one. If `support` is a cycle,
+/// the result is that cycle.
 pub(super) fn round(graph: &Graph, support: &Support) -> Vec<u16> {
     let vertices = graph.vertices();
     let mut edges = support.to_vec();
     edges.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-    let (mut links, mut paths) = (vec![[NOWHERE; 2]; vertices], Partition::new(vertices));
+    // Each vertex's neighbours on its path. The second is missing at the end of a path.
+    let mut links = vec![[NO_VERTEX; 2]; vertices];
+    let mut paths = UnionFind::new(vertices);
     for edge in [graph.start()].into_iter().chain(edges.iter().map(|&(edge, _)| edge)) {
         let (a, b) = edge.ends();
-        if links[a][1] == NOWHERE && links[b][1] == NOWHERE && paths.join(edge) {
+        if links[a][1] == NO_VERTEX && links[b][1] == NO_VERTEX && paths.join(edge) {
             links[a] = [b as u16, links[a][0]];
             links[b] = [a as u16, links[b][0]];
         }
     }
+    // The vertices from `first` to the end of its path, going away from `previous`.
     let walk = |previous: u16, first: u16| {
         let step = |&(previous, at): &(u16, u16)| {
             let [one, other] = links[usize::from(at)];
-            Some((at, if one == previous { other } else { one })).filter(|&(_, to)| to != NOWHERE)
+            Some((at, if one == previous { other } else { one })).filter(|&(_, to)| to != NO_VERTEX)
         };
         std::iter::successors(Some((previous, first)), step).map(|(_, at)| at)
     };
 
     let mut ends: Vec<_> =
-        (0..vertices as u16).filter(|&at| links[usize::from(at)][1] == NOWHERE).collect();
+        (0..vertices as u16).filter(|&at| links[usize::from(at)][1] == NO_VERTEX).collect();
     let mut cycle = Vec::with_capacity(vertices);
     let mut next = walk(KNIGHT as u16, graph.exit() as u16).last();
     while let Some(first) = next {
-        cycle.extend(walk(NOWHERE, first));
+        cycle.extend(walk(NO_VERTEX, first));
         let last = cycle[cycle.len() - 1];
         ends.retain(|&end| end != first && end != last);
         next = ends.iter().copied().min_by_key(|&end| graph.distance(last.into(), end.into()));
@@ -45,15 +66,16 @@ pub(super) fn round(graph: &Graph, support: &Support) -> Vec<u16> {
 /// A cycle that is being improved.
 pub(super) struct LocalSearch {
     cycle: Vec<u16>,
+    /// Where each vertex stands in `cycle`.
     places: Vec<u16>,
     length: i64,
     /// The vertices from which a chain may gain.
     queue: Vec<u16>,
     queued: Vec<bool>,
-    /// The stretches reversed since the last kick, as first place and count.
-    journal: Vec<(usize, usize)>,
-    /// The length before the last kick.
-    to_beat: i64,
+    /// The stretches reversed since the last kick, as first place and count, so that they can be
+    /// undone.
+    reversals: Vec<(usize, usize)>,
+    length_before_kick: i64,
     /// The edges that the current chain has added.
     added: Vec<Edge>,
     random: u64,
@@ -66,13 +88,13 @@ impl LocalSearch {
         let mut places = vec![0; cycle.len()];
         (0..).zip(&cycle).for_each(|(place, &vertex)| places[usize::from(vertex)] = place);
         Self {
-            length: graph.measure(&cycle) as i64,
+            length: graph.cycle_length(&cycle) as i64,
             queue: cycle.clone(),
             queued: vec![true; cycle.len()],
             cycle,
             places,
-            journal: Vec::with_capacity(4 * MAX_DEPTH),
-            to_beat: i64::MAX,
+            reversals: Vec::with_capacity(4 * MAX_DEPTH),
+            length_before_kick: i64::MAX,
             added: Vec::with_capacity(MAX_DEPTH),
             random: scramble(seed),
             effort: 0,
@@ -89,7 +111,7 @@ impl LocalSearch {
 
     /// The length of the best cycle that this search has or can go back to.
     pub(super) fn best_length(&self) -> u64 {
-        self.length.min(self.to_beat) as u64
+        self.length.min(self.length_before_kick) as u64
     }
 
     /// Applies chains until none gains, the length is `goal` or the effort is `deadline`.
@@ -98,7 +120,7 @@ impl LocalSearch {
             let Some(anchor) = self.queue.pop().map(usize::from) else { return };
             self.queued[anchor] = false;
             for forward in [true, false] {
-                let loose = self.beside(anchor, forward);
+                let loose = self.adjacent(anchor, forward);
                 if Edge::new(anchor, loose) != graph.start()
                     && self.extend_chain(graph, anchor, loose, graph.distance(anchor, loose))
                 {
@@ -111,36 +133,40 @@ impl LocalSearch {
 
     /// Kicks and descends, keeping every cycle that is no longer, until it has one shorter than
     /// `upper` or has spent `budget` effort.
-    pub(super) fn wander(&mut self, graph: &Graph, upper: u64, budget: u64) {
+    pub(super) fn kick_and_descend(&mut self, graph: &Graph, upper: u64, budget: u64) {
         let deadline = self.effort + budget;
         while self.effort < deadline && self.length() >= upper {
             if self.queue.is_empty() {
-                if self.length > self.to_beat {
-                    while !self.journal.is_empty() {
+                if self.length > self.length_before_kick {
+                    while !self.reversals.is_empty() {
                         self.undo();
                     }
-                    self.length = self.to_beat;
+                    self.length = self.length_before_kick;
                 }
-                self.journal.clear();
-                self.to_beat = self.length;
+                self.reversals.clear();
+                self.length_before_kick = self.length;
                 self.kick(graph);
             }
             self.descend(graph, 0, deadline);
         }
     }
 
-    /// Replaces the edge from `anchor` to `loose`, whose removal leaves `gain`, by a series of
-    /// reversals. False, with the cycle unchanged, if none shortens it.
+    /// Continues a chain that began at `anchor`. The edge from there to `loose` counts as removed,
+    /// and `gain` is the length removed so far less the length added. Returns false, with the cycle
+    /// unchanged, if no continuation shortens it.
     fn extend_chain(&mut self, graph: &Graph, anchor: usize, loose: usize, gain: i64) -> bool {
-        let forward = self.beside(anchor, true) == loose;
+        let forward = self.adjacent(anchor, true) == loose;
+        // The best continuations, in falling order: the gain after one, the vertex `near` that
+        // `loose` is joined to, and the neighbour of `near` that is `freed` and becomes the next
+        // loose end.
         let mut options = [(i64::MIN, 0, 0); BREADTH[0]];
         for near in graph.neighbours(loose).iter().map(|&near| usize::from(near)) {
-            self.effort += 8;
+            self.effort += NEIGHBOUR_EFFORT;
             let left = gain - graph.distance(loose, near);
             if left <= 0 {
                 break;
             }
-            let freed = self.beside(near, !forward);
+            let freed = self.adjacent(near, !forward);
             let broken = Edge::new(near, freed);
             if near != anchor
                 && freed != loose
@@ -157,7 +183,7 @@ impl LocalSearch {
         }
         let breadth = BREADTH.get(self.added.len()).copied().unwrap_or(1);
         for &(gain, near, freed) in options[..breadth].iter().take_while(|option| option.0 > 0) {
-            let forward = self.beside(anchor, true) == loose;
+            let forward = self.adjacent(anchor, true) == loose;
             let (first, last) = if forward { (loose, freed) } else { (freed, loose) };
             self.reverse_shorter(self.places[first].into(), self.places[last].into());
             let saved = gain - graph.distance(freed, anchor);
@@ -175,14 +201,16 @@ impl LocalSearch {
         false
     }
 
-    /// A double bridge among four vertices near each other: a change that no chain undoes.
+    /// Makes a *double bridge*: cuts the cycle at four vertices near each other, and puts the three
+    /// stretches between them in the opposite order. A chain cannot simply undo that. If the cuts
+    /// are unsuitable, nothing changes.
     fn kick(&mut self, graph: &Graph) {
-        self.effort += 100;
-        let mut vertex = self.draw(graph.vertices());
+        self.effort += KICK_EFFORT;
+        let mut vertex = self.random_below(graph.vertices());
         let mut cuts = [0; 4].map(|_| {
-            for _ in 0..3 {
+            for _ in 0..KICK_WALK {
                 let neighbours = graph.neighbours(vertex);
-                let near = neighbours[self.draw(neighbours.len())].into();
+                let near = neighbours[self.random_below(neighbours.len())].into();
                 vertex = if near == graph.exit() { vertex } else { near };
             }
             usize::from(self.places[vertex])
@@ -190,7 +218,7 @@ impl LocalSearch {
         cuts.sort_unstable();
         let edges_at = |search: &Self, cuts: [usize; 4]| {
             cuts.map(|place| search.cycle[place].into())
-                .map(|at| Edge::new(at, search.beside(at, true)))
+                .map(|at| Edge::new(at, search.adjacent(at, true)))
         };
         let old = edges_at(self, cuts);
         if !cuts.is_sorted_by(|a, b| a < b) || old.contains(&graph.start()) {
@@ -199,7 +227,7 @@ impl LocalSearch {
         let [a, b, c, d] = cuts;
         for (first, count) in [(a + 1, b - a), (b + 1, c - b), (c + 1, d - c), (a + 1, d - a)] {
             self.reverse(first, count);
-            self.journal.push((first, count));
+            self.reversals.push((first, count));
         }
         for (old, new) in old.into_iter().zip(edges_at(self, [a, a + d - c, a + d - b, d])) {
             self.length += graph.length(new) - graph.length(old);
@@ -207,7 +235,7 @@ impl LocalSearch {
         }
     }
 
-    fn draw(&mut self, below: usize) -> usize {
+    fn random_below(&mut self, below: usize) -> usize {
         self.random = self.random.wrapping_add(1);
         (((scramble(self.random) >> 32) * below as u64) >> 32) as usize
     }
@@ -224,7 +252,8 @@ impl LocalSearch {
         if place >= self.cycle.len() { place - self.cycle.len() } else { place }
     }
 
-    fn beside(&self, vertex: usize, forward: bool) -> usize {
+    /// The vertex after `vertex` in the cycle, or the one before it.
+    fn adjacent(&self, vertex: usize, forward: bool) -> usize {
         let step = if forward { 1 } else { self.cycle.len() - 1 };
         self.cycle[self.wrap(usize::from(self.places[vertex]) + step)].into()
     }
@@ -236,11 +265,11 @@ impl LocalSearch {
         let stretch =
             if 2 * count <= size { (first, count) } else { (self.wrap(last + 1), size - count) };
         self.reverse(stretch.0, stretch.1);
-        self.journal.push(stretch);
+        self.reversals.push(stretch);
     }
 
     fn undo(&mut self) {
-        if let Some((first, count)) = self.journal.pop() {
+        if let Some((first, count)) = self.reversals.pop() {
             self.reverse(first, count);
         }
     }
@@ -253,6 +282,6 @@ impl LocalSearch {
             (self.places[usize::from(a)], self.places[usize::from(b)]) =
                 (right as u16, left as u16);
         }
-        self.effort += 20 + count as u64;
+        self.effort += REVERSAL_EFFORT + count as u64;
     }
 }
