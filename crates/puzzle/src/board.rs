@@ -57,7 +57,8 @@ impl Board {
             tally.start(rows, cols)?;
             dispatch!(Kernel::default(), |simd| tally.feed(simd, &tiles));
         }
-        // The tally only notices a fault; the plain way names it.
+        // The tally is quick, but only notices that the tiles are illegal. `Summary::of` then says
+        // why.
         let summary =
             tally.finish().map_or_else(|| Summary::of(rows, cols, &tiles, &Bump::new()), Ok)?;
         Ok(Self { tiles, summary })
@@ -107,9 +108,11 @@ pub(crate) fn cells(rows: u32, cols: u32) -> Result<usize, Error> {
 }
 
 impl Summary {
-    /// Checks `tiles` the plain way and sums them up, with scratch memory from `arena`.
+    /// Checks `tiles` the plain way and finds their parity, with scratch memory from `arena`.
     ///
-    /// A cycle of length k is k − 1 swaps, and each swap changes the parity of the inversions.
+    /// The parity comes from the permutation's cycles: one of length k is k − 1 swaps, and each
+    /// swap changes the parity of the inversions.
+    #[doc(hidden)]
     pub fn of(rows: u32, cols: u32, tiles: &[u32], arena: &Bump) -> Result<Self, Error> {
         let cells = cells(rows, cols)?;
         if tiles.len() != cells {
@@ -127,6 +130,7 @@ impl Summary {
                 blank = place as u32;
             }
         }
+        // Every tile's bit is set now. Each cycle is walked once, and saves one swap.
         let mut swaps = cells;
         for start in 0..cells {
             swaps -= usize::from(unvisited[start]);

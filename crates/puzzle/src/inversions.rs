@@ -1,4 +1,10 @@
-//! The exact number of inversions, in chunks that can be counted apart and joined.
+//! The exact number of inversions, in runs that can be counted apart and joined.
+//!
+//! A tile makes an inversion with each larger tile before it, so the count needs the set of tiles
+//! seen so far. Runs of a board can be counted on different threads: the inversions of two runs
+//! together are those within each, plus the pairs with a tile of the first above a tile of the
+//! second. That last number follows from the two sets alone. For the runs `3 1` and `4 2`, it is 1
+//! + 1 + 1.
 
 use std::ops::Range;
 
@@ -47,6 +53,7 @@ impl Inversions {
 
     /// The count for this run followed by `next`, a later run of the same board.
     pub fn join(mut self, next: &Self) -> Self {
+        // The tiles of `next` in the words before the current one.
         let mut smaller = 0;
         for (ours, &theirs) in self.seen.as_raw_mut_slice().iter_mut().zip(next.seen.as_raw_slice())
         {

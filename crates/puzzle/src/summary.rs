@@ -1,6 +1,7 @@
 //! The rule that decides a board.
 
-/// All that the answer of a legal board depends on. Only a proof of legality makes one.
+/// All that the answer of a legal board depends on. It can be had only from tiles that were proven
+/// to be a legal board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Summary {
     rows: u32,
@@ -21,7 +22,8 @@ impl Summary {
         odd_with_blank: bool,
         in_order: bool,
     ) -> Self {
-        // Every tile before the blank is larger than 0.
+        // As tile 0, the blank makes one inversion with each tile before it. Those are taken out
+        // again.
         let odd = odd_with_blank ^ (blank % 2 == 1);
         // A move up or down passes a tile over `cols - 1` others and moves the blank by one row.
         let solvable = if rows == 1 || cols == 1 {

@@ -117,7 +117,8 @@ impl Tally {
     /// Takes the next tiles. Returns false once one is out of range.
     #[inline(always)]
     pub fn feed<S: Simd>(&mut self, simd: S, tiles: &[u32]) -> bool {
-        let (mut largest, mut blank) = (0, 0);
+        let mut largest = 0;
+        let mut blank = 0;
         for (&tile, place) in tiles.iter().zip(self.fed as u32..u32::MAX) {
             largest = largest.max(tile);
             blank |= if tile == 0 { place } else { 0 };
@@ -154,9 +155,11 @@ impl Tally {
         self.are_new(tiles) && self.feed(simd, tiles)
     }
 
-    /// The tiles' bits are set for the time of the test, which finds a repeat among `tiles` too.
+    /// Whether `tiles` are in range and not fed yet. Their bits are set during the test and cleared
+    /// after it, so that a repeat among `tiles` is found too.
     fn are_new(&mut self, tiles: &[u32]) -> bool {
-        let (cells, mut root) = (self.cells(), words(&self.root));
+        let cells = self.cells();
+        let mut root = words(&self.root);
         let seen = if self.depth == 0 { &mut root[..] } else { &mut self.levels[0][..] };
         let bit = |tile: u32| (tile as usize / 64, 1_u64 << (tile % 64));
         let mut new = 0;
@@ -174,10 +177,13 @@ impl Tally {
         new == tiles.len()
     }
 
+    /// Enters `tiles` in a tree of `DEPTH` levels below the root, and updates the parity.
     #[inline(always)]
     fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[u32]) {
         let mut levels = self.levels.each_mut().map(Vec::as_mut_slice);
-        let (mut root, mut root_larger, mut larger) = (simd.load(&self.root), simd.splat(0), 0);
+        let mut root = simd.load(&self.root);
+        // The bits of larger tiles that were read, folded with exclusive or: the root's, and the levels'.
+        let (mut root_larger, mut larger) = (simd.splat(0), 0);
         if DEPTH <= CHECK_FREE_DEPTH {
             for (height, level) in levels[..DEPTH].iter_mut().enumerate() {
                 *level = &mut std::mem::take(level)[..CHECK_FREE_WORDS >> (6 * height)];
@@ -211,8 +217,9 @@ impl Tally {
         self.odd ^= folded.count_ones() % 2 == 1;
     }
 
-    /// Tiles in order stand one place early before the blank and on their own place after it. If all
-    /// stand on one of those two places, a permutation leaves no other arrangement.
+    /// Notes whether a single row or column is out of order. In order, the tile at place p is p + 1
+    /// before the blank and p after it. Conversely, a permutation in which every tile is one of
+    /// those two values is in order.
     #[cold]
     fn check_order(&mut self, tiles: &[u32]) {
         let displaced = |(&tile, place)| tile != 0 && (tile as usize).wrapping_sub(place) > 1;
@@ -273,7 +280,9 @@ fn words(root: &Root) -> [u64; ROOT_BITS / 64] {
 
 /// Whether an odd number of pairs has a value from `earlier` above a value from `later`.
 fn odd_pairs(earlier: &[u64], later: &[u64]) -> bool {
-    let (mut pairs, mut carried) = (0, 0_u64);
+    let mut pairs = 0;
+    // All ones if the words so far hold an odd number of `later`'s values.
+    let mut carried = 0_u64;
     for (&earlier, &later) in earlier.iter().zip(later) {
         // Bit i becomes the parity of `later`'s values up to i.
         let up_to = [1, 2, 4, 8, 16, 32].iter().fold(later, |sums, shift| sums ^ sums << shift);

@@ -1,4 +1,8 @@
 //! Boards of single-digit tiles, decided in a register by comparing all pairs at once.
+//!
+//! Ten cells make 45 pairs, which fit in two vectors. One shuffle puts each pair's earlier tile in
+//! its lane, and another the later tile. An equal pair is then a repeated tile, and a pair with the
+//! earlier tile larger is an inversion.
 
 use casemill_simd::{Lanes, Simd};
 
@@ -8,8 +12,9 @@ use crate::Summary;
 /// Each entry has 32 pairs, as a vector of the earlier places and one of the later.
 const PAIRS: [[[u8; 32]; 2]; 2] = {
     let mut pairs = [[[0; 32]; 2]; 2];
-    let (mut pair, mut earlier, mut later) = (0, 0, 1);
-    while later < Tiny::MAX_CELLS as u8 {
+    let mut pair = 0;
+    let (mut earlier, mut later) = (0, 1);
+    while later < TinySize::MAX_CELLS as u8 {
         pairs[pair / 32][0][pair % 32] = earlier;
         pairs[pair / 32][1][pair % 32] = later;
         pair += 1;
@@ -20,12 +25,12 @@ const PAIRS: [[[u8; 32]; 2]; 2] = {
 
 /// A size of at most ten cells, with both sides at least 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tiny {
+pub struct TinySize {
     rows: u32,
     cols: u32,
 }
 
-impl Tiny {
+impl TinySize {
     /// The most cells.
     pub const MAX_CELLS: u32 = 10;
 
@@ -47,7 +52,9 @@ impl Tiny {
             equal |= u64::from(earlier.equals(later).mask()) << (32 * half);
             inverted |= u64::from(earlier.exceeds(later).mask()) << (32 * half);
         }
-        let (places, pairs) = ((1 << cells) - 1, (1 << (cells * (cells - 1) / 2)) - 1);
+        // Masks of the lanes that this size uses.
+        let places = (1 << cells) - 1;
+        let pairs = (1 << (cells * (cells - 1) / 2)) - 1;
         let in_range = tiles.min(simd.splat(cells as u8 - 1)).equals(tiles).mask();
         if in_range & places != places || equal & pairs != 0 {
             return None;

@@ -103,7 +103,7 @@ fn a_board_near_its_goal_gets_few_moves_at_any_size() {
 }
 
 #[test]
-fn the_swap_of_a_spoiled_goal_is_undone() {
+fn two_tiles_swapped_in_the_goal_are_the_mending_swap() {
     let goal = Board::new(4, 4, goal(16)).unwrap();
     assert_eq!(swapped(&goal, [14, 15]).mending_swap(), Some([15, 14]));
     let cycled = swapped(&swapped(&goal, [1, 2]), [2, 3]);

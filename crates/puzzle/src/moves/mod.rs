@@ -1,7 +1,13 @@
-//! Moves that solve a board, and the swap that mends one that has none.
+//! Moves that solve a board, and for an unsolvable board a swap of two tiles that makes it
+//! solvable.
+//!
+//! A shortest solution is NP-hard to find, so there are two methods that promise less. `beam.rs`
+//! looks for a short one with bounded effort, and succeeds near the goal. Where it gives up,
+//! `row_by_row.rs` solves any board, with many more moves. A tile's *home* is its place in the
+//! goal.
 
 mod beam;
-mod rows;
+mod row_by_row;
 
 use std::iter;
 
@@ -50,8 +56,9 @@ impl Move {
     }
 }
 
-/// The moves that a tile needs from `place` to its home, were no other in its way.
-fn way_home(tile: u32, place: u32, cols: u32) -> u32 {
+/// The Manhattan distance from `place` to the home of `tile`: the moves that it would need if no
+/// other tile were in its way.
+fn distance_home(tile: u32, place: u32, cols: u32) -> u32 {
     let home = tile - 1;
     (place / cols).abs_diff(home / cols) + (place % cols).abs_diff(home % cols)
 }
@@ -65,20 +72,22 @@ impl Board {
         if !self.is_solvable() {
             return None;
         }
-        let stretches: Box<dyn Iterator<Item = Vec<Move>>> = if self.is_line() {
+        let runs: Box<dyn Iterator<Item = Vec<Move>>> = if self.is_line() {
             let toward_start = if self.rows() == 1 { Move::Left } else { Move::Up };
             Box::new(iter::once(vec![toward_start; self.least_moves() as usize]))
         } else if let Some(moves) = beam::search(self) {
             Box::new(iter::once(moves))
         } else {
-            Box::new(rows::Trips::new(self))
+            Box::new(row_by_row::RowByRow::new(self))
         };
-        Some(stretches.flatten())
+        Some(runs.flatten())
     }
 
     /// No solution is shorter than this: the rows and columns between all tiles and their homes.
     pub fn least_moves(&self) -> u64 {
-        self.misplaced().map(|(place, tile)| u64::from(way_home(tile, place, self.cols()))).sum()
+        self.misplaced()
+            .map(|(place, tile)| u64::from(distance_home(tile, place, self.cols())))
+            .sum()
     }
 
     /// The tiles that are not at home, as `(place, tile)` in reading order. The blank is no tile.
@@ -97,16 +106,18 @@ impl Board {
             let unsorted = ranked.filter(|&((_, tile), rank)| tile != rank);
             return unsorted.map(|((_, tile), _)| tile).take(3).collect::<Vec<_>>().try_into().ok();
         }
-        // Any swap changes the parity. The telling one sends both tiles home, or else one of them.
+        // Any swap changes the parity. The one that shows best what is wrong sends both tiles home,
+        // or else one of them. So each misplaced tile is paired with the occupant of its home.
         let swaps = self.misplaced().filter_map(|(place, tile)| {
-            let squatter = self.tiles()[tile as usize - 1];
-            let pair = if place < tile { [tile, squatter] } else { [squatter, tile] };
-            (squatter != 0).then_some((squatter != place + 1, pair))
+            let occupant = self.tiles()[tile as usize - 1];
+            let pair = if place < tile { [tile, occupant] } else { [occupant, tile] };
+            (occupant != 0).then_some((occupant != place + 1, pair))
         });
-        let telling = swaps.min_by_key(|&(sends_one_home, _)| sends_one_home).map(|(_, pair)| pair);
-        // None is telling if the only misplaced tile has changed places with the blank.
+        let best = swaps.min_by_key(|&(sends_one_home, _)| sends_one_home).map(|(_, pair)| pair);
+        // There is no such pair if the only misplaced tile has changed places with the blank. Then
+        // the first two tiles will do.
         let mut tiles = self.placed_tiles().map(|(_, tile)| tile);
-        telling.or_else(|| Some([tiles.next()?, tiles.next()?]))
+        best.or_else(|| Some([tiles.next()?, tiles.next()?]))
     }
 
     fn placed_tiles(&self) -> impl Iterator<Item = (u32, u32)> + Clone {

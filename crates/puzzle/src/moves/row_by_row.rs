@@ -9,12 +9,14 @@ use super::{
 };
 use crate::Board;
 
-/// Lifts a row's last tile home from the cell below, with the blank to its left. It borrows three
-/// rows of the last two columns, and gives the row's other tile back.
-const LIFT: [Move; 13] = [Up, Left, Down, Down, Right, Up, Left, Up, Right, Down, Down, Left, Up];
+/// Brings a row's last tile home from the cell below, with the blank to the tile's left. These
+/// moves stay within three rows of the last two columns, and put the finished tile that they
+/// disturb back.
+const FINISH_ROW: [Move; 13] =
+    [Up, Left, Down, Down, Right, Up, Left, Up, Right, Down, Down, Left, Up];
 
-/// The moves that bring each tile home, one tile after another.
-pub(super) struct Trips {
+/// A solution in progress. Each item is the moves that bring one more tile home.
+pub(super) struct RowByRow {
     rows: u32,
     cols: u32,
     /// Whether this is the last two rows on their side.
@@ -27,10 +29,11 @@ pub(super) struct Trips {
     first_free: Cell,
     /// The place to fill next.
     next: u32,
-    trip: Vec<Move>,
+    /// The moves for the current tile.
+    pending: Vec<Move>,
 }
 
-impl Iterator for Trips {
+impl Iterator for RowByRow {
     type Item = Vec<Move>;
 
     fn next(&mut self) -> Option<Vec<Move>> {
@@ -54,11 +57,11 @@ impl Iterator for Trips {
             Down => Right,
             Right => Down,
         };
-        Some(self.trip.drain(..).map(upright).collect())
+        Some(self.pending.drain(..).map(upright).collect())
     }
 }
 
-impl Trips {
+impl RowByRow {
     pub(super) fn new(board: &Board) -> Self {
         Self::of(board.rows(), board.cols(), board.tiles().to_vec(), false)
     }
@@ -67,13 +70,24 @@ impl Trips {
         let mut places = vec![0; tiles.len()];
         (0..).zip(&tiles).for_each(|(place, &tile)| places[tile as usize] = place);
         let blank = (places[0] / cols, places[0] % cols);
-        let (first_free, next, trip) = ((0, 0), 0, Vec::new());
-        Self { rows, cols, sideways, tiles, places, blank, first_free, next, trip }
+        Self {
+            rows,
+            cols,
+            sideways,
+            tiles,
+            places,
+            blank,
+            first_free: (0, 0),
+            next: 0,
+            pending: Vec::new(),
+        }
     }
 
-    /// The tiles are numbered anew, so that the goal is again 1, 2, … in reading order.
+    /// The last two rows, transposed into a board of two columns. The tiles are numbered anew, so
+    /// that the goal is again 1, 2, … in reading order.
     fn last_rows_sideways(&self) -> Self {
-        let (start, cols) = ((self.rows - 2) * self.cols, self.cols);
+        let cols = self.cols;
+        let start = (self.rows - 2) * cols;
         let tiles = (0..2 * cols).map(|place| {
             let tile = self.tiles[(start + place % 2 * cols + place / 2) as usize];
             tile.checked_sub(start + 1).map_or(0, |home| home % cols * 2 + home / cols + 1)
@@ -81,11 +95,13 @@ impl Trips {
         Self::of(cols, 2, tiles.collect(), true)
     }
 
+    /// Brings home the tile that belongs at `place`.
     fn fill(&mut self, place: u32) {
-        let (tile, home @ (row, col)) = (place + 1, self.cell(place));
+        let tile = place + 1;
+        let home @ (row, col) = self.cell(place);
         self.first_free = home;
         if col + 1 < self.cols {
-            return self.carry(tile, home);
+            return self.move_tile(tile, home);
         }
         // The last cell of a row is a dead end, which the blank can leave in one way only.
         if self.blank == home {
@@ -93,15 +109,15 @@ impl Trips {
         }
         if self.places[tile as usize] != place {
             self.first_free = (row + 1, 0);
-            self.carry(tile, (row + 1, col));
-            self.steer((row + 1, col - 1), (row + 1, col));
-            LIFT.into_iter().for_each(|slide| self.slide(slide));
+            self.move_tile(tile, (row + 1, col));
+            self.move_blank((row + 1, col - 1), (row + 1, col));
+            FINISH_ROW.into_iter().for_each(|slide| self.slide(slide));
         }
     }
 
     /// Walks `tile` to `goal`, which is in the first free row. Of two ways it takes the one nearer the
     /// blank, and so zigzags, at three moves a step where a straight line takes five.
-    fn carry(&mut self, tile: u32, goal: Cell) {
+    fn move_tile(&mut self, tile: u32, goal: Cell) {
         let mut at = self.cell(self.places[tile as usize]);
         while at != goal {
             let (row, col) = at;
@@ -119,16 +135,16 @@ impl Trips {
                 && self.blank.0 >= row
                 && self.blank.1 <= col
             {
-                self.steer((row, col + 1), at);
+                self.move_blank((row, col + 1), at);
             }
-            self.steer(next, at);
+            self.move_blank(next, at);
             self.slide(slide);
             at = next;
         }
     }
 
     /// Walks the blank to `goal`, round the tile at `avoid`: always nearer if it can, and never back.
-    fn steer(&mut self, goal: Cell, avoid: Cell) {
+    fn move_blank(&mut self, goal: Cell, avoid: Cell) {
         let mut previous = self.blank;
         while self.blank != goal {
             let ways = Move::ALL.into_iter().filter_map(|slide| {
@@ -142,11 +158,13 @@ impl Trips {
         }
     }
 
-    /// Of the six orders of three tiles, the parity leaves the three that rotation reaches.
+    /// Solves the last 2 × 2. Its three tiles have six orders, and on a solvable board they are in
+    /// one of the three that rotation reaches.
     fn rotate_last_square(&mut self) {
-        let (top, corner) = (self.rows - 2, (self.rows - 1, 1));
+        let top = self.rows - 2;
+        let corner = (self.rows - 1, 1);
         self.first_free = (top, 0);
-        self.steer(corner, self.blank);
+        self.move_blank(corner, self.blank);
         let rotation = match self.cell(self.places[top as usize * 2 + 1]) {
             (row, 0) if row == top => return,
             (_, 0) => [Down, Right, Up, Left],
@@ -155,16 +173,17 @@ impl Trips {
         rotation.into_iter().for_each(|slide| self.slide(slide));
     }
 
+    /// Makes a move and records it. A move that undoes the last one removes that one instead.
     fn slide(&mut self, slide: Move) {
         let source = slide.source(self.blank, (self.rows, self.cols)).expect("a legal move");
         let [from, to] = [source, self.blank].map(|(row, col)| row * self.cols + col);
         let tile = std::mem::take(&mut self.tiles[from as usize]);
         (self.tiles[to as usize], self.places[tile as usize], self.blank) = (tile, to, source);
-        match (self.trip.last(), slide) {
+        match (self.pending.last(), slide) {
             (Some(Up), Down) | (Some(Down), Up) | (Some(Left), Right) | (Some(Right), Left) => {
-                self.trip.pop();
+                self.pending.pop();
             }
-            _ => self.trip.push(slide),
+            _ => self.pending.push(slide),
         }
     }
 
@@ -198,7 +217,7 @@ mod tests {
                 tiles.shuffle(&mut random);
                 let board = Board::new(rows, cols, tiles).unwrap();
                 if board.is_solvable() {
-                    let letters = Trips::new(&board).flatten().map(Move::letter);
+                    let letters = RowByRow::new(&board).flatten().map(Move::letter);
                     assert!(solves(cols, board.tiles(), letters), "{board:?}");
                 }
             }
