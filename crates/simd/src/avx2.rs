@@ -1,4 +1,8 @@
-//! The AVX2 kernel. Values of these types exist only once [`Avx2::detect`] has succeeded.
+//! The AVX2 kernel. A block is two vectors, and numbers are gathered eight bytes at a time by
+//! shuffles from a table.
+//!
+//! Every `unsafe` block here rests on one fact: an [`Avx2`] exists only once [`Avx2::detect`] has
+//! succeeded, and a [`Ymm`] is made only from an `Avx2`.
 
 use std::{
     arch::{asm, x86_64::*},
@@ -17,8 +21,9 @@ pub struct Ymm(__m256i);
 impl Sealed for Avx2 {}
 impl Sealed for Ymm {}
 
-/// Each gap at the index of its low four bits, so that shuffling by a byte gives that byte back
-/// exactly when it is a gap. The filler, 0, stands at no index that NUL would pick.
+/// Each gap at the index of its low four bits, so that shuffling this table by a byte gives that
+/// byte back exactly when it is a gap. The other entries are 0, and NUL is not mistaken for a gap
+/// because index 0 holds the space. The table is repeated for each 16 bytes of a vector.
 pub(crate) const GAP_BY_NIBBLE: [u8; 64] = {
     let mut table = [0; 64];
     let mut entry = 0;
@@ -33,14 +38,15 @@ pub(crate) const GAP_BY_NIBBLE: [u8; 64] = {
 /// For each pattern of ends in eight bytes, the shuffle that gathers its (at most four) words from
 /// those bytes and the eight before.
 #[repr(align(64))]
-struct Picks([[u8; 32]; 256]);
+struct GatherShuffles([[u8; 32]; 256]);
 
-impl Picks {
+impl GatherShuffles {
     const fn new(width: usize) -> Self {
         let mut table = [[0; 32]; 256];
         let mut pattern = 0;
         while pattern < 256 {
-            let (mut ends, mut lane) = (pattern, 0);
+            let mut ends = pattern;
+            let mut lane = 0;
             while ends != 0 && lane < 4 * width {
                 let end = LOOKBACK + usize::trailing_zeros(ends) as usize;
                 table[pattern][lane] = (end - 1 - lane % width) as u8;
@@ -55,8 +61,8 @@ impl Picks {
     }
 }
 
-static SHORT_PICKS: Picks = Picks::new(4);
-static LONG_PICKS: Picks = Picks::new(8);
+static SHUFFLES_4: GatherShuffles = GatherShuffles::new(4);
+static SHUFFLES_8: GatherShuffles = GatherShuffles::new(8);
 
 impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
@@ -68,12 +74,6 @@ impl Avx2 {
         found.then_some(Self(()))
     }
 
-    #[inline(always)]
-    fn halves(self, block: &[u8; BLOCK]) -> [Ymm; 2] {
-        let halves = block.as_chunks().0;
-        [self.load(&halves[0]), self.load(&halves[1])]
-    }
-
     /// Where `bytes` holds a digit.
     #[inline(always)]
     fn digits(self, bytes: Ymm) -> Ymm {
@@ -83,13 +83,14 @@ impl Avx2 {
 
     #[inline(always)]
     fn gaps(self, bytes: Ymm) -> Ymm {
-        self.halves(&GAP_BY_NIBBLE)[0].shuffle(bytes).equals(bytes)
+        self.load_halves(&GAP_BY_NIBBLE)[0].shuffle(bytes).equals(bytes)
     }
 
     /// The value of every four bytes of `words`, after cutting each word at its first non-digit.
     #[inline(always)]
-    fn fours<const WIDTH: usize>(self, words: Ymm) -> __m256i {
-        let (digits, minus_one) = (self.digits(words), self.splat(0xFF));
+    fn four_digit_values<const WIDTH: usize>(self, words: Ymm) -> __m256i {
+        let digits = self.digits(words);
+        let minus_one = self.splat(0xFF);
         // SAFETY: `self` proves AVX2.
         unsafe {
             // Adding 1 clears the run of ones that a word's digits make, and nothing further up.
@@ -104,8 +105,9 @@ impl Avx2 {
     }
 }
 
+/// One bit for each byte of a block, from the comparisons of its two halves.
 #[inline(always)]
-fn join(low: Ymm, high: Ymm) -> u64 {
+fn block_mask(low: Ymm, high: Ymm) -> u64 {
     u64::from(low.mask()) | u64::from(high.mask()) << 32
 }
 
@@ -139,17 +141,17 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn classify(self, block: &[u8; BLOCK]) -> Classes {
-        let [low, high] = self.halves(block);
+        let [low, high] = self.load_halves(block);
         Classes {
-            digits: join(self.digits(low), self.digits(high)),
-            gaps: join(self.gaps(low), self.gaps(high)),
+            digits: block_mask(self.digits(low), self.digits(high)),
+            gaps: block_mask(self.gaps(low), self.gaps(high)),
         }
     }
 
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
-        let [low, high] = self.halves(block);
-        join(low.equals(self.splat(byte)), high.equals(self.splat(byte)))
+        let [low, high] = self.load_halves(block);
+        block_mask(low.equals(self.splat(byte)), high.equals(self.splat(byte)))
     }
 
     #[inline(always)]
@@ -161,7 +163,7 @@ impl Simd for Avx2 {
     ) {
         const { assert!(WIDTH == 4 || WIDTH == 8) };
         let mut out = words.as_mut_ptr();
-        let picks = if WIDTH == 4 { &SHORT_PICKS } else { &LONG_PICKS }.0.as_flattened();
+        let picks = if WIDTH == 4 { &SHUFFLES_4 } else { &SHUFFLES_8 }.0.as_flattened();
         for eighth in 0..8 {
             // The pattern of these eight bytes, already scaled to its place in the table.
             let pattern = ends.rotate_right((8 * eighth + 64 - 5) as u32 % 64) as usize & 0xFF << 5;
@@ -190,12 +192,12 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8] {
-        let [low, high] = self.halves(words);
-        let mut values = self.fours::<WIDTH>(low);
+        let [low, high] = self.load_halves(words);
+        let mut values = self.four_digit_values::<WIDTH>(low);
         // SAFETY: `self` proves AVX2, and any 32 bytes are eight `u32`s.
         unsafe {
             if WIDTH == 8 {
-                let fours = _mm256_packus_epi32(values, self.fours::<WIDTH>(high));
+                let fours = _mm256_packus_epi32(values, self.four_digit_values::<WIDTH>(high));
                 let eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(10_000 << 16 | 1));
                 // Packing works within halves; this puts the pairs back in order.
                 values = _mm256_permute4x64_epi64::<0b11_01_10_00>(eights);
@@ -210,7 +212,8 @@ impl Simd for Avx2 {
         unsafe { _pdep_u64(1 << rank, mask) }.trailing_zeros()
     }
 
-    /// Three instructions where the compiler takes seven, in the puzzle's innermost loop.
+    /// This is the puzzle's innermost loop, and takes three instructions where the compiler's own
+    /// code takes seven.
     #[inline(always)]
     fn toggle(self, words: &mut [u64], bit: usize) -> u64 {
         assert!(bit / 64 < words.len());

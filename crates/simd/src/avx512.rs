@@ -1,5 +1,6 @@
-//! The AVX-512 kernel: a block is one vector, and VBMI2 lists the ends of its numbers at once.
-//! Work on 32 lanes is AVX2's.
+//! The AVX-512 kernel. A block is one vector, and one VBMI2 instruction lists the ends of all its
+//! numbers. Operations on 32 lanes gain nothing from wider vectors, and are left to the AVX2
+//! kernel.
 
 use std::arch::x86_64::*;
 
@@ -15,7 +16,7 @@ pub struct Avx512(Avx2);
 impl Sealed for Avx512 {}
 
 /// `lane / divisor % modulus` in each lane.
-const fn steps(divisor: usize, modulus: usize) -> [u8; BLOCK] {
+const fn lane_pattern(divisor: usize, modulus: usize) -> [u8; BLOCK] {
     let mut lanes = [0; BLOCK];
     let mut lane = 0;
     while lane < BLOCK {
@@ -36,7 +37,7 @@ impl Avx512 {
     }
 
     #[inline(always)]
-    fn block(self, bytes: &[u8; BLOCK]) -> __m512i {
+    fn load_block(self, bytes: &[u8; BLOCK]) -> __m512i {
         // SAFETY: `self` proves AVX-512, and the load covers exactly `bytes`.
         unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
     }
@@ -71,11 +72,11 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn classify(self, block: &[u8; BLOCK]) -> Classes {
-        let bytes = self.block(block);
+        let bytes = self.load_block(block);
         // SAFETY: `self` proves AVX-512.
         unsafe {
             let values = _mm512_sub_epi8(bytes, _mm512_set1_epi8(b'0'.cast_signed()));
-            let gaps = _mm512_shuffle_epi8(self.block(&GAP_BY_NIBBLE), bytes);
+            let gaps = _mm512_shuffle_epi8(self.load_block(&GAP_BY_NIBBLE), bytes);
             Classes {
                 digits: _mm512_cmplt_epu8_mask(values, _mm512_set1_epi8(10)),
                 gaps: _mm512_cmpeq_epi8_mask(gaps, bytes),
@@ -86,7 +87,9 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
         // SAFETY: `self` proves AVX-512.
-        unsafe { _mm512_cmpeq_epi8_mask(self.block(block), _mm512_set1_epi8(byte.cast_signed())) }
+        unsafe {
+            _mm512_cmpeq_epi8_mask(self.load_block(block), _mm512_set1_epi8(byte.cast_signed()))
+        }
     }
 
     #[inline(always)]
@@ -97,15 +100,17 @@ impl Simd for Avx512 {
         words: &mut [u8; GATHER_ROOM],
     ) {
         const { assert!(WIDTH == 4 || WIDTH == 8) };
-        let places = self.block(&const { steps(1, BLOCK) });
-        let word_of_lane = self.block(&const { steps(WIDTH, BLOCK) });
-        let place_in_word = self.block(&const { steps(1, WIDTH) });
+        let places = self.load_block(&const { lane_pattern(1, BLOCK) });
+        let word_of_lane = self.load_block(&const { lane_pattern(WIDTH, BLOCK) });
+        let place_in_word = self.load_block(&const { lane_pattern(1, WIDTH) });
         let per_vector = BLOCK / WIDTH;
         // SAFETY: `self` proves AVX-512 with VBMI2. The two loads cover exactly the window, and each
         // store exactly one chunk of `words`.
         unsafe {
             let head = _mm512_loadu_si512(window.as_ptr().cast());
             let tail = _mm512_zextsi128_si512(_mm_loadl_epi64(window.as_ptr().add(BLOCK).cast()));
+            // `list` has the place of each end. A lane of the output finds its word's end there,
+            // and adds `back` to reach its own byte of the window.
             let list = _mm512_maskz_compress_epi8(ends, places);
             let back = _mm512_sub_epi8(_mm512_set1_epi8(LOOKBACK as i8 - 1), place_in_word);
             for (vector, out) in

@@ -1,8 +1,17 @@
 //! The few vector operations that casemill's scanners and solvers are written over.
 //!
-//! An algorithm is written once, generic over [`Simd`] and `#[inline(always)]`. [`dispatch!`]
-//! compiles it for every instruction set and picks one at run time. A `Simd` value exists only
-//! after the processor has been checked, so all of this is safe to call.
+//! One binary must run on any processor and still use the widest vectors that it finds. So an
+//! algorithm is written once, generic over [`Simd`] and `#[inline(always)]`. [`dispatch!`] compiles
+//! it for every instruction set, and runs the copy for a given [`Kernel`]. A `Simd` value exists
+//! only after the processor has been checked, so all of this is safe to call.
+//!
+//! A user of the other casemill libraries needs only [`Kernel`], to choose an instruction set or to
+//! ask which one is in use. The example finds the digits of a block of text, as a mask with a bit
+//! for each byte.
+//!
+//! In the source, `scalar.rs` is the portable kernel, and the best place to see what an operation
+//! means. `avx2.rs` and `avx512.rs` give the same results, and `kernel.rs` chooses. A new operation
+//! needs a method in all three kernels and a case in `tests/operations.rs`.
 //!
 //! ```
 //! use casemill_simd::{Kernel, Simd, dispatch};
@@ -31,13 +40,16 @@ pub use kernel::{Error, Kernel};
 pub const BLOCK: usize = 64;
 
 /// The bytes before a block that [`Simd::gather`] may look back at.
+#[doc(hidden)]
 pub const LOOKBACK: usize = 8;
 
-/// The room that [`Simd::gather`] may write to.
+/// The bytes that [`Simd::gather`] may write to. That is more than its words take, because it
+/// stores whole vectors.
+#[doc(hidden)]
 pub const GATHER_ROOM: usize = (BLOCK + 8) * LOOKBACK;
 
-/// The bytes that [`Classes::gaps`] reports. Their low four bits all differ, which lets one
-/// shuffle recognise them.
+/// The bytes that may separate numbers, which [`Classes::gaps`] reports. Their low four bits all
+/// differ, which lets one shuffle recognise them.
 pub const GAPS: [u8; 6] = *b" \t\n\r,;";
 
 /// What each byte of a block is: bit `i` speaks of byte `i`. Masks that go unused cost nothing.
@@ -62,12 +74,21 @@ pub trait Simd: Copy + private::Sealed {
     /// Whether [`Lanes::shuffle`] and [`Lanes::mask`] are single instructions.
     const SHUFFLES: bool;
 
-    /// Runs `work`, which must be `#[inline(always)]`, with this instruction set switched on, as a
-    /// function of its own: a hot loop gets all the registers.
+    /// Runs `work` with this instruction set switched on. The closure must be `#[inline(always)]`,
+    /// or it is compiled without those instructions. It becomes a function of its own, so a hot
+    /// loop in it has all the registers to itself.
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T;
 
     /// A vector of `bytes`.
     fn load(self, bytes: &[u8; 32]) -> Self::Lanes;
+
+    /// A block as two vectors.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn load_halves(self, block: &[u8; BLOCK]) -> [Self::Lanes; 2] {
+        let halves = block.as_chunks().0;
+        [self.load(&halves[0]), self.load(&halves[1])]
+    }
 
     /// A vector with `byte` in every lane.
     fn splat(self, byte: u8) -> Self::Lanes;
@@ -78,9 +99,13 @@ pub trait Simd: Copy + private::Sealed {
     /// The places where a block holds `byte`.
     fn find(self, block: &[u8; BLOCK], byte: u8) -> u64;
 
-    /// For each bit of `ends`, writes the `WIDTH` (4 or 8) bytes before that place of the block to
-    /// `words`, nearest first. No two bits of `ends` may be neighbours. The rest of `words` is
-    /// left with any bytes.
+    /// Copies out the text of each number, as the first half of parsing a block.
+    ///
+    /// `window` is the block with [`LOOKBACK`] bytes before it, and `ends` has a bit at the place
+    /// just after each number. For each bit, the `WIDTH` (4 or 8) bytes before that place go to
+    /// `words` in reverse, so the units come first: with a width of 4, ` 123` gives `321` and a
+    /// space. No two bits of `ends` may be neighbours. The rest of `words` is left with any bytes.
+    #[doc(hidden)]
     fn gather<const WIDTH: usize>(
         self,
         window: &[u8; LOOKBACK + BLOCK],
@@ -89,6 +114,7 @@ pub trait Simd: Copy + private::Sealed {
     );
 
     /// The values of the first eight gathered `words`. Each ends at its first byte that is no digit.
+    #[doc(hidden)]
     fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8];
 
     /// The place of the set bit of `mask` that has `rank` set bits below it. There must be one.
@@ -98,6 +124,7 @@ pub trait Simd: Copy + private::Sealed {
     ///
     /// # Panics
     /// If there is no such bit.
+    #[doc(hidden)]
     fn toggle(self, words: &mut [u64], bit: usize) -> u64;
 
     /// Asks for the cache line at `bytes[at]`, which need not exist.

@@ -1,4 +1,5 @@
-//! The portable kernel: eight bytes to a word, and lane loops left to the compiler's vectoriser.
+//! The portable kernel. It works on eight bytes at a time in a `u64`, and leaves loops over lanes
+//! to the compiler's vectoriser.
 
 use std::{
     array,
@@ -21,7 +22,7 @@ impl Sealed for Bytes {}
 
 /// Bit `i` says whether `test` holds for byte `i`.
 #[inline(always)]
-fn places<const N: usize>(bytes: &[u8; N], test: impl Fn(u8) -> bool) -> u64 {
+fn mask_where<const N: usize>(bytes: &[u8; N], test: impl Fn(u8) -> bool) -> u64 {
     // The product moves the low bit of byte `i` to bit `56 + i`, and no two terms collide.
     const COLLECT: u64 = 0x0102_0408_1020_4080;
     let flags: [u8; N] = array::from_fn(|at| test(bytes[at]).into());
@@ -52,14 +53,16 @@ impl Simd for Scalar {
     #[inline(always)]
     fn classify(self, block: &[u8; BLOCK]) -> Classes {
         Classes {
-            digits: places(block, |byte| byte.is_ascii_digit()),
-            gaps: places(block, |byte| GAPS.iter().fold(false, |gap, &one| gap | (byte == one))),
+            digits: mask_where(block, |byte| byte.is_ascii_digit()),
+            gaps: mask_where(block, |byte| {
+                GAPS.iter().fold(false, |gap, &one| gap | (byte == one))
+            }),
         }
     }
 
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
-        places(block, |other| other == byte)
+        mask_where(block, |other| other == byte)
     }
 
     #[inline(always)]
@@ -69,7 +72,8 @@ impl Simd for Scalar {
         mut ends: u64,
         words: &mut [u8; GATHER_ROOM],
     ) {
-        // Four at a time: one word too many costs less than a mispredicted branch.
+        // Words are copied four at a time, since a few too many cost less than a mispredicted
+        // branch.
         for four in words.chunks_exact_mut(4 * WIDTH) {
             for word in four.as_chunks_mut::<WIDTH>().0 {
                 let before = &window[ends.trailing_zeros() as usize..][..LOOKBACK];
@@ -89,9 +93,13 @@ impl Simd for Scalar {
             let mut word = [0; 8];
             word[..WIDTH].copy_from_slice(&words[at * WIDTH..][..WIDTH]);
             let word = u64::from_le_bytes(word) ^ (ONES * u64::from(b'0'));
-            // A carry between bytes starts only at one that is no digit, where the number is over.
-            let others = (word.wrapping_add(ONES * (0x80 - 10)) | word) & (ONES * 0x80);
-            let digits = word & (others >> 7).wrapping_sub(1) & !(others >> 7);
+            // Digits are now the bytes below 10, and this sets the top bit of all others. The
+            // addition can carry into the next byte only from a non-digit, and by then the number
+            // has ended.
+            let non_digits = (word.wrapping_add(ONES * (0x80 - 10)) | word) & (ONES * 0x80);
+            // Keep the bytes before the first non-digit, and combine them in twos, fours and
+            // eights.
+            let digits = word & (non_digits >> 7).wrapping_sub(1) & !(non_digits >> 7);
             let pairs = (digits + (digits >> 8) * 10) & 0x00FF_00FF_00FF_00FF;
             let fours = (pairs + (pairs >> 16) * 100) & 0x0000_FFFF_0000_FFFF;
             (fours + (fours >> 32) * 10_000) as u32
@@ -177,6 +185,6 @@ impl Lanes for Bytes {
 
     #[inline(always)]
     fn mask(self) -> u32 {
-        places(&self.0, |byte| byte >= 128) as u32
+        mask_where(&self.0, |byte| byte >= 128) as u32
     }
 }
