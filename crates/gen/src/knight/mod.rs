@@ -105,7 +105,8 @@ impl Sampler {
             Reach::Any => "",
             Reach::NotAll => ", one out of reach, which takes 3 × 3 or a side below 3",
         };
-        let (shape, enemies) = (self.shape.name(), range_argument(&self.enemies));
+        let shape = self.shape.name();
+        let enemies = range_argument(&self.enemies);
         format!("none has the shape {shape} with {enemies} enemies (--enemies){reach}")
     }
 

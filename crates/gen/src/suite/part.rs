@@ -37,8 +37,14 @@ impl Part {
                 cases.min(affordable.max(1)).min(bounds.max_cases.saturating_mul(MAX_FILES));
             let files = cases.div_ceil(bounds.max_cases);
             for shard in (1..=files).filter_map(|part| Shard::new(part, files)) {
-                let (recipe, generator) = (recipe.clone(), generator.clone());
-                parts.push(Self { name, recipe, seed, generator, cases, shard });
+                parts.push(Self {
+                    name,
+                    recipe: recipe.clone(),
+                    seed,
+                    generator: generator.clone(),
+                    cases,
+                    shard,
+                });
             }
         }
         parts
