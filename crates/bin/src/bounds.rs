@@ -38,7 +38,7 @@ pub(crate) struct BoundsArgs {
 }
 
 impl BoundsArgs {
-    /// `bounds` as the flags change them.
+    /// `bounds` with each flag that was given in the place of its default.
     pub(crate) fn apply(&self, mut bounds: Bounds) -> Result<Bounds> {
         bounds.min_side = self.min_side.unwrap_or(bounds.min_side);
         bounds.max_side = self.max_side.unwrap_or(bounds.max_side);

@@ -16,7 +16,7 @@ pub(crate) fn is_cause_of(error: &Error) -> bool {
         if source.kind() == ErrorKind::BrokenPipe && NAMES_OF_STDOUT.contains(&name.as_str()))
 }
 
-/// `written`, but a closed standard output is no error.
+/// Turns the failure to write to a closed standard output into success, and keeps any other error.
 pub(crate) fn ignore(written: Result<(), Error>) -> Result<(), Error> {
     written.or_else(|error| if is_cause_of(&error) { Ok(()) } else { Err(error) })
 }

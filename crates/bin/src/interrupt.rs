@@ -1,4 +1,8 @@
-//! Tidying up when a signal ends the process.
+//! Cleaning up when a signal, such as that of Ctrl-C, ends the process.
+//!
+//! A signal runs no destructors, so temporary files and the programs under test would be left behind.
+//! A signal handler may do too little to clean them up, so a thread waits for the signal instead. It
+//! cleans up and then lets the signal take its usual effect, so that the shell sees why we ended.
 
 use std::{
     cell::Cell,
@@ -20,44 +24,46 @@ use signal_hook::{
     low_level::emulate_default_handler,
 };
 
-const CAUGHT: [c_int; 4] = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ];
+const CAUGHT_SIGNALS: [c_int; 4] = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ];
 
-/// From now on Ctrl-C and its like remove what is half done and end the programs under test, and then
-/// kill the process as usual. It costs a thread, so only work that can leave something behind asks.
+/// Starts the thread that waits for signals, unless it is running. A thread takes time to start, so
+/// call this only before work that can leave something behind.
 pub(crate) fn watch() {
     static WATCHING: Once = Once::new();
     WATCHING.call_once(|| {
         let (sender, receiver) = mpsc::channel();
-        // Signals are caught only once there is a thread to heed them.
-        if thread::Builder::new().spawn(move || receiver.recv().map(heed)).is_ok()
-            && let Ok(signals) =
-                Signals::new(CAUGHT.into_iter().filter(|&signal| !is_ignored(signal)))
+        // The thread is started first: if that failed with the signals caught, Ctrl-C would do nothing.
+        let thread = thread::Builder::new().spawn(move || receiver.recv().map(clean_up_on_signal));
+        let signals = CAUGHT_SIGNALS.into_iter().filter(|&signal| !is_ignored(signal));
+        if thread.is_ok()
+            && let Ok(signals) = Signals::new(signals)
         {
             let _ = sender.send(signals);
         }
     });
 }
 
-/// Returns only to the first thread that calls it, which must then end the process. A signal and several
-/// threads without memory may all want to, and the others wait here for the end. The result is false if
-/// this thread had begun already.
-pub(crate) fn begin_ending() -> bool {
-    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
-    // It has no destructor, so its use allocates nothing.
-    thread_local!(static IS_OURS: Cell<bool> = const { Cell::new(false) });
-    if IS_OURS.replace(true) {
+/// Chooses the one thread that cleans up and ends the process, since a signal and several threads
+/// without memory may all want to. The first caller gets true, and must end the process. Any other
+/// thread blocks here until then. If the first thread calls again, it gets false.
+pub(crate) fn begin_shutdown() -> bool {
+    static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+    // A thread-local without a destructor needs no allocation, which matters when memory has run out.
+    thread_local!(static HAS_BEGUN_ON_THIS_THREAD: Cell<bool> = const { Cell::new(false) });
+    if HAS_BEGUN_ON_THIS_THREAD.replace(true) {
         return false;
     }
-    while IS_TAKEN.swap(true, Relaxed) {
+    while HAS_BEGUN.swap(true, Relaxed) {
         thread::sleep(Duration::from_secs(1));
     }
     true
 }
 
-fn heed(mut signals: Signals) {
-    // A file past the size limit then fails to be written, as on a full disk.
+fn clean_up_on_signal(mut signals: Signals) {
+    // SIGXFSZ is caught only so that it does not kill us. A write past the limit on file sizes then
+    // fails with an ordinary error, as on a full disk.
     if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-        begin_ending();
+        begin_shutdown();
         Output::abandon_all();
         casemill_stress::abandon_all();
         let _ = emulate_default_handler(signal);

@@ -18,30 +18,37 @@ use mimalloc::MiMalloc;
 
 use crate::{
     interrupt,
-    protocol::{Protocol, Ruling},
+    protocol::{JudgeVerdict, Protocol},
 };
 
-/// The exit status until the arguments are read, which is the loader's for a program that cannot start.
-/// Any status of our own could be a verdict to a judge whose protocol is not known yet.
+/// The exit status if memory runs out before the arguments are read. Any status of our own could be a
+/// verdict to a judge whose protocol is not known yet, so this is the one that the system's loader gives
+/// for a program that cannot start.
 const CANNOT_START: u8 = 127;
 
-/// The longest wait for the programs under test to be ended.
-const TIDYING_SECONDS: u32 = 3;
+/// The longest wait for the programs under test to be killed.
+const CLEANUP_SECONDS: u32 = 3;
 
-/// The exit status, and the start of the message.
+/// The message is put together on the stack, in a buffer of this size.
+const MAX_MESSAGE_BYTES: usize = 128;
+
+/// How a lack of memory is reported: the exit status, and the prefix of the message.
 static FAILURE: OnceLock<(u8, &str)> = OnceLock::new();
 
 /// From now on, a lack of memory is reported as `protocol` reports a failure, or else as any error.
-pub(crate) fn report_under(protocol: Option<Protocol>) {
-    let failure = |protocol: Protocol| protocol.status_and_prefix(Ruling::Failed);
-    FAILURE.get_or_init(|| protocol.map_or((2, "error: "), failure));
+pub(crate) fn install_handler(protocol: Option<Protocol>) {
+    FAILURE.get_or_init(|| match protocol {
+        Some(protocol) => protocol.status_and_prefix(JudgeVerdict::Failed),
+        None => (2, "error: "),
+    });
     // SAFETY: the handler has the signature that `signal` calls for. It does more than a handler may only
     // after a failed request for memory, and `end_run` is made to be called at any such place.
     unsafe { libc::signal(libc::SIGABRT, on_abort as *const () as usize) };
 }
 
-/// A new thread asks the system for a little memory past our allocator, and the C library or Rust's
-/// runtime aborts if it gets none. That failure is then the thread's last error.
+/// Starting a thread takes a little memory straight from the system, not from our allocator, and the C
+/// library or Rust's runtime aborts if it gets none. `errno` then still says so, which tells this abort
+/// from any other.
 extern "C" fn on_abort(signal: c_int) {
     if io::Error::last_os_error().kind() == io::ErrorKind::OutOfMemory {
         end_run(format_args!("the system has no more to give"));
@@ -94,28 +101,31 @@ fn or_end_run(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() { refused(size) } else { block }
 }
 
-/// This may be called on any thread, while it holds any lock but that of the unfinished outputs.
+/// Cleans up, prints `cause` and exits. This may be called on any thread and under any lock, except the
+/// lock on `Output`'s list of temporary files, under which nothing allocates.
 fn end_run(cause: fmt::Arguments) -> ! {
-    // Ending the programs under test allocates a little, so it can lead here again, and it takes a lock
-    // that a thread without memory may hold. Neither harms: if we leave without waiting, each helper
-    // process sees its socket close, and then ends its program and removes its files.
-    if interrupt::begin_ending() {
+    // Killing the programs under test allocates a little, so it can lead here again; the second call
+    // just exits. It also takes a lock that a thread without memory may hold for ever; the alarm ends
+    // that wait. Leaving early does no harm: each helper process sees its socket close, and then kills
+    // its program and removes its files.
+    if interrupt::begin_shutdown() {
         casemill_io::Output::abandon_all();
-        exit_after(TIDYING_SECONDS);
+        exit_after(CLEANUP_SECONDS);
         print_message(cause);
         casemill_stress::abandon_all();
     }
     exit()
 }
 
-/// Writes past the lock of standard error, which a thread that will never go on may hold.
+/// Writes to the file descriptor directly, because a thread that is stuck may hold the lock of `Stderr`.
 fn print_message(cause: fmt::Arguments) {
-    let mut line = Cursor::new([0; 128]);
-    let _ = writeln!(line, "{}out of memory: {cause}", failure().1);
+    let mut line = Cursor::new([0; MAX_MESSAGE_BYTES]);
+    let (_, prefix) = failure();
+    let _ = writeln!(line, "{prefix}out of memory: {cause}");
     let _ = rustix::io::write(io::stderr(), &line.get_ref()[..line.position() as usize]);
 }
 
-/// An alarm does this, since there may be no memory for another thread.
+/// Exits in `seconds` at the latest. It sets an alarm, since there may be no memory for a timer thread.
 fn exit_after(seconds: u32) {
     extern "C" fn on_alarm(_: c_int) {
         exit()
@@ -130,5 +140,6 @@ fn exit_after(seconds: u32) {
 
 /// Unlike `process::exit`, this runs no destructors of threads, which could need memory or a lock.
 fn exit() -> ! {
-    signal_hook::low_level::exit(failure().0.into())
+    let (status, _) = failure();
+    signal_hook::low_level::exit(status.into())
 }

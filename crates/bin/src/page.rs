@@ -24,9 +24,11 @@ pub(crate) struct FormatArgs {
     pub(crate) format: Format,
 }
 
-/// Prints a line. A closed pipe is no error: the exit status must still be the verdict.
+/// Prints `text` and a line feed. A closed pipe is no error, so that the exit status still gives the
+/// verdict.
 pub(crate) fn print(text: impl Display) -> Result<()> {
-    let (text, mut stdout) = (with_json_escapes(&text.to_string()), anstream::stdout().lock());
+    let text = with_json_escapes(&text.to_string());
+    let mut stdout = anstream::stdout().lock();
     match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             bail!("cannot write <stdout>: {error}")
@@ -50,14 +52,15 @@ fn with_json_escapes(text: &str) -> String {
     shown
 }
 
-/// `count` and `noun`, in the plural if need be.
+/// `count` and `noun`, such as `1 case` or `1,024 cases`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
-/// `rows` in columns, those numbered in `numeric` flush right. Cells may be a user's text.
-pub(crate) fn table<const N: usize>(rows: &[[String; N]], numeric: &[usize]) -> String {
+/// `rows` in aligned columns. The columns whose indices are in `right_aligned` are flush right. Control
+/// characters are escaped, so a cell may hold a user's text.
+pub(crate) fn table<const N: usize>(rows: &[[String; N]], right_aligned: &[usize]) -> String {
     let rows: Vec<_> =
         rows.iter().map(|row| row.each_ref().map(|cell| report::escaped(cell))).collect();
     let widths: [_; N] =
@@ -65,7 +68,7 @@ pub(crate) fn table<const N: usize>(rows: &[[String; N]], numeric: &[usize]) -> 
     let line = |row: &[String; N]| {
         let cells = row.iter().enumerate().map(|(column, cell)| {
             let padding = " ".repeat(widths[column] - cell.width());
-            if numeric.contains(&column) { padding + cell } else { cell.clone() + &padding }
+            if right_aligned.contains(&column) { padding + cell } else { cell.clone() + &padding }
         });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };

@@ -1,4 +1,7 @@
 //! The progress bar of a long run, on terminals only.
+//!
+//! The workers never draw. They only add to the counters of a [`Progress`], and a thread of the bar's own
+//! reads those and redraws at a fixed rate. So the bar also moves while one hard case takes all the time.
 
 use std::{
     io::{self, IsTerminal},
@@ -14,75 +17,60 @@ use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::report;
 
 /// A run shorter than this shows nothing.
-const DELAY: Duration = Duration::from_millis(500);
-const TICK: Duration = Duration::from_millis(100);
+const FIRST_DRAW_DELAY: Duration = Duration::from_millis(500);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
-const WITH_LENGTH: &str = "{bar:24} {decimal_bytes} of {decimal_total_bytes}, {wide_msg}";
-const WITHOUT_LENGTH: &str = "{spinner} {decimal_bytes}, {wide_msg}";
+const TEMPLATE_WITH_LENGTH: &str = "{bar:24} {decimal_bytes} of {decimal_total_bytes}, {wide_msg}";
+const TEMPLATE_WITHOUT_LENGTH: &str = "{spinner} {decimal_bytes}, {wide_msg}";
 
-/// Redraws itself on a thread of its own, and is wiped when dropped.
+/// A progress bar that redraws itself, and is erased when dropped.
 pub(crate) struct Bar {
     bar: ProgressBar,
-    painter: Option<(Sender<()>, JoinHandle<()>)>,
+    /// `None` if nothing is to be shown.
+    redraw_thread: Option<RedrawThread>,
 }
 
 impl Bar {
-    /// Shows `progress` towards `length` bytes.
+    /// Shows `progress` through an input of `length` bytes, or a spinner if the length is not known.
     pub(crate) fn start(progress: &Progress, length: Option<u64>) -> Self {
         let progress = progress.clone();
-        Self::painted_by(
-            length,
-            if length.is_some() { WITH_LENGTH } else { WITHOUT_LENGTH },
-            move |bar| {
-                bar.set_position(progress.bytes());
-                bar.set_message(match progress.proving() {
-                    Some(Proving { case, lower, upper, .. }) => {
-                        format!("proving case {case}: at least {lower}, at most {upper}")
-                    }
-                    None => format!("{} cases", HumanCount(progress.cases())),
-                });
-            },
-        )
+        let template =
+            if length.is_some() { TEMPLATE_WITH_LENGTH } else { TEMPLATE_WITHOUT_LENGTH };
+        Self::painted_by(length, template, move |bar| {
+            bar.set_position(progress.bytes());
+            bar.set_message(match progress.proving() {
+                Some(Proving { case, lower, upper, .. }) => {
+                    format!("proving case {case}: at least {lower}, at most {upper}")
+                }
+                None => format!("{} cases", HumanCount(progress.cases())),
+            });
+        })
     }
 
-    /// Shows indicatif's `template`, which `paint` fills in at every tick.
+    /// Shows an indicatif `template`. `update` sets its position and message before each redraw.
     pub(crate) fn painted_by(
         length: Option<u64>,
         template: &'static str,
-        paint: impl Fn(&ProgressBar) + Send + 'static,
+        update: impl Fn(&ProgressBar) + Send + 'static,
     ) -> Self {
         let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden());
-        let start_painter = || {
-            let ((alive, dropped), bar) = (mpsc::channel(), bar.clone());
-            let lasts = move |time| dropped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-            let painter = thread::Builder::new().spawn(move || {
-                if lasts(DELAY) {
-                    bar.set_style(
-                        ProgressStyle::with_template(template).expect("a valid template"),
-                    );
-                    bar.set_draw_target(ProgressDrawTarget::stderr());
-                    while lasts(TICK) {
-                        paint(&bar);
-                        bar.tick();
-                    }
-                }
-            });
+        let redraw_thread = if io::stderr().is_terminal() && !report::is_quiet() {
             // If no thread can be started, the run goes on without a bar.
-            Some((alive, painter.ok()?))
+            RedrawThread::spawn(bar.clone(), template, update).ok()
+        } else {
+            None
         };
-        let painter =
-            (io::stderr().is_terminal() && !report::is_quiet()).then(start_painter).flatten();
-        Self { bar, painter }
+        Self { bar, redraw_thread }
     }
 
-    /// Writes `text` at once. If `output` is the terminal too, the bar steps aside for it.
+    /// Writes `text` and flushes it. If `output` is a terminal too, the bar is hidden meanwhile.
     pub(crate) fn write(&self, output: &mut Output, text: &[u8]) -> Result<(), casemill_io::Error> {
         let shares_screen = !text.is_empty() && output.is_terminal();
         let mut write = || output.write(text).and_then(|()| output.flush());
         if shares_screen { self.bar.suspend(write) } else { write() }
     }
 
-    /// Steps aside while `print` writes to the terminal.
+    /// Hides the bar while `print` writes to the terminal.
     pub(crate) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)
     }
@@ -90,10 +78,45 @@ impl Bar {
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        if let Some((alive, painter)) = self.painter.take() {
-            drop(alive);
-            let _ = painter.join();
+        if let Some(thread) = self.redraw_thread.take() {
+            thread.stop();
             self.bar.finish_and_clear();
         }
+    }
+}
+
+struct RedrawThread {
+    /// Nothing is ever sent. The thread sleeps by waiting on this channel, so dropping the sender wakes
+    /// it at once.
+    keep_running: Sender<()>,
+    handle: JoinHandle<()>,
+}
+
+impl RedrawThread {
+    fn spawn(
+        bar: ProgressBar,
+        template: &'static str,
+        update: impl Fn(&ProgressBar) + Send + 'static,
+    ) -> io::Result<Self> {
+        let (keep_running, receiver) = mpsc::channel();
+        let is_running_after =
+            move |time| receiver.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+        let handle = thread::Builder::new().spawn(move || {
+            if !is_running_after(FIRST_DRAW_DELAY) {
+                return;
+            }
+            bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+            while is_running_after(REDRAW_INTERVAL) {
+                update(&bar);
+                bar.tick();
+            }
+        })?;
+        Ok(Self { keep_running, handle })
+    }
+
+    fn stop(self) {
+        drop(self.keep_running);
+        let _ = self.handle.join();
     }
 }

@@ -1,4 +1,10 @@
 //! How judges call a validator or a checker, and what they take for a verdict.
+//!
+//! With `--protocol`, `validate` and `check` stand in for a judge's own programs. A judge reads the
+//! verdict from the exit status, and its statuses are not ours: under testlib, 2 blames the contestant
+//! for malformed output, whereas we use it for our own errors. So `main` looks for the protocol before
+//! it parses anything, and from then on every result is a [`JudgeVerdict`].
+//! [`Protocol::status_and_prefix`] is the table of how each judge is told.
 
 use std::{ffi::OsString, fs, path::Path};
 
@@ -17,82 +23,107 @@ pub(crate) enum Protocol {
 
 /// What a judge can be told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ruling {
+pub(crate) enum JudgeVerdict {
     /// The output is right, or the input valid.
     Accepted,
+    /// The output has a wrong answer.
     Wrong,
+    /// The output is not in the problem's format.
     Malformed,
-    /// The input is invalid, says a validator.
+    /// A validator found the input invalid.
     Invalid,
-    /// The fault is the jury's or ours.
+    /// No verdict could be reached, through an error of the jury's or of ours.
     Failed,
 }
 
 impl Protocol {
     /// The protocol that a command line asks for, even if the rest of it cannot be parsed. A misspelt
     /// one counts as testlib, whose status for a failure is no verdict under either.
-    pub(crate) fn asked_by(arguments: &[OsString]) -> Option<Self> {
+    pub(crate) fn requested_by(arguments: &[OsString]) -> Option<Self> {
         let command =
             arguments.iter().skip(1).find(|word| !word.as_encoded_bytes().starts_with(b"-"))?;
         let mut words =
             arguments.iter().map(|word| word.to_string_lossy()).take_while(|word| word != "--");
         let flag = words.find(|word| word == "--protocol" || word.starts_with("--protocol="))?;
-        let name = flag.split_once('=').map(|(_, name)| name.into()).or_else(|| words.next());
-        let protocol = name.and_then(|name| Self::from_str(&name, false).ok());
-        (command == "check" || command == "validate").then_some(protocol.unwrap_or(Self::Testlib))
-    }
-
-    /// `arguments` as our parser takes them: without testlib's labels of the test, which come anywhere.
-    pub(crate) fn translate(self, arguments: Vec<OsString>) -> Vec<OsString> {
-        let (mut words, mut kept) = (arguments.into_iter().peekable(), Vec::new());
-        while let Some(word) = words.next() {
-            let text = word.to_string_lossy();
-            let flag = text.split('=').next().unwrap_or_default();
-            if self != Self::Testlib {
-                kept.push(word);
-            } else if flag.starts_with("--test") || flag == "--group" {
-                words.next_if(|value| flag == text && !value.as_encoded_bytes().starts_with(b"--"));
-            } else {
-                kept.push(if text.eq_ignore_ascii_case("-appes") {
-                    "--appes".into()
-                } else {
-                    word
-                });
-            }
+        if command != "check" && command != "validate" {
+            return None;
         }
-        kept
+        let name = match flag.split_once('=') {
+            Some((_, name)) => Some(name.into()),
+            None => words.next(),
+        };
+        let protocol = name.and_then(|name| Self::from_str(&name, false).ok());
+        Some(protocol.unwrap_or(Self::Testlib))
     }
 
-    /// The exit status for `ruling`, and the words that its message starts with.
-    pub(crate) fn status_and_prefix(self, ruling: Ruling) -> (u8, &'static str) {
-        match (self, ruling) {
-            (Self::Testlib, Ruling::Accepted) => (0, "ok "),
-            (Self::Testlib, Ruling::Wrong) => (1, "wrong answer "),
-            (Self::Testlib, Ruling::Malformed) => (2, "wrong output format "),
-            (Self::Testlib, Ruling::Invalid | Ruling::Failed) => (3, "FAIL "),
-            (Self::Kattis, Ruling::Accepted) => (42, ""),
-            (Self::Kattis, Ruling::Wrong | Ruling::Malformed | Ruling::Invalid) => (43, ""),
-            (Self::Kattis, Ruling::Failed) => (2, "error: "),
+    /// The `arguments` that a judge passes, in a form that our parser takes.
+    pub(crate) fn normalize_arguments(self, arguments: Vec<OsString>) -> Vec<OsString> {
+        match self {
+            Self::Testlib => normalize_testlib_arguments(arguments),
+            Self::Kattis => arguments,
+        }
+    }
+
+    /// The exit status for `verdict`, and the words that its message starts with.
+    pub(crate) fn status_and_prefix(self, verdict: JudgeVerdict) -> (u8, &'static str) {
+        match (self, verdict) {
+            (Self::Testlib, JudgeVerdict::Accepted) => (0, "ok "),
+            (Self::Testlib, JudgeVerdict::Wrong) => (1, "wrong answer "),
+            (Self::Testlib, JudgeVerdict::Malformed) => (2, "wrong output format "),
+            (Self::Testlib, JudgeVerdict::Invalid | JudgeVerdict::Failed) => (3, "FAIL "),
+            (Self::Kattis, JudgeVerdict::Accepted) => (42, ""),
+            (
+                Self::Kattis,
+                JudgeVerdict::Wrong | JudgeVerdict::Malformed | JudgeVerdict::Invalid,
+            ) => (43, ""),
+            (Self::Kattis, JudgeVerdict::Failed) => (2, "error: "),
         }
     }
 
     /// Tells the judge: one line on standard error, unless `message` is empty, and the exit status.
-    pub(crate) fn rule(self, ruling: Ruling, message: &str) -> Outcome {
-        let (status, start) = self.status_and_prefix(ruling);
+    pub(crate) fn announce(self, verdict: JudgeVerdict, message: &str) -> Outcome {
+        let (status, prefix) = self.status_and_prefix(verdict);
         if !message.is_empty() {
-            report::print(&format!("{start}{}", report::escaped(message)));
+            report::print(&format!("{prefix}{}", report::escaped(message)));
         }
         Outcome::Status(status)
     }
 }
 
-/// Leaves `message` at `path`: as it is, or in the XML that testlib writes for `-appes`.
-pub(crate) fn write_report(path: &Path, ruling: Ruling, message: &str, as_xml: bool) -> Result<()> {
-    let outcome = match ruling {
-        Ruling::Accepted => "accepted",
-        Ruling::Wrong => "wrong-answer",
-        Ruling::Malformed => "presentation-error",
-        Ruling::Invalid | Ruling::Failed => "fail",
+/// Drops the flags that say which test is being run, such as `--testset pretests` or `--group=2`, which
+/// may come anywhere. Also respells `-appes`, which clap would take for five short flags.
+fn normalize_testlib_arguments(arguments: Vec<OsString>) -> Vec<OsString> {
+    let mut words = arguments.into_iter().peekable();
+    let mut kept = Vec::new();
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy();
+        let flag = text.split('=').next().unwrap_or_default();
+        if flag.starts_with("--test") || flag == "--group" {
+            // Without a `=`, the flag's value is the next word, unless that is another flag.
+            if !text.contains('=') {
+                words.next_if(|value| !value.as_encoded_bytes().starts_with(b"--"));
+            }
+        } else if text.eq_ignore_ascii_case("-appes") {
+            kept.push("--appes".into());
+        } else {
+            kept.push(word);
+        }
+    }
+    kept
+}
+
+/// Writes `message` to the judge's report file: as plain text, or in the XML that `-appes` asks for.
+pub(crate) fn write_report(
+    path: &Path,
+    verdict: JudgeVerdict,
+    message: &str,
+    as_xml: bool,
+) -> Result<()> {
+    let outcome = match verdict {
+        JudgeVerdict::Accepted => "accepted",
+        JudgeVerdict::Wrong => "wrong-answer",
+        JudgeVerdict::Malformed => "presentation-error",
+        JudgeVerdict::Invalid | JudgeVerdict::Failed => "fail",
     };
     let mut text = report::escaped(message);
     if as_xml {
@@ -101,7 +132,8 @@ pub(crate) fn write_report(path: &Path, ruling: Ruling, message: &str, as_xml: b
             quick_xml::escape::escape(&text)
         );
     }
-    // In place, not by a rename: a judge may hold the file open, or allow no other in its folder.
+    // This writes in place, not through `Output`, which renames a temporary file: a judge may hold the
+    // report open, or allow no other file in its folder.
     fs::write(path, text + "\n")
         .map_err(|error| anyhow!("cannot write {}: {error}", path.display()))
 }

@@ -1,35 +1,23 @@
-//! The arguments of the commands that make cases.
+//! The flags of `gen` and `stress` that say which cases to generate: their sizes, amount, seed and shard.
 
 use std::{
     hash::{BuildHasher, RandomState},
-    num::ParseIntError,
     ops::RangeInclusive,
-    str::FromStr,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use casemill_gen::{Amount, Recipe, Shard};
 use clap::{Args, value_parser};
 
-use crate::report;
-
-/// `N`, or `A..B` with both ends.
-pub(crate) fn parse_range<T>(text: &str) -> Result<RangeInclusive<T>>
-where
-    T: FromStr<Err = ParseIntError> + PartialOrd,
-{
-    let (start, end) = text.split_once("..").unwrap_or((text, text));
-    let number = |text: &str| {
-        text.trim().parse().map_err(|error| anyhow::anyhow!("{error}; expected N or A..B"))
-    };
-    let (start, end): (T, T) = (number(start)?, number(end)?);
-    ensure!(start <= end, "the range ends before it starts");
-    Ok(start..=end)
-}
+use crate::{options::parse_range, report};
 
 pub(crate) fn parse_bytes(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::parse_size(text)
 }
+
+/// The size of a seed drawn for `--seed random`. Many readers of JSON hold a number in a double, which
+/// is exact up to this many bits.
+const RANDOM_SEED_BITS: u32 = 53;
 
 fn parse_shard(text: &str) -> Result<Shard> {
     let shard = |(part, parts): (&str, &str)| Shard::new(part.parse().ok()?, parts.parse().ok()?);
@@ -73,7 +61,7 @@ impl SizeArgs {
     }
 }
 
-/// Which cases of an endless series are taken.
+/// A seed defines an endless series of cases. These flags choose the series, and which of its cases to take.
 #[derive(Debug, Args)]
 pub(crate) struct SeriesArgs {
     /// So many cases
@@ -98,15 +86,17 @@ impl SeriesArgs {
         self.cases.map(Amount::Cases).or(self.bytes.map(Amount::Bytes))
     }
 
-    /// A drawn seed is shown even under `--quiet`: nothing else could repeat the run.
+    /// The seed. A random one is drawn anew at each call, and is printed even under `--quiet`, since the
+    /// run cannot be repeated without it.
     pub(crate) fn seed(&self) -> u64 {
-        let Seed::Fixed(seed) = self.seed else {
-            // 53 bits, which every reader of JSON keeps exact.
-            let seed = RandomState::new().hash_one(()) >> 11;
-            report::print(&format!("seed {seed}"));
-            return seed;
-        };
-        seed
+        match self.seed {
+            Seed::Fixed(seed) => seed,
+            Seed::Random => {
+                let seed = RandomState::new().hash_one(()) >> (u64::BITS - RANDOM_SEED_BITS);
+                report::print(&format!("seed {seed}"));
+                seed
+            }
+        }
     }
 
     pub(crate) fn shard(&self) -> Shard {

@@ -1,4 +1,8 @@
-//! Messages on standard error.
+//! Notes, warnings and errors on standard error, in the style of a compiler's.
+//!
+//! Messages quote file names and pieces of input, which may hold anything. That text goes through
+//! [`escaped`], so that it cannot steer the terminal. `--quiet` silences notes and warnings, but never
+//! errors.
 
 use std::{
     io::Write,
@@ -20,7 +24,8 @@ pub(crate) fn is_quiet() -> bool {
     QUIET.load(Relaxed)
 }
 
-/// Prints our own text. Its colours are dropped off a terminal and under `NO_COLOR`.
+/// Prints `text` without escaping it, even under `--quiet`. Its colours are dropped if standard error is
+/// not a terminal, or `NO_COLOR` is set.
 pub(crate) fn print(text: &str) {
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr().lock(), "{text}");
@@ -44,34 +49,37 @@ pub(crate) fn escaped(text: &str) -> String {
 
 pub(crate) fn note(message: &str) {
     if !is_quiet() {
-        print(&titled(Level::NOTE, message));
+        print(&render_title(Level::NOTE, message));
     }
 }
 
 pub(crate) fn warning(diagnostic: &Diagnostic) {
     if !is_quiet() {
-        print(&located(Level::WARNING, diagnostic));
+        print(&render_diagnostic(Level::WARNING, diagnostic));
     }
 }
 
-/// The error of reading or writing that `error` is, whichever library has passed it on.
+/// The error of `casemill_io` in `error`, whether it came directly or wrapped by another library.
 pub(crate) fn io_error(error: &anyhow::Error) -> Option<&casemill_io::Error> {
-    match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(casemill_par::Error::Io(inner)), _) | (_, Some(casemill_judge::Error::Io(inner))) => {
-            Some(inner)
-        }
-        _ => error.downcast_ref(),
+    if let Some(casemill_par::Error::Io(inner)) = error.downcast_ref() {
+        return Some(inner);
     }
+    if let Some(casemill_judge::Error::Io(inner)) = error.downcast_ref() {
+        return Some(inner);
+    }
+    error.downcast_ref()
 }
 
 pub(crate) fn error(error: &anyhow::Error) {
     print(&match io_error(error) {
-        Some(casemill_io::Error::Invalid(diagnostic)) => located(Level::ERROR, diagnostic),
-        _ => titled(Level::ERROR, &error.to_string()),
+        Some(casemill_io::Error::Invalid(diagnostic)) => {
+            render_diagnostic(Level::ERROR, diagnostic)
+        }
+        _ => render_title(Level::ERROR, &error.to_string()),
     });
 }
 
-/// Prints clap's `error` without the control characters of the arguments that it quotes.
+/// Prints clap's `error`, and escapes the control characters of the arguments that it quotes.
 pub(crate) fn usage_error(mut error: clap::Error) {
     let quoted = error.context().filter_map(|(kind, value)| match value {
         ContextValue::String(text) if text.contains(is_control) => Some((kind, escaped(text))),
@@ -79,34 +87,38 @@ pub(crate) fn usage_error(mut error: clap::Error) {
     });
     for (kind, text) in quoted.collect::<Vec<_>>() {
         if kind == ContextKind::InvalidArg {
-            // Its tip repeats the argument between colours, where it cannot be told from them.
+            // The tip repeats the argument among clap's own colour codes, where the two cannot be told
+            // apart. So the tip is dropped.
             error.remove(ContextKind::Suggested);
         }
         error.insert(kind, ContextValue::String(text));
     }
-    // The reason for which a value was refused may quote it too, so the text goes without colours.
+    // The reason why a value was refused may quote it too. So the whole text is rendered without
+    // colours, and then escaped.
     let text = error.render().to_string();
     print(&text.lines().map(escaped).collect::<Vec<_>>().join("\n"));
 }
 
-pub(crate) fn titled(level: Level, message: &str) -> String {
+/// `message` after its coloured level, such as `error: `.
+pub(crate) fn render_title(level: Level, message: &str) -> String {
     Renderer::styled().render(&[Group::with_title(level.primary_title(escaped(message)))])
 }
 
-/// `diagnostic` above the piece of its line.
-pub(crate) fn located(level: Level, diagnostic: &Diagnostic) -> String {
-    excerpted(level, &diagnostic.to_string(), diagnostic.line, &diagnostic.excerpt)
+/// `diagnostic` above an excerpt of the line that it is about.
+fn render_diagnostic(level: Level, diagnostic: &Diagnostic) -> String {
+    render_excerpt(level, &diagnostic.to_string(), diagnostic.line, &diagnostic.excerpt)
 }
 
 /// `title` above `excerpt`, a piece of line number `line`.
-pub(crate) fn excerpted(level: Level, title: &str, line: u64, excerpt: &Excerpt) -> String {
+pub(crate) fn render_excerpt(level: Level, title: &str, line: u64, excerpt: &Excerpt) -> String {
     if excerpt.text.is_empty() {
-        return titled(level, title);
+        return render_title(level, title);
     }
-    let [start, end] =
-        [excerpt.marked.start, excerpt.marked.end].map(|at| escaped(&excerpt.text[..at]).len());
+    // Escaping lengthens the text, so the marked range is measured again in the escaped text.
+    let escaped_offset = |offset: usize| escaped(&excerpt.text[..offset]).len();
+    let marked = escaped_offset(excerpt.marked.start)..escaped_offset(excerpt.marked.end);
     let snippet = Snippet::source(escaped(&excerpt.text))
         .line_start(line as usize)
-        .annotation(AnnotationKind::Primary.span(start..end));
+        .annotation(AnnotationKind::Primary.span(marked));
     Renderer::styled().render(&[level.primary_title(escaped(title)).element(snippet)])
 }

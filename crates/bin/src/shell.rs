@@ -1,4 +1,8 @@
-//! Commands for the user to paste.
+//! Quoting a command that we suggest, so that the user can paste it into any POSIX shell.
+//!
+//! Most words need only ordinary quotes. A file name may also hold control characters or bytes that are
+//! not UTF-8, which cannot be shown or copied. Such a word is written as a call of `printf`: the name
+//! `a<TAB>b` becomes `"$(printf 'a\011b')"`.
 
 use std::ffi::OsStr;
 
@@ -12,28 +16,32 @@ pub(crate) fn line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String
 fn quoted(word: &OsStr) -> String {
     match word.to_str().filter(|text| !text.contains(is_control)) {
         Some(text) => shlex::try_quote(text).expect("only a NUL is refused, a control").into(),
-        None => made_by_printf(word.as_encoded_bytes()),
+        None => quoted_with_printf(word.as_encoded_bytes()),
     }
 }
 
-/// A word that gives `bytes`, which cannot be shown or copied as they are. `$'…'` would be shorter, but
-/// dash, the `sh` of Debian and Ubuntu, does not know it.
-fn made_by_printf(bytes: &[u8]) -> String {
-    // The shell drops line ends from the end of what `printf` prints. They are taken from `IFS`
-    // instead, which is a space, a tab and a line end.
-    let line_ends = bytes.iter().rev().take_while(|&&byte| byte == b'\n').count();
-    let octal = |bytes: &[u8]| bytes.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>();
+/// A shell word that expands to `bytes`. `$'…'` would be shorter, but dash, the `sh` of Debian and
+/// Ubuntu, does not know it.
+fn quoted_with_printf(bytes: &[u8]) -> String {
+    // `$(…)` drops line feeds from the end of what `printf` prints, so those are appended another way.
+    // `IFS` holds a space, a tab and a line feed, and `${IFS#??}` is the last of the three.
+    let final_line_feeds = bytes.iter().rev().take_while(|&&byte| byte == b'\n').count();
     let mut format = String::new();
-    for chunk in bytes[..bytes.len() - line_ends].utf8_chunks() {
+    for chunk in bytes[..bytes.len() - final_line_feeds].utf8_chunks() {
         for c in chunk.valid().chars() {
-            // These mean something to the shell or to `printf`, which takes a first `-` for a flag.
-            if is_control(c) || "'!\\%".contains(c) || c == '-' && format.is_empty() {
-                format += &octal(c.to_string().as_bytes());
+            // The shell acts on `'` and `!`, and `printf` on `\`, `%` and a leading `-`.
+            let is_special = "'!\\%".contains(c) || (c == '-' && format.is_empty());
+            if is_special || is_control(c) {
+                format += &octal_escapes(c.to_string().as_bytes());
             } else {
                 format.push(c);
             }
         }
-        format += &octal(chunk.invalid());
+        format += &octal_escapes(chunk.invalid());
     }
-    format!("\"$(printf '{format}'){}\"", "${IFS#??}".repeat(line_ends))
+    format!("\"$(printf '{format}'){}\"", "${IFS#??}".repeat(final_line_feeds))
+}
+
+fn octal_escapes(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("\\{byte:03o}")).collect()
 }

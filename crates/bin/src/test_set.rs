@@ -9,12 +9,13 @@ use clap::Args;
 
 use crate::{
     bounds::BoundsArgs,
-    options::{ProblemArgs, announce_terminal, is_dash},
+    files::{is_dash, note_if_stdin_is_terminal},
+    options::ProblemArgs,
     page::counted,
 };
 
 /// The most skipped files that a message names.
-const NAMED: usize = 5;
+const MAX_NAMED_FILES: usize = 5;
 
 #[derive(Debug, Args)]
 pub(crate) struct TestSetArgs {
@@ -23,41 +24,46 @@ pub(crate) struct TestSetArgs {
     pub(crate) paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    kind: ProblemArgs,
+    problem: ProblemArgs,
 
     #[command(flatten)]
     bounds: BoundsArgs,
 }
 
 impl TestSetArgs {
-    /// The statements' rules as `preset` and then the flags change them. Flags that leave only one
-    /// problem possible choose it.
+    /// The rules for each problem: its statement's bounds, changed by `preset` and then by the flags.
+    ///
+    /// The flags may suit only one problem: `--min-side 200` is beyond the knight's largest side. Then the
+    /// tests are taken to be for that problem. It is an error only if they suit none.
     pub(crate) fn rules(&self, preset: fn(Bounds) -> Bounds) -> Result<Rules> {
-        let (mut rules, mut possible, mut refusal) = (Rules::default(), Vec::new(), None);
-        let is_wanted = |problem| self.kind.problem.is_none_or(|wanted| wanted == problem);
+        let mut rules = Rules::default();
+        let mut possible = Vec::new();
+        let mut last_error = None;
+        let is_wanted = |problem| self.problem.problem.is_none_or(|wanted| wanted == problem);
         for (problem, bounds) in rules.bounds_mut().filter(|(problem, _)| is_wanted(*problem)) {
             match self.bounds.apply(preset(*bounds)) {
                 Ok(changed) => {
                     *bounds = changed;
                     possible.push(problem);
                 }
-                Err(error) => refusal = Some(error),
+                Err(error) => last_error = Some(error),
             }
         }
         rules.crlf = self.bounds.crlf;
-        rules.problem = match (possible.as_slice(), refusal) {
-            ([], Some(refusal)) => return Err(refusal),
+        rules.problem = match (possible.as_slice(), last_error) {
+            ([], Some(error)) => return Err(error),
             (&[only], _) => Some(only),
             _ => None,
         };
         Ok(rules)
     }
 
-    /// The test set, if it holds a test or something that could not be looked into.
+    /// Finds the tests under the paths. Finding none is an error, unless a path could not be read: that
+    /// is among the set's `failures`, which the caller reports.
     pub(crate) fn find(&self) -> Result<TestSet> {
         match self.paths.iter().filter(|path| is_dash(path)).count() {
             0 => {}
-            1 => announce_terminal(),
+            1 => note_if_stdin_is_terminal(),
             _ => bail!("standard input can be read only once"),
         }
         let set = TestSet::find(&self.paths);
@@ -73,10 +79,13 @@ impl TestSetArgs {
     }
 }
 
-/// Names the first few of `files`, if there are any.
+/// A note that counts the skipped `files` and names the first few, or `None` if there are none.
 pub(crate) fn passed_over(files: &[Entry]) -> Option<String> {
-    let names: Vec<_> = files.iter().take(NAMED).map(Entry::name).collect();
-    let (count, more) =
-        (counted(files.len(), "file"), if files.len() > NAMED { ", …" } else { "" });
-    (!names.is_empty()).then(|| format!("passed over {count}: {}{more}", names.join(", ")))
+    if files.is_empty() {
+        return None;
+    }
+    let count = counted(files.len(), "file");
+    let names: Vec<_> = files.iter().take(MAX_NAMED_FILES).map(Entry::name).collect();
+    let more = if files.len() > MAX_NAMED_FILES { ", …" } else { "" };
+    Some(format!("passed over {count}: {}{more}", names.join(", ")))
 }

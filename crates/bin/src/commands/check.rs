@@ -1,4 +1,8 @@
-//! `casemill check`.
+//! `casemill check`: compare a program's output with the right answers.
+//!
+//! People, testlib and Kattis each pass the files in their own order, as [`USAGE`] shows. So clap takes
+//! them as one list, and [`Args::run`] sorts them out. The comparison is the same for all three; only the
+//! way of telling the result differs.
 
 use std::{
     ffi::{OsStr, OsString},
@@ -11,10 +15,11 @@ use serde_json::json;
 
 use crate::{
     Outcome,
-    options::{ProblemArgs, SolverArgs, is_dash, open_input},
+    files::{is_dash, open_input},
+    options::{ProblemArgs, SolverArgs},
     page::{self, Format, FormatArgs, counted},
     progress::Bar,
-    protocol::{Protocol, Ruling, write_report},
+    protocol::{JudgeVerdict, Protocol, write_report},
     report, shell,
 };
 
@@ -40,10 +45,10 @@ pub(crate) struct Args {
     files: Vec<OsString>,
 
     #[command(flatten)]
-    kind: ProblemArgs,
+    problem: ProblemArgs,
 
     #[command(flatten)]
-    page: FormatArgs,
+    format: FormatArgs,
 
     /// Take a judge's arguments, and answer with its exit statuses and reports
     #[arg(long, conflicts_with = "format")]
@@ -57,11 +62,18 @@ pub(crate) struct Args {
     solver: SolverArgs,
 }
 
-/// Whose files a check reads.
+/// The files that a check reads.
 struct Files<'a> {
     input: &'a Path,
     output: &'a Path,
+    /// The jury's answers, if they were given.
     answer: Option<&'a Path>,
+}
+
+/// The commands that we suggest for a look at the first case that went wrong.
+struct Suggestions {
+    extract: String,
+    explain: String,
 }
 
 impl Args {
@@ -89,6 +101,7 @@ impl Args {
         }
     }
 
+    /// `flags` are the words after the files, by which Kattis asks for a stricter comparison.
     fn check(&self, files: &Files, flags: &[&Path]) -> Result<Verdict> {
         let all = [files.input, files.output].into_iter().chain(files.answer);
         ensure!(
@@ -101,7 +114,7 @@ impl Args {
         checker.strictness.letter_case = flags.contains(&Path::new("case_sensitive"));
         checker.strictness.spacing = flags.contains(&Path::new("space_change_sensitive"));
 
-        let mut document = mill.open(open_input(files.input)?, self.kind.problem)?;
+        let mut document = mill.open(open_input(files.input)?, self.problem.problem)?;
         let bar = Bar::start(mill.progress(), document.length());
         let verdict =
             checker.check(&mut document, Entry::new(files.output), files.answer.map(Entry::new));
@@ -115,32 +128,33 @@ impl Args {
         protocol: Protocol,
         files: &Files,
         flags: &[&Path],
-        report: Option<&Path>,
+        report_file: Option<&Path>,
     ) -> Result<Outcome> {
-        let (ruling, message) = match self.check(files, flags) {
+        let (judge_verdict, message) = match self.check(files, flags) {
             Ok(verdict) => match verdict.first() {
-                None => (Ruling::Accepted, counted(verdict.cases, "case")),
+                None => (JudgeVerdict::Accepted, counted(verdict.cases, "case")),
                 Some(first) if first.kind == MismatchKind::Wrong => {
-                    (Ruling::Wrong, format!("{first}; {}", tally(&verdict)))
+                    (JudgeVerdict::Wrong, format!("{first}; {}", wrong_count(&verdict)))
                 }
-                Some(first) => (Ruling::Malformed, first.to_string()),
+                Some(first) => (JudgeVerdict::Malformed, first.to_string()),
             },
-            Err(error) => (Ruling::Failed, error.to_string()),
+            Err(error) => (JudgeVerdict::Failed, error.to_string()),
         };
-        if let Some(path) = report {
-            write_report(path, ruling, &message, self.appes)?;
+        if let Some(path) = report_file {
+            write_report(path, judge_verdict, &message, self.appes)?;
         }
-        Ok(protocol.rule(ruling, &message))
+        Ok(protocol.announce(judge_verdict, &message))
     }
 
     fn for_a_person(&self, files: &Files) -> Result<Outcome> {
         let verdict = self.check(files, &[])?;
+        // Standard input cannot be read again, so no command could show a case of it.
         let case = verdict.first().and_then(|first| first.case).filter(|_| !is_dash(files.input));
-        let commands = case.map(|case| {
-            [("extract", "--cases"), ("explain", "--case")]
-                .map(|(command, flag)| self.command(command, files.input, flag, case))
+        let commands = case.map(|case| Suggestions {
+            extract: self.suggested_command("extract", files.input, "--cases", case),
+            explain: self.suggested_command("explain", files.input, "--case", case),
         });
-        if self.page.format == Format::Json {
+        if self.format.format == Format::Json {
             page::print(format_args!("{:#}", json(&verdict, commands)))?;
         } else {
             page::print(text(&verdict, &Entry::new(files.output).name(), commands))?;
@@ -148,32 +162,47 @@ impl Args {
         Ok(if verdict.first().is_none() { Outcome::Success } else { Outcome::Negative })
     }
 
-    fn command(&self, name: &str, input: &Path, flag: &str, case: u64) -> String {
-        let is_like_a_flag = input.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let (input, case) =
-            (Path::new(if is_like_a_flag { "." } else { "" }).join(input), case.to_string());
-        let words =
-            ["casemill".as_ref(), name.as_ref(), input.as_os_str(), flag.as_ref(), case.as_ref()];
-        let problem = self.kind.problem.into_iter().flat_map(|problem| ["-p", problem.name()]);
-        shell::line(words.into_iter().chain(problem.map(OsStr::new)))
+    /// The shell line `casemill NAME INPUT FLAG CASE`, with the problem if the user had to name it.
+    fn suggested_command(&self, name: &str, input: &Path, flag: &str, case: u64) -> String {
+        let looks_like_a_flag = input.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let input = if looks_like_a_flag { Path::new(".").join(input) } else { input.into() };
+        let case = case.to_string();
+        let mut words: Vec<&OsStr> = vec![
+            "casemill".as_ref(),
+            name.as_ref(),
+            input.as_os_str(),
+            flag.as_ref(),
+            case.as_ref(),
+        ];
+        if let Some(problem) = self.problem.problem {
+            words.extend(["-p", problem.name()].map(OsStr::new));
+        }
+        shell::line(words)
     }
 }
 
-fn tally(verdict: &Verdict) -> String {
+/// Such as `2 of 40 cases are wrong`.
+fn wrong_count(verdict: &Verdict) -> String {
     let verb = if verdict.wrong == 1 { "is" } else { "are" };
     let more = if verdict.malformed.is_some() { " before the output is malformed" } else { "" };
     format!("{} of {} {verb} wrong{more}", verdict.wrong, counted(verdict.cases, "case"))
 }
 
-fn text(verdict: &Verdict, output: &str, commands: Option<[String; 2]>) -> String {
-    let placed = |title, mismatch: &Mismatch| {
+fn text(verdict: &Verdict, output: &str, commands: Option<Suggestions>) -> String {
+    let located = |title, mismatch: &Mismatch| {
         format!("{title}: {output}:{}:{}: {mismatch}", mismatch.line, mismatch.column)
     };
     let mut lines = Vec::new();
-    lines.extend(verdict.first_wrong.iter().map(|first| placed("wrong answer", first)));
-    lines.extend(verdict.malformed.iter().map(|place| placed("malformed output", place)));
-    lines.extend(verdict.first_wrong.is_some().then(|| tally(verdict)));
-    if let Some([extract, explain]) = commands {
+    if let Some(mismatch) = &verdict.first_wrong {
+        lines.push(located("wrong answer", mismatch));
+    }
+    if let Some(mismatch) = &verdict.malformed {
+        lines.push(located("malformed output", mismatch));
+    }
+    if verdict.first_wrong.is_some() {
+        lines.push(wrong_count(verdict));
+    }
+    if let Some(Suggestions { extract, explain }) = commands {
         lines.extend([
             "To see the case, and why its answer is right:".into(),
             format!("  {extract}"),
@@ -186,12 +215,12 @@ fn text(verdict: &Verdict, output: &str, commands: Option<[String; 2]>) -> Strin
     lines.iter().map(|line| report::escaped(line)).collect::<Vec<_>>().join("\n")
 }
 
-fn json(verdict: &Verdict, commands: Option<[String; 2]>) -> serde_json::Value {
+fn json(verdict: &Verdict, commands: Option<Suggestions>) -> serde_json::Value {
     let mismatch = |mismatch: &Mismatch| {
         let Mismatch { case, line, column, expected, found, .. } = mismatch;
         json!({ "case": case, "line": line, "column": column, "expected": expected, "found": found })
     };
-    let [extract, explain] = commands.map_or([None, None], |commands| commands.map(Some));
+    let (extract, explain) = commands.map(|commands| (commands.extract, commands.explain)).unzip();
     json!({
         "verdict": match verdict.first().map(|first| first.kind) {
             None => "ok",

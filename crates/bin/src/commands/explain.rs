@@ -1,4 +1,4 @@
-//! `casemill explain`.
+//! `casemill explain`: show the proof of one answer as text, JSON or a picture.
 
 use std::{io, path::PathBuf};
 
@@ -11,7 +11,8 @@ use clap::value_parser;
 
 use crate::{
     Outcome, closed_pipe,
-    options::{InputArgs, OutputArgs, SolverArgs, destination, is_dash, open_output},
+    files::{is_dash, open_output, resolve_output_path},
+    options::{InputArgs, OutputArgs, SolverArgs},
     page::{self, FormatArgs},
     progress::Bar,
     report,
@@ -35,7 +36,7 @@ pub(crate) struct Args {
     case: Option<u64>,
 
     #[command(flatten)]
-    page: FormatArgs,
+    format: FormatArgs,
 
     /// Also draw the board in this file; - draws it on standard output instead of the text
     #[arg(long, value_name = "FILE")]
@@ -54,16 +55,21 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let (mill, path) = (self.solver.mill()?, &self.output.output);
-        let picture_only = is_dash(path) && self.svg.as_deref().is_some_and(is_dash);
-        ensure!(
-            picture_only
-                || self.svg.as_deref().is_none_or(|svg| destination(svg) != destination(path)),
-            "--svg and --output name the same file"
-        );
+        let mill = self.solver.mill()?;
+        let path = &self.output.output;
+        let svg_path = self.svg.as_deref();
+        let picture_only = is_dash(path) && svg_path.is_some_and(is_dash);
+        if let Some(svg_path) = svg_path
+            && !picture_only
+        {
+            ensure!(
+                resolve_output_path(svg_path) != resolve_output_path(path),
+                "--svg and --output name the same file"
+            );
+        }
         let mut output = self.output.open(Some(&self.input))?;
-        let picture = self.svg.as_deref().map(|svg| open_output(svg, Some(&self.input.file)));
-        let (picture, mut document) = (picture.transpose()?, self.input.open(&mill)?);
+        let picture = svg_path.map(|path| open_output(path, Some(&self.input.file))).transpose()?;
+        let mut document = self.input.open(&mill)?;
 
         let bar = Bar::start(mill.progress(), document.length());
         let explanation = self.explain(&mill, &mut document);
@@ -71,7 +77,8 @@ impl Args {
         document.take_warnings().iter().for_each(report::warning);
         let explanation = explanation?;
 
-        // The picture comes first, as the reader of long text may close the pipe.
+        // The picture is written first, so that it is complete even if the reader of a long text
+        // closes the pipe and so ends the run.
         if let Some(mut picture) = picture {
             let drawn = write!(picture, "{}", explanation.svg()).and_then(|()| picture.finish());
             closed_pipe::ignore(drawn)?;
@@ -79,7 +86,7 @@ impl Args {
         let mut options = Options::default();
         options.all_moves = self.all_moves;
         options.colour = is_dash(path) && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        match self.page.format {
+        match self.format.format {
             _ if picture_only => {}
             page::Format::Text => write!(output, "{}", explanation.text(options))?,
             page::Format::Json => write!(output, "{}", explanation.json(options))?,
@@ -89,40 +96,50 @@ impl Args {
     }
 
     fn explain(&self, mill: &Mill, document: &mut Document) -> Result<Explanation> {
-        let (number, kernel) = (self.case.unwrap_or(1), mill.config().kernel);
-        Ok(if document.problem() == Problem::Puzzle {
-            let board =
-                self.board::<Puzzle, _>(mill, document, |case| case.to_board(kernel, Vec::new()))?;
-            let inversions = mill.inversions(&board);
-            Explanation::puzzle(number, board, inversions)
-        } else {
-            let board = self.board::<Knight, _>(mill, document, |case| case.board.clone())?;
-            let tour = mill.tour(number, &board)?;
-            Explanation::knight(number, board, tour)
-        })
+        let number = self.case.unwrap_or(1);
+        match document.problem() {
+            Problem::Puzzle => {
+                let kernel = mill.config().kernel;
+                let board = self.read_case::<Puzzle, _>(mill, document, |case| {
+                    case.to_board(kernel, Vec::new())
+                })?;
+                let inversions = mill.inversions(&board);
+                Ok(Explanation::puzzle(number, board, inversions))
+            }
+            Problem::Knight => {
+                let board =
+                    self.read_case::<Knight, _>(mill, document, |case| case.board.clone())?;
+                let tour = mill.tour(number, &board)?;
+                Ok(Explanation::knight(number, board, tour))
+            }
+            other => unreachable!("the {other} problem has no explanation"),
+        }
     }
 
-    /// What `keep` makes of the chosen case. Without a choice there must be no second one.
-    fn board<F: Format, T>(
+    /// Reads the case that `--case` names, and returns what `to_board` makes of it.
+    ///
+    /// Without `--case`, the input must have exactly one case. To find that out, this asks for the first
+    /// two, and expects to be told that there is no second.
+    fn read_case<F: Format, Board>(
         &self,
         mill: &Mill,
         document: &mut Document,
-        keep: impl Fn(Case<F::Board>) -> T,
-    ) -> Result<T> {
-        let (wanted, mut kept) = (self.case.map_or(1..=2, |case| case..=case), None);
+        to_board: impl Fn(Case<F::Board>) -> Board,
+    ) -> Result<Board> {
+        let wanted = self.case.map_or(1..=2, |case| case..=case);
+        let mut board = None;
         let picked = mill.pick::<F, _>(document, wanted, |case| {
-            ensure!(kept.is_none(), "the input has several cases; choose one with --case N");
-            kept = Some(keep(case));
+            ensure!(board.is_none(), "the input has several cases; choose one with --case N");
+            board = Some(to_board(case));
             Ok(())
         });
-        match picked {
-            Err(error)
-                if kept.is_none()
-                    || !matches!(error.downcast_ref(), Some(Error::NoSuchCase { .. })) =>
-            {
-                Err(error)
+        if let Err(error) = picked {
+            let has_no_second_case =
+                board.is_some() && matches!(error.downcast_ref(), Some(Error::NoSuchCase { .. }));
+            if !has_no_second_case {
+                return Err(error);
             }
-            _ => Ok(kept.expect("the case was picked")),
         }
+        Ok(board.expect("the case was picked"))
     }
 }

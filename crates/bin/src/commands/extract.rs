@@ -1,4 +1,4 @@
-//! `casemill extract`.
+//! `casemill extract`: write chosen cases of an input as a file of their own.
 
 use std::ops::RangeInclusive;
 
@@ -6,9 +6,8 @@ use anyhow::{Result, ensure};
 
 use crate::{
     Outcome,
-    options::{InputArgs, OutputArgs, ThreadArgs},
+    options::{InputArgs, OutputArgs, ThreadArgs, parse_range},
     progress::Bar,
-    recipe::parse_range,
     report,
 };
 
@@ -33,9 +32,9 @@ pub(crate) struct Args {
         required = true,
         value_name = "LIST",
         value_delimiter = ',',
-        value_parser = parse_cases,
+        value_parser = parse_case_range,
     )]
-    cases: Vec<Wanted>,
+    cases: Vec<CaseRange>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -44,16 +43,23 @@ pub(crate) struct Args {
     threads: ThreadArgs,
 }
 
-/// One item of the list of cases.
+/// One item of `--cases`, such as `7`, `10..12` or `20..`.
 #[derive(Clone, Debug)]
-struct Wanted {
+struct CaseRange {
     /// The cases that the input must have.
     needed: RangeInclusive<u64>,
     /// Whether all later cases are wanted too.
     to_the_end: bool,
 }
 
-fn parse_cases(text: &str) -> Result<Wanted> {
+impl CaseRange {
+    /// The numbers of its cases, in an input whose last case is number `last`.
+    fn numbers(&self, last: u64) -> RangeInclusive<u64> {
+        if self.to_the_end { *self.needed.start()..=last } else { self.needed.clone() }
+    }
+}
+
+fn parse_case_range(text: &str) -> Result<CaseRange> {
     let text = text.trim();
     let (needed, to_the_end) = match text.split_once("..") {
         Some((first, "")) => (parse_range(first)?, true),
@@ -61,7 +67,7 @@ fn parse_cases(text: &str) -> Result<Wanted> {
         _ => (parse_range(text)?, false),
     };
     ensure!(*needed.start() > 0, "cases count from 1");
-    Ok(Wanted { needed, to_the_end })
+    Ok(CaseRange { needed, to_the_end })
 }
 
 impl Args {
@@ -69,16 +75,12 @@ impl Args {
         let mill = self.threads.mill()?;
         let mut output = self.output.open(Some(&self.input))?;
         let mut document = self.input.open(&mill)?;
-        let last_needed = self.cases.iter().map(|wanted| *wanted.needed.end()).max().unwrap_or(0);
-        // Where a file does not begin with its number of cases, this is the largest number there is.
+        let last_needed = self.cases.iter().map(|range| *range.needed.end()).max().unwrap_or(0);
+        // If the file does not begin with its number of cases, this is `u64::MAX`, and an open range
+        // ends where the input does.
         let last = document.cases_left().max(last_needed);
         let ranges =
-            self.cases.into_iter().map(
-                |Wanted { needed, to_the_end }| {
-                    if to_the_end { *needed.start()..=last } else { needed }
-                },
-            );
-        let ranges = disjoint(ranges.collect());
+            merge_overlapping(self.cases.iter().map(|range| range.numbers(last)).collect());
         let count = ranges.iter().map(|range| range.end() - range.start() + 1).sum();
         let wanted = ranges.into_iter().flatten();
 
@@ -94,8 +96,8 @@ impl Args {
     }
 }
 
-/// The numbers of `ranges` in order, each once.
-fn disjoint(mut ranges: Vec<RangeInclusive<u64>>) -> Vec<RangeInclusive<u64>> {
+/// Sorts `ranges` and merges those that overlap, so that their numbers ascend and none comes twice.
+fn merge_overlapping(mut ranges: Vec<RangeInclusive<u64>>) -> Vec<RangeInclusive<u64>> {
     ranges.sort_by_key(|range| *range.start());
     ranges.dedup_by(|later, earlier| {
         let overlaps = later.start() <= earlier.end();

@@ -1,4 +1,4 @@
-//! `casemill gen`.
+//! `casemill gen`: write generated cases, and their answers if asked. `--suite` is in [`super::suite`].
 
 use std::path::{Path, PathBuf};
 
@@ -14,12 +14,13 @@ use crate::{
     Outcome,
     bounds::BoundsArgs,
     closed_pipe,
-    options::{OutputArgs, SearchArgs, destination, one_of, open_output, problem_parser},
+    files::{open_output, resolve_output_path},
+    options::{OutputArgs, SearchArgs, one_of, problem_parser},
     progress::Bar,
     recipe::{SeriesArgs, SizeArgs},
 };
 
-const USUAL_AMOUNT: Amount = Amount::Cases(10);
+const DEFAULT_AMOUNT: Amount = Amount::Cases(10);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -99,7 +100,7 @@ impl Args {
             return self.suite.run(self.problem, bounds, self.series.seed(), &mill);
         }
         let generator = Generator::new(&self.recipe()?, self.series.seed())?;
-        let amount = self.series.amount().unwrap_or(USUAL_AMOUNT);
+        let amount = self.series.amount().unwrap_or(DEFAULT_AMOUNT);
         let stream = Stream::new(generator, amount, self.series.shard())?;
         let mill = self.search.mill()?;
         let mut output = self.output.open(None)?;
@@ -114,7 +115,8 @@ impl Args {
         stream.write_in_time(&mill, answers.is_some(), |text, answer_text| -> Result<()> {
             let written = bar.write(&mut output, text);
             let Some(answers) = &mut answers else { return Ok(written?) };
-            // One of the two is a named file, which must be completed even if the other is closed.
+            // At least one of the two outputs is a named file. It must be completed even if the other
+            // is standard output and its reader has left.
             closed_pipe::ignore(written)?;
             Ok(closed_pipe::ignore(bar.write(answers, answer_text))?)
         })?;
@@ -128,11 +130,15 @@ impl Args {
     fn recipe(&self) -> Result<Recipe> {
         let mut bounds = Bounds::of(self.problem);
         if self.beyond_bounds {
-            (bounds.min_side, bounds.max_side, bounds.allow_even) = (1, u32::MAX, true);
+            bounds.min_side = 1;
+            bounds.max_side = u32::MAX;
+            bounds.allow_even = true;
             bounds.max_enemies = MAX_ENEMIES;
         }
         let mut recipe = Recipe::new(self.problem);
-        (recipe.shape, recipe.blank, recipe.only) = (self.shape, self.blank, self.only);
+        recipe.shape = self.shape;
+        recipe.blank = self.blank;
+        recipe.only = self.only;
         recipe.bounds = self.bounds.apply(bounds)?;
         self.sizes.apply(&mut recipe);
         Ok(recipe)
@@ -140,9 +146,10 @@ impl Args {
 
     fn open_answers(&self) -> Result<Option<Output>> {
         let Some(answers) = &self.answers else { return Ok(None) };
+        let destination = resolve_output_path(answers);
         ensure!(
-            destination(answers) != destination(&self.output.output)
-                || destination(answers) == Path::new("/dev/null"),
+            destination != resolve_output_path(&self.output.output)
+                || destination == Path::new("/dev/null"),
             "the cases and the answers would go to the same place; give each a file of its own"
         );
         open_output(answers, None).map(Some)

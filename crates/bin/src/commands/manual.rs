@@ -1,4 +1,4 @@
-//! `casemill completions` and `casemill man`: the command line, described by itself.
+//! `casemill completions` and `casemill man`, both generated from the definition of the command line.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::{Cli, Outcome, options::open_output};
+use crate::{Cli, Outcome, files::open_output};
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -30,7 +30,7 @@ pub(crate) struct CompletionsArgs {
 
 impl CompletionsArgs {
     pub(crate) fn run(self) -> Result<Outcome> {
-        // Into memory first: the generator panics if a write fails.
+        // The generator panics if a write fails, so it writes into memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "casemill", &mut script);
         write(Output::stdout()?, &script)
@@ -56,7 +56,8 @@ impl ManArgs {
         for subcommand in command.get_subcommands().filter(|command| !command.is_hide_set()) {
             self.write_pages(subcommand)?;
         }
-        let (man, mut page) = (Man::new(command.clone()), Vec::new());
+        let man = Man::new(command.clone());
+        let mut page = Vec::new();
         man.render(&mut page)?;
         write(open_output(&self.folder.join(man.get_filename()), None)?, &page)
     }

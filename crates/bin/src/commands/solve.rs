@@ -1,4 +1,4 @@
-//! `casemill solve`.
+//! `casemill solve`: answer every case of an input.
 
 use std::time::Instant;
 

@@ -1,4 +1,4 @@
-//! `casemill gen --suite`.
+//! `casemill gen --suite`: write a complete test set into a folder.
 
 use std::{env, path::PathBuf};
 
@@ -12,8 +12,8 @@ use indicatif::DecimalBytes;
 
 use crate::{Outcome, interrupt, options::one_of, page::counted, progress::Bar, report};
 
-/// The flags that choose cases, which a suite chooses by itself.
-const CHOOSERS: [&str; 12] = [
+/// The flags of `gen` that cannot go with `--suite`, which chooses its cases and files by itself.
+const CONFLICTING_FLAGS: [&str; 12] = [
     "cases",
     "bytes",
     "shard",
@@ -28,6 +28,7 @@ const CHOOSERS: [&str; 12] = [
     "beyond_bounds",
 ];
 
+/// Each layout, with its name for `--layout` and its line in the help.
 const LAYOUTS: [(Layout, &str, &str); 7] = [
     (Layout::Ans, "ans", "x.in and x.ans: DOMjudge"),
     (Layout::Out, "out", "x.in and x.out: online-judge-tools, DMOJ, Luogu"),
@@ -42,7 +43,7 @@ const LAYOUTS: [(Layout, &str, &str); 7] = [
 #[command(next_help_heading = "A whole test set")]
 pub(super) struct SuiteArgs {
     /// Write a complete test set with its answers into this folder; no other file there is overwritten
-    #[arg(long, value_name = "DIR", conflicts_with_all = CHOOSERS)]
+    #[arg(long, value_name = "DIR", conflicts_with_all = CONFLICTING_FLAGS)]
     pub(super) suite: Option<PathBuf>,
 
     /// How its files are named [default: ans]

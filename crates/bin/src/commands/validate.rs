@@ -1,4 +1,7 @@
-//! `casemill validate`.
+//! `casemill validate`: check a judge's data to the byte.
+//!
+//! The library gives one [`Report`] for each file. As text, the findings are printed as they come, and a
+//! table and a summary follow. As JSON, all is printed at the end. A judge gets only the worst finding.
 
 use annotate_snippets::Level;
 use anyhow::{Result, bail, ensure};
@@ -7,11 +10,13 @@ use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value, json};
 
 use crate::{
-    Outcome, interrupt,
-    options::{SolverArgs, is_dash, open_input},
+    Outcome,
+    files::{is_dash, open_input},
+    interrupt,
+    options::SolverArgs,
     page::{self, Format, FormatArgs, counted},
     progress::Bar,
-    protocol::{Protocol, Ruling},
+    protocol::{JudgeVerdict, Protocol},
     report,
     test_set::{TestSetArgs, passed_over},
 };
@@ -34,7 +39,7 @@ pub(crate) struct Args {
     fix: bool,
 
     #[command(flatten)]
-    page: FormatArgs,
+    format: FormatArgs,
 
     /// Validate one input for a judge, and answer with its exit statuses
     #[arg(long, conflicts_with_all = ["fix", "format"])]
@@ -61,21 +66,27 @@ impl Args {
             interrupt::watch();
         }
 
-        let (set, mut reports, mut printed) = (self.tests.find()?, Vec::new(), Ok(()));
+        let set = self.tests.find()?;
+        let mut reports = Vec::new();
+        // The callback cannot return an error, so the first failure to print is kept for later.
+        let mut printed = Ok(());
         let bar = Bar::start(mill.progress(), None);
         validator.set(&set, |report| {
-            if self.page.format == Format::Text && printed.is_ok() && !report.findings.is_empty() {
-                printed = bar.suspend(|| report.findings.iter().try_for_each(show));
+            if self.format.format == Format::Text && printed.is_ok() && !report.findings.is_empty()
+            {
+                printed = bar.suspend(|| report.findings.iter().try_for_each(print_finding));
             }
             reports.push(report);
         });
         drop(bar);
         printed?;
-        if self.page.format == Format::Json {
+        if self.format.format == Format::Json {
             page::print(format_args!("{:#}", json(&set, &reports)))?;
         } else {
-            passed_over(&set.skipped).inspect(|files| report::note(files));
-            page::print(format_args!("{}\n{}", table(&reports), summary(&set, &reports)))?;
+            if let Some(note) = passed_over(&set.skipped) {
+                report::note(&note);
+            }
+            page::print(format_args!("{}\n{}", file_table(&reports), summary(&set, &reports)))?;
         }
         Ok(match reports.iter().filter_map(Report::severity).max() {
             Some(Severity::Failure) => Outcome::Failure,
@@ -92,21 +103,25 @@ impl Args {
         let worst =
             report.findings.iter().find(|finding| Some(finding.severity) == report.severity());
         Ok(match worst.map(|finding| (finding.severity, finding.to_string())) {
-            Some((Severity::Failure, message)) => protocol.rule(Ruling::Failed, &message),
-            Some((Severity::Error, message)) => protocol.rule(Ruling::Invalid, &message),
-            _ => protocol.rule(Ruling::Accepted, ""),
+            Some((Severity::Failure, message)) => protocol.announce(JudgeVerdict::Failed, &message),
+            Some((Severity::Error, message)) => protocol.announce(JudgeVerdict::Invalid, &message),
+            _ => protocol.announce(JudgeVerdict::Accepted, ""),
         })
     }
 }
 
-/// A failure is our error, on standard error. All else is the result.
-fn show(finding: &Finding) -> Result<()> {
-    let (title, line) = (finding.to_string(), finding.place.map_or(0, |(line, _)| line));
-    let shown = |level| report::excerpted(level, &title, line, &finding.excerpt);
+/// Findings are this command's result, so they go to standard output. The exception is a failure to judge
+/// a file, which is an error like any other and goes to standard error.
+fn print_finding(finding: &Finding) -> Result<()> {
+    let title = finding.to_string();
+    let line = finding.place.map_or(0, |(line, _)| line);
+    let shown = |level| report::render_excerpt(level, &title, line, &finding.excerpt);
     match finding.severity {
         Severity::Warning if report::is_quiet() => {}
         Severity::Warning => page::print(shown(Level::WARNING))?,
-        Severity::Fixed => page::print(report::titled(Level::NOTE.with_name("fixed"), &title))?,
+        Severity::Fixed => {
+            page::print(report::render_title(Level::NOTE.with_name("fixed"), &title))?
+        }
         Severity::Error => page::print(shown(Level::ERROR))?,
         _ => report::print(&shown(Level::ERROR)),
     }
@@ -122,43 +137,49 @@ fn status(report: &Report) -> &'static str {
     }
 }
 
-fn table(reports: &[Report]) -> String {
-    let row = |report: &Report| {
-        let mut rules = Vec::new();
-        for finding in &report.findings {
-            if !rules.contains(&finding.rule) {
-                rules.push(finding.rule);
-            }
+fn file_table(reports: &[Report]) -> String {
+    const HEADER: [&str; 7] = ["File", "Answers", "Problem", "Cases", "Size", "Result", "Findings"];
+    const NUMERIC_COLUMNS: [usize; 2] = [3, 4];
+    let mut rows = vec![HEADER.map(String::from)];
+    rows.extend(reports.iter().map(file_row));
+    page::table(&rows, &NUMERIC_COLUMNS)
+}
+
+fn file_row(report: &Report) -> [String; 7] {
+    let mut rules = Vec::new();
+    for finding in &report.findings {
+        if !rules.contains(&finding.rule) {
+            rules.push(finding.rule);
         }
-        let answers = report.answers.iter().filter_map(|name| name.rsplit('/').next());
-        [
-            report.file.clone(),
-            answers.collect::<Vec<_>>().join(", "),
-            report.problem.map_or(String::new(), |problem| problem.to_string()),
-            HumanCount(report.cases).to_string(),
-            DecimalBytes(report.bytes).to_string(),
-            status(report).into(),
-            rules.join(", "),
-        ]
-    };
-    let header =
-        ["File", "Answers", "Problem", "Cases", "Size", "Result", "Findings"].map(String::from);
-    page::table(&[header].into_iter().chain(reports.iter().map(row)).collect::<Vec<_>>(), &[3, 4])
+    }
+    let answer_names: Vec<_> =
+        report.answers.iter().filter_map(|path| path.rsplit('/').next()).collect();
+    [
+        report.file.clone(),
+        answer_names.join(", "),
+        report.problem.map_or(String::new(), |problem| problem.to_string()),
+        HumanCount(report.cases).to_string(),
+        DecimalBytes(report.bytes).to_string(),
+        status(report).into(),
+        rules.join(", "),
+    ]
 }
 
-fn count(reports: &[Report], wanted: &str) -> usize {
-    reports.iter().filter(|report| status(report) == wanted).count()
-}
-
+/// One line, such as `3 tests with 40 cases: 2 valid, 1 invalid, 1 warning`.
 fn summary(set: &TestSet, reports: &[Report]) -> String {
-    let cases: u64 = reports.iter().map(|report| report.cases).sum();
-    let counts = ["valid", "fixed", "invalid", "failed"].map(|one| (count(reports, one), one));
-    let counts =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, one)| format!("{count} {one}"));
+    let mut parts = Vec::new();
+    for name in ["valid", "fixed", "invalid", "failed"] {
+        let count = reports.iter().filter(|report| status(report) == name).count();
+        if count > 0 {
+            parts.push(format!("{count} {name}"));
+        }
+    }
     let findings = reports.iter().flat_map(|report| &report.findings);
     let warnings = findings.filter(|finding| finding.severity == Severity::Warning).count();
-    let parts: Vec<_> =
-        counts.chain((warnings > 0).then(|| counted(warnings, "warning"))).collect();
+    if warnings > 0 {
+        parts.push(counted(warnings, "warning"));
+    }
+    let cases: u64 = reports.iter().map(|report| report.cases).sum();
     format!(
         "{} with {}: {}",
         counted(set.tests.len(), "test"),

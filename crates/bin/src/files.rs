@@ -1,0 +1,86 @@
+//! Opening the files that a command line names, where `-` stands for a standard stream.
+//!
+//! One file can have many names: links, `./x` beside `x`, or a redirection by the shell. So that a slip
+//! such as `casemill solve in >> in` does no harm, [`open_output`] compares the files themselves, not
+//! their names. Two outputs may not exist yet, so they are compared by [`resolve_output_path`].
+
+use std::{
+    fs,
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use casemill_io::{Input, Output};
+use rustix::fs::{FileType, Stat};
+
+use crate::{interrupt, report};
+
+/// Whether `path` stands for a standard stream.
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The file at `path`, or standard input for `-`.
+pub(crate) fn open_input(path: &Path) -> Result<Input<'static>> {
+    if !is_dash(path) {
+        return Ok(Input::open(path)?);
+    }
+    note_if_stdin_is_terminal();
+    Ok(Input::stdin()?)
+}
+
+/// Call this before reading standard input. A user who forgot to name a file would otherwise wait for
+/// casemill while it waits for them.
+pub(crate) fn note_if_stdin_is_terminal() {
+    if io::stdin().is_terminal() {
+        report::note("waiting for input on the terminal: type or paste it, and end it with Ctrl-D");
+    }
+}
+
+/// The file at `path`, or standard output for `-`. It must not be `input` under any name.
+pub(crate) fn open_output(path: &Path, input: Option<&Path>) -> Result<Output> {
+    let identity = |stat: rustix::io::Result<Stat>| {
+        let stat = stat.ok().filter(|stat| FileType::from_raw_mode(stat.st_mode).is_file())?;
+        Some((stat.st_dev, stat.st_ino))
+    };
+    let read = input.and_then(|input| {
+        identity(if is_dash(input) {
+            rustix::fs::fstat(io::stdin())
+        } else {
+            rustix::fs::stat(input)
+        })
+    });
+    let written = identity(if is_dash(path) {
+        rustix::fs::fstat(io::stdout())
+    } else {
+        rustix::fs::stat(path)
+    });
+    let name = if is_dash(path) { Path::new("standard output") } else { path };
+    ensure!(
+        read.is_none() || read != written,
+        "{} is the input itself; write to another file",
+        name.display()
+    );
+    if is_dash(path) {
+        return Ok(Output::stdout()?);
+    }
+    interrupt::watch();
+    Ok(Output::create(path)?)
+}
+
+/// The absolute path, free of links, at which writing to `path` ends up, whether or not a file is there
+/// yet. If that cannot be found out, it is `path` itself.
+pub(crate) fn resolve_output_path(path: &Path) -> PathBuf {
+    let path = if is_dash(path) { Path::new("/dev/stdout") } else { path };
+    path.canonicalize().ok().or_else(|| resolve_missing_file(path)).unwrap_or_else(|| path.into())
+}
+
+/// `canonicalize` fails on a file that does not exist, so this resolves its folder instead. If `path` is
+/// a dangling symbolic link, the file would be created at the link's target.
+fn resolve_missing_file(path: &Path) -> Option<PathBuf> {
+    let name_or_link = fs::read_link(path).unwrap_or(path.file_name()?.into());
+    let target = path.with_file_name(name_or_link);
+    let folder = Path::new(".").join(target.parent()?).canonicalize().ok()?;
+    Some(folder.join(target.file_name()?))
+}

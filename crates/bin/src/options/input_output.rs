@@ -1,0 +1,48 @@
+//! The flags that name the input, its problem and the output.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use casemill_io::{Document, Output, Problem};
+use casemill_par::Mill;
+use clap::Args;
+
+use super::parsers::problem_parser;
+use crate::files::{open_input, open_output};
+
+#[derive(Debug, Args)]
+pub(crate) struct ProblemArgs {
+    /// The problem, where the content does not tell
+    #[arg(short, long, value_parser = problem_parser())]
+    pub(crate) problem: Option<Problem>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct InputArgs {
+    /// The input: text, gzip or zstd; - is standard input
+    #[arg(default_value = "-")]
+    pub(crate) file: PathBuf,
+
+    #[command(flatten)]
+    pub(crate) problem: ProblemArgs,
+}
+
+impl InputArgs {
+    pub(crate) fn open(&self, mill: &Mill) -> Result<Document<'static>> {
+        Ok(mill.open(open_input(&self.file)?, self.problem.problem)?)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct OutputArgs {
+    /// Write to this file, which is replaced only on success; .gz and .zst are compressed
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    pub(crate) output: PathBuf,
+}
+
+impl OutputArgs {
+    /// Opens the output, unless it is the same file as `input`.
+    pub(crate) fn open(&self, input: Option<&InputArgs>) -> Result<Output> {
+        open_output(&self.output, input.map(|input| input.file.as_path()))
+    }
+}
