@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use casemill_io::{Input, Output};
-use rustix::fs::{FileType, Stat};
+use same_file::Handle;
 
 use crate::{interrupt, report};
 
@@ -40,25 +40,9 @@ pub(crate) fn note_if_stdin_is_terminal() {
 
 /// The file at `path`, or standard output for `-`. It must not be `input` under any name.
 pub(crate) fn open_output(path: &Path, input: Option<&Path>) -> Result<Output> {
-    let identity = |stat: rustix::io::Result<Stat>| {
-        let stat = stat.ok().filter(|stat| FileType::from_raw_mode(stat.st_mode).is_file())?;
-        Some((stat.st_dev, stat.st_ino))
-    };
-    let read = input.and_then(|input| {
-        identity(if is_dash(input) {
-            rustix::fs::fstat(io::stdin())
-        } else {
-            rustix::fs::stat(input)
-        })
-    });
-    let written = identity(if is_dash(path) {
-        rustix::fs::fstat(io::stdout())
-    } else {
-        rustix::fs::stat(path)
-    });
     let name = if is_dash(path) { Path::new("standard output") } else { path };
     ensure!(
-        read.is_none() || read != written,
+        !input.is_some_and(|input| is_same_regular_file(input, path)),
         "{} is the input itself; write to another file",
         name.display()
     );
@@ -67,6 +51,26 @@ pub(crate) fn open_output(path: &Path, input: Option<&Path>) -> Result<Output> {
     }
     interrupt::watch();
     Ok(Output::create(path)?)
+}
+
+/// Whether `input` and `output` are one regular file. Anything else, such as a terminal or `/dev/null`,
+/// may well be both.
+fn is_same_regular_file(input: &Path, output: &Path) -> bool {
+    regular_file(input, Handle::stdin)
+        .is_some_and(|input| Some(input) == regular_file(output, Handle::stdout))
+}
+
+/// A handle to the regular file at `path`, where `-` stands for `standard_stream`.
+fn regular_file(path: &Path, standard_stream: fn() -> io::Result<Handle>) -> Option<Handle> {
+    if is_dash(path) {
+        let handle = standard_stream().ok()?;
+        handle.as_file().metadata().ok()?.is_file().then_some(handle)
+    } else if path.is_file() {
+        // This opens the file, so the kind is checked first: opening a FIFO would wait for a writer.
+        Handle::from_path(path).ok()
+    } else {
+        None
+    }
 }
 
 /// The absolute path, free of links, at which writing to `path` ends up, whether or not a file is there
