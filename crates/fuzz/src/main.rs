@@ -1,10 +1,30 @@
-//! Fuzzing on stable Rust. A round is a function of its seed: it makes a file, spoils it, and compares
-//! casemill with a plain reference. `cargo test` plays the first seeds of every target.
+//! A fuzzer that compares casemill with plain reference implementations, on stable Rust.
+//!
+//! casemill reads with vector code, on several threads, in batches whose borders are guesses. A bug there
+//! may show only on an odd file that is cut at an odd place. So a *round* of the fuzzer makes a random
+//! file, often corrupts a few bytes of it, and checks two things: that casemill agrees with a slow and
+//! obvious reference, and that its result does not depend on the kernel, the threads, the batches or
+//! the size of a read.
+//!
+//! A round depends only on its seed, so a failure is easy to repeat:
+//!
+//! ```text
+//! cargo run --release -p casemill-fuzz -- reader --time 10m
+//! cargo run --release -p casemill-fuzz -- reader --seed 4711 --time 0s
+//! ```
+//!
+//! `cargo test` runs the first seeds of every target. Adding, removing or reordering a random draw changes
+//! the round of every seed.
+//!
+//! Each [`Target`] is a module with a function `round`; start with [`reader`]. They share [`files`], which
+//! makes the inputs, [`settings`], which draws the ways to run casemill, and [`problems`], which has all
+//! that differs between the two problems.
 #![forbid(unsafe_code)]
 
 mod checker;
 mod extractor;
 mod files;
+mod problems;
 mod reader;
 mod settings;
 mod validator;
@@ -30,8 +50,8 @@ enum Target {
 }
 
 impl Target {
-    /// Panics at a finding.
-    fn play(self, seed: u64) {
+    /// Panics if casemill gives a wrong result.
+    fn run_round(self, seed: u64) {
         let random = &mut Random::seed_from_u64(seed);
         match self {
             Self::Reader => reader::round(random),
@@ -55,18 +75,19 @@ struct Cli {
 }
 
 fn main() {
-    let (Cli { target, time, seed: first }, started) = (Cli::parse(), Instant::now());
-    // A hook, because a release build aborts at a panic.
-    static PLAYING: AtomicU64 = AtomicU64::new(0);
-    let report = panic::take_hook();
-    panic::set_hook(Box::new(move |finding| {
-        report(finding);
-        eprintln!("replay with --seed {} --time 0s", PLAYING.load(Relaxed));
+    let Cli { target, time, seed: first } = Cli::parse();
+    let started = Instant::now();
+    // A release build aborts at a panic, so it cannot be caught. The panic hook prints the seed instead.
+    static CURRENT_SEED: AtomicU64 = AtomicU64::new(0);
+    let default_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        default_hook(info);
+        eprintln!("replay with --seed {} --time 0s", CURRENT_SEED.load(Relaxed));
     }));
     let mut seed = first;
     while seed == first || started.elapsed() < time {
-        PLAYING.store(seed, Relaxed);
-        target.play(seed);
+        CURRENT_SEED.store(seed, Relaxed);
+        target.run_round(seed);
         seed += 1;
     }
     let kernels: Vec<_> = Kernel::available().map(Kernel::name).collect();
@@ -75,20 +96,20 @@ fn main() {
 
 #[test]
 fn the_reader_agrees_with_its_reference() {
-    (0..1200).for_each(|seed| Target::Reader.play(seed));
+    (0..1200).for_each(|seed| Target::Reader.run_round(seed));
 }
 
 #[test]
 fn the_extractor_agrees_with_its_reference() {
-    (0..400).for_each(|seed| Target::Extractor.play(seed));
+    (0..400).for_each(|seed| Target::Extractor.run_round(seed));
 }
 
 #[test]
 fn the_validator_agrees_with_its_reference() {
-    (0..600).for_each(|seed| Target::Validator.play(seed));
+    (0..600).for_each(|seed| Target::Validator.run_round(seed));
 }
 
 #[test]
 fn the_checker_agrees_with_its_reference() {
-    (0..600).for_each(|seed| Target::Checker.play(seed));
+    (0..600).for_each(|seed| Target::Checker.run_round(seed));
 }

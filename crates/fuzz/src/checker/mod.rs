@@ -1,5 +1,7 @@
-//! The comparison of outputs. It must agree with the reference, and with itself whether it is given
-//! the answers one by one or a batch at a time.
+//! Fuzzes the comparison of a program's output with the right answers.
+//!
+//! It must agree with the reference, and give one verdict whether it gets the answers one by one or a
+//! batch at a time. At its strictest, it must accept only the very bytes of the right output.
 
 mod reference;
 
@@ -12,13 +14,15 @@ use rand::{
     seq::{IndexedRandom, IteratorRandom},
 };
 
-use crate::{Random, files};
+use crate::{Random, files, problems};
 
 /// What a program with few or many mistakes prints for `answers`, in some style.
-fn output(random: &mut Random, answers: &[Answer]) -> Vec<u8> {
-    let (mut text, rarity) = (Vec::new(), *[2, 50, 5000, u32::MAX].choose(random).unwrap());
+fn program_output(random: &mut Random, answers: &[Answer]) -> Vec<u8> {
+    let cases_per_mistake = *[2, 50, 5000, u32::MAX].choose(random).unwrap();
+    let mut text = Vec::new();
     for (&answer, case) in answers.iter().zip(1..) {
-        let other = if random.random_ratio(1, rarity) { answers.choose(random) } else { None };
+        let other =
+            if random.random_ratio(1, cases_per_mistake) { answers.choose(random) } else { None };
         other.unwrap_or(&answer).write(case, &mut text);
     }
     let text = String::from_utf8(text).unwrap();
@@ -37,12 +41,15 @@ pub(crate) fn round(random: &mut Random) {
     let mut config = Config::default();
     config.kernel = Kernel::available().choose(random).unwrap();
     config.batch_bytes = Some(random.random_range(1..20_000));
-    let (mill, problem) = (Mill::new(config), files::any_problem(random));
+    let mill = Mill::new(config);
+    let spec = problems::any(random);
     // Only a long output is read in more than one piece.
     let numbers = if random.random_ratio(1, 100) { 300_000 } else { random.random_range(1..2000) };
-    let input = Input::from_bytes("file", files::tidy(&files::legal(random, problem, numbers)));
-    let (mut batches, mut right) = (Vec::new(), Vec::new());
-    let solved = mill.solve(&mut mill.open(input, Some(problem)).unwrap(), |batch| {
+    let lines = files::framed(spec, &files::legal_cases(random, spec, numbers));
+    let input = Input::from_bytes("file", files::strict_text(&lines));
+    let mut batches = Vec::new();
+    let mut right = Vec::new();
+    let solved = mill.solve(&mut mill.open(input, Some(spec.problem)).unwrap(), |batch| {
         right.extend_from_slice(batch.text(&mut Vec::new()));
         batches.push(batch);
         Ok::<_, Error>(())
@@ -50,30 +57,33 @@ pub(crate) fn round(random: &mut Random) {
     solved.unwrap();
     let answers: Vec<_> = batches.iter().flat_map(|batch| batch.iter()).collect();
 
-    let mut text = output(random, &answers);
+    let mut text = program_output(random, &answers);
     if random.random() {
-        files::spoil(random, &mut text);
+        files::corrupt(random, &mut text);
     }
-    let shown = text[..text.len().min(2000)].escape_ascii();
+    let shown = files::excerpt(&text);
     let compare = |strictness| {
-        let [mut singly, mut at_once] =
-            [(); 2].map(|()| Comparison::with_strictness(&text[..], strictness));
+        let mut singly = Comparison::with_strictness(&text[..], strictness);
+        let mut at_once = Comparison::with_strictness(&text[..], strictness);
         answers.iter().for_each(|&answer| singly.expect(answer).unwrap());
         batches.iter().for_each(|batch| at_once.expect_all(batch).unwrap());
         let verdict = at_once.finish().unwrap();
         assert_eq!(singly.finish().unwrap(), verdict, "{shown}");
         verdict
     };
-    let (verdict, mut exact) = (compare(Strictness::default()), Strictness::default());
-    let first_wrong = verdict.first_wrong.and_then(|mismatch| mismatch.case);
-    let malformed = verdict.malformed.map(|mismatch| mismatch.case.unwrap_or(verdict.cases + 1));
-    assert_eq!(
-        (first_wrong, verdict.wrong, malformed),
-        reference::compare(&right, &text),
-        "{shown}"
-    );
+    let verdict = compare(Strictness::default());
+    let outcome = reference::Outcome {
+        first_wrong_case: verdict.first_wrong.and_then(|mismatch| mismatch.case),
+        wrong_cases: verdict.wrong,
+        malformed_case: verdict
+            .malformed
+            .map(|mismatch| mismatch.case.unwrap_or(verdict.cases + 1)),
+    };
+    assert_eq!(outcome, reference::compare(spec, &right, &text), "{shown}");
 
-    (exact.letter_case, exact.spacing) = (true, true);
+    let mut exact = Strictness::default();
+    exact.letter_case = true;
+    exact.spacing = true;
     let is_same = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text) == right;
     assert_eq!(compare(exact).first().is_none(), is_same, "{shown}");
 }

@@ -1,8 +1,14 @@
 //! A checker that splits both texts into words and compares the lists.
 
-/// The first wrong case, the number of wrong ones, and the case at which the output is malformed,
-/// which is one past the last if it goes on too long.
-pub(super) type Outcome = (Option<u64>, u64, Option<u64>);
+use crate::problems::ProblemSpec;
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Outcome {
+    pub(super) first_wrong_case: Option<u64>,
+    pub(super) wrong_cases: u64,
+    /// The case at which the output is malformed. If it goes on too long, that is one past the last.
+    pub(super) malformed_case: Option<u64>,
+}
 
 fn words(text: &[u8]) -> Vec<String> {
     let text = String::from_utf8_lossy(text).to_ascii_lowercase();
@@ -13,23 +19,23 @@ fn words(text: &[u8]) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-pub(super) fn compare(right: &[u8], output: &[u8]) -> Outcome {
+pub(super) fn compare(spec: &ProblemSpec, right: &[u8], output: &[u8]) -> Outcome {
     let (right, output) = (words(right), words(output));
-    let per_case = if right[0] == "case" { 3 } else { 1 };
-    let is_value = |word: &String| match per_case {
-        1 => word == "yes" || word == "no",
-        _ => word.len() <= 32 && word.parse::<i128>().is_ok_and(|value| value.to_string() == *word),
-    };
-    let mut wrong = Vec::new();
-    for at in 0..right.len().max(output.len()) {
-        let case = (at / per_case + 1) as u64;
-        match (right.get(at), output.get(at)) {
+    let mut outcome = Outcome::default();
+    for index in 0..right.len().max(output.len()) {
+        let case = (index / spec.words_per_answer + 1) as u64;
+        let is_last_of_case = (index + 1) % spec.words_per_answer == 0;
+        match (right.get(index), output.get(index)) {
             (expected, found) if expected == found => {}
-            (Some(_), Some(found)) if (at + 1) % per_case == 0 && is_value(found) => {
-                wrong.push(case)
+            (Some(_), Some(found)) if is_last_of_case && (spec.is_answer_word)(found) => {
+                outcome.first_wrong_case.get_or_insert(case);
+                outcome.wrong_cases += 1;
             }
-            _ => return (wrong.first().copied(), wrong.len() as u64, Some(case)),
+            _ => {
+                outcome.malformed_case = Some(case);
+                break;
+            }
         }
     }
-    (wrong.first().copied(), wrong.len() as u64, None)
+    outcome
 }

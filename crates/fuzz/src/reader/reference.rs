@@ -1,33 +1,51 @@
 //! The manual's rules for reading, written as plainly as they can be.
 
-use casemill_io::{Answer, Problem};
-use casemill_knight::{Board, Square};
+use casemill_io::Answer;
 
-/// The answers, and whether the file reads to its end.
-pub(super) fn solve(problem: Problem, text: &[u8]) -> (Vec<Answer>, bool) {
-    let (words, mut answers) = (words(text), Vec::new());
-    let mut words = words.into_iter().peekable();
-    let mut read = || {
-        words.peek()?;
-        let cases = if problem == Problem::Knight { words.next()?? } else { u64::MAX };
-        for _ in 0..cases {
-            if problem == Problem::Puzzle && words.peek().is_none() {
-                break;
-            }
-            let (rows, cols) = (words.next()??, words.next()??);
-            if problem == Problem::Puzzle && (rows, cols) == (0, 0) {
-                break;
-            }
-            let count =
-                rows.checked_mul(cols).filter(|count| (1..=1_000_000_000).contains(count))?;
-            let cells: Vec<u64> = (0..count).map(|_| words.next()?).collect::<Option<_>>()?;
-            let answer = if problem == Problem::Puzzle { puzzle } else { knight };
-            answers.push(answer(rows as usize, cols as usize, &cells)?);
-        }
-        Some(())
+use crate::problems::{Framing, ProblemSpec};
+
+const MAX_CELLS: u64 = 1_000_000_000;
+
+/// The Ctrl-Z with which DOS ended a file is looked for in this many bytes at the end.
+const TAIL_BYTES: usize = 1024;
+
+pub(super) struct Outcome {
+    /// The answers of the cases before the first fault.
+    pub(super) answers: Vec<Answer>,
+    pub(super) has_fault: bool,
+}
+
+pub(super) fn solve(spec: &ProblemSpec, text: &[u8]) -> Outcome {
+    let mut answers = Vec::new();
+    let has_fault = read_cases(spec, text, &mut answers).is_none();
+    Outcome { answers, has_fault }
+}
+
+/// Adds each case's answer to `answers`, and returns `None` at the first fault. In `words.next()??`, the
+/// first `?` fails at the end of the file, and the second at a word that is no number.
+fn read_cases(spec: &ProblemSpec, text: &[u8], answers: &mut Vec<Answer>) -> Option<()> {
+    let mut words = words(text).into_iter().peekable();
+    // An empty file is a fault under either framing.
+    words.peek()?;
+    let cases = match spec.framing {
+        Framing::LeadingCount => words.next()??,
+        Framing::ClosingZeros => u64::MAX,
     };
-    let whole = read().is_some();
-    (answers, whole)
+    let ends_with_zeros = spec.framing == Framing::ClosingZeros;
+    for _ in 0..cases {
+        // The reader forgives a missing `0 0`.
+        if ends_with_zeros && words.peek().is_none() {
+            break;
+        }
+        let (rows, cols) = (words.next()??, words.next()??);
+        if ends_with_zeros && (rows, cols) == (0, 0) {
+            break;
+        }
+        let count = rows.checked_mul(cols).filter(|count| (1..=MAX_CELLS).contains(count))?;
+        let cells: Vec<u64> = (0..count).map(|_| words.next()?).collect::<Option<_>>()?;
+        answers.push((spec.answer)(rows as usize, cols as usize, &cells)?);
+    }
+    Some(())
 }
 
 /// Each word's value, if it is a number.
@@ -35,18 +53,20 @@ fn words(bytes: &[u8]) -> Vec<Option<u64>> {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         text += chunk.valid();
+        // Bytes that are not UTF-8 count as Latin-1: a no-break space, a letter, or some other sign.
         text.extend(chunk.invalid().iter().map(|byte| match byte {
             0xA0 => ' ',
             0xC0.. => 'x',
             _ => '?',
         }));
     }
-    // A closing Ctrl-Z is looked for in the last KiB.
-    let blank = text.bytes().rev().take(1024).take_while(|byte| b"\x1A \t\n\x0C\r".contains(byte));
+    let blank =
+        text.bytes().rev().take(TAIL_BYTES).take_while(|byte| b"\x1A \t\n\x0C\r".contains(byte));
     text.truncate(text.len() - blank.count());
 
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
     let mut rest = text.strip_prefix('\u{FEFF}').unwrap_or(&text).trim_start_matches(is_gap);
+    // Titles and comments before the first number are skipped, a line at a time.
     while rest.starts_with(|c: char| c.is_alphabetic() || c == '#') {
         rest = rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_start_matches(is_gap);
     }
@@ -54,39 +74,4 @@ fn words(bytes: &[u8]) -> Vec<Option<u64>> {
         word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(u64::MAX))
     };
     rest.split(is_gap).filter(|word| !word.is_empty()).map(value).collect()
-}
-
-fn puzzle(rows: usize, cols: usize, cells: &[u64]) -> Option<Answer> {
-    let mut sorted = cells.to_vec();
-    sorted.sort_unstable();
-    sorted.into_iter().eq(0..cells.len() as u64).then_some(())?;
-    let mut tiles: Vec<u64> = cells.iter().copied().filter(|&tile| tile != 0).collect();
-    // Sorting by swaps takes as many as there are inversions, modulo 2.
-    let mut swaps = 0_usize;
-    for place in 0..tiles.len() {
-        while let home = tiles[place] as usize - 1
-            && home != place
-        {
-            tiles.swap(place, home);
-            swaps += 1;
-        }
-    }
-    let rows_below = rows - 1 - cells.iter().position(|&tile| tile == 0)? / cols;
-    Some(Answer::Solvable(match (rows.min(cols), cols % 2) {
-        (1, _) => swaps == 0,
-        (_, 1) => swaps.is_multiple_of(2),
-        _ => (swaps + rows_below).is_multiple_of(2),
-    }))
-}
-
-/// Only the reading is checked here; the knight's crate tests its tours.
-fn knight(rows: usize, cols: usize, cells: &[u64]) -> Option<Answer> {
-    let square = |place: usize| Square::new((place / cols) as u32, (place % cols) as u32);
-    let all =
-        |piece| Vec::from_iter((0..cells.len()).filter(|&place| cells[place] == piece).map(square));
-    let (&[knight], true) = (&all(3)[..], cells.iter().all(|cell| [0, 1, 3].contains(cell))) else {
-        return None;
-    };
-    let board = Board::new(rows as u32, cols as u32, knight, &all(1)).ok()?;
-    Some(Answer::Moves(board.tour().map(|tour| tour.moves)))
 }
