@@ -1,4 +1,16 @@
-//! Each stage of solving on its own: split, scan, parity, inversions, distances and tour.
+//! Benchmarks of each stage of solving on its own, to tell which one a change has made faster or slower.
+//!
+//! | Group | What it times |
+//! |---|---|
+//! | `split` | cutting a file into batches |
+//! | `scan` | reading and checking the cases of a batch, on each kernel |
+//! | `parity` | the parity of a puzzle's inversions, on each kernel and by counting cycles |
+//! | `inversions` | their exact number, on one thread and on all |
+//! | `distances` | the knight's distances between pieces, by formula and by breadth-first search |
+//! | `tour` | the knight's shortest tour, by each method |
+//!
+//! `cargo bench -p casemill-benches -- scan` runs one group. The programs in `peers/` are what the whole
+//! command is compared with; see `docs/performance.md`.
 #![allow(missing_docs)]
 
 use std::{fmt::Write, time::Duration};
@@ -13,8 +25,19 @@ use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, 
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
+/// The least size of the files that `split` and `scan` read.
 const FILE_BYTES: usize = 16 << 20;
 
+/// The size of the batches that `split` cuts.
+const BATCH_BYTES: usize = 1 << 20;
+
+/// The enemies on each board of a knight's file.
+const FILE_ENEMIES: u32 = 5;
+
+/// The time of a tour varies from board to board, so `tour` times this many together.
+const KNIGHT_BOARDS: u64 = 32;
+
+/// The numbers below `side` squared, in random order.
 fn shuffled(side: u32, seed: u64) -> Vec<u32> {
     let mut tiles = Vec::from_iter(0..side * side);
     tiles.shuffle(&mut Random::seed_from_u64(seed));
@@ -27,12 +50,13 @@ fn knight_boards(side: u32, enemies: usize) -> Vec<casemill_knight::Board> {
         let pieces = Vec::from_iter(places.map(|place| Square::new(place / side, place % side)));
         casemill_knight::Board::new(side, side, pieces[0], &pieces[1..]).unwrap()
     };
-    (0..32).map(board).collect()
+    (0..KNIGHT_BOARDS).map(board).collect()
 }
 
-/// A file of random square boards, with `cell` making each cell of a shuffled one.
+/// A file of random square boards. Each is a [`shuffled`] board whose numbers `cell` has turned into cells.
 fn file<F: Format>(side: u32, cell: fn(u32) -> u32) -> Vec<u8> {
-    let (mut text, mut cases) = (String::new(), 0);
+    let mut text = String::new();
+    let mut cases = 0;
     while text.len() < FILE_BYTES {
         writeln!(text, "{side} {side}").unwrap();
         for (tile, nth) in shuffled(side, cases).into_iter().zip(1..) {
@@ -48,17 +72,20 @@ fn open(text: &[u8]) -> Document<'static> {
 }
 
 fn split_and_scan<F: Format>(criterion: &mut Criterion, side: u32, cell: fn(u32) -> u32) {
-    let (text, name) = (file::<F>(side, cell), format!("{}-{side}", F::PROBLEM));
+    let text = file::<F>(side, cell);
+    let name = format!("{}-{side}", F::PROBLEM);
     let bytes = Throughput::Bytes(text.len() as u64);
     criterion.benchmark_group("split").throughput(bytes.clone()).bench_function(&name, |bencher| {
         let count = |document: &mut Document| {
-            std::iter::from_fn(|| document.next_batch(1 << 20).unwrap()).count()
+            std::iter::from_fn(|| document.next_batch(BATCH_BYTES).unwrap()).count()
         };
         bencher.iter_batched_ref(|| open(&text), count, BatchSize::PerIteration);
     });
 
+    // The whole file is one batch.
     let batch = open(&text).next_batch(2 * FILE_BYTES).unwrap().unwrap();
-    let (mut format, mut options) = (F::default(), ReadOptions::default());
+    let mut format = F::default();
+    let mut options = ReadOptions::default();
     let mut group = criterion.benchmark_group("scan");
     for kernel in Kernel::available() {
         options.kernel = kernel;
@@ -76,16 +103,22 @@ fn reading(criterion: &mut Criterion) {
         split_and_scan::<Puzzle>(criterion, side, |tile| tile);
     }
     for side in [10, 100] {
-        split_and_scan::<Knight>(
-            criterion,
-            side,
-            |tile| if tile == 0 { 3 } else { (tile <= 5).into() },
-        );
+        split_and_scan::<Knight>(criterion, side, knight_cell);
+    }
+}
+
+/// Turns a number of a shuffled board into the knight (3), an enemy (1) or an empty square (0).
+fn knight_cell(number: u32) -> u32 {
+    match number {
+        0 => 3,
+        1..=FILE_ENEMIES => 1,
+        _ => 0,
     }
 }
 
 fn parity(criterion: &mut Criterion) {
-    let (mut group, mut tally) = (criterion.benchmark_group("parity"), Tally::default());
+    let mut group = criterion.benchmark_group("parity");
+    let mut tally = Tally::default();
     for side in [15, 127, 999] {
         let tiles = shuffled(side, 1);
         group.throughput(Throughput::Elements(tiles.len() as u64));
@@ -122,11 +155,14 @@ fn distances(criterion: &mut Criterion) {
     }
 }
 
-/// The methods side by side, distances included. This is where the crossover is read off.
+/// Times each method, with the distances that it needs: the subset DP on several boards at once in vector
+/// lanes, the subset DP on one board, and the search. These times show where [`Distances::CROSSOVER`]
+/// should be: at the most enemies for which the DP still beats the search.
 fn tour(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tour");
     for enemies in [5, 10, 12, 13, 16, 104] {
-        let (boards, mut solver) = (knight_boards(30, enemies), Solver::default());
+        let boards = knight_boards(30, enemies);
+        let mut solver = Solver::default();
         let tables =
             || boards.iter().map(|board| Distances::new(board, DistanceMethod::Auto).unwrap());
         group.throughput(Throughput::Elements(boards.len() as u64));
