@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use casemill_io::{Input, Output};
 use same_file::Handle;
 
-use crate::{interrupt, report};
+use crate::{interrupt, messages};
 
 /// Whether `path` stands for a standard stream.
 pub(crate) fn is_dash(path: &Path) -> bool {
@@ -34,7 +34,9 @@ pub(crate) fn open_input(path: &Path) -> Result<Input<'static>> {
 /// casemill while it waits for them.
 pub(crate) fn note_if_stdin_is_terminal() {
     if io::stdin().is_terminal() {
-        report::note("waiting for input on the terminal: type or paste it, and end it with Ctrl-D");
+        messages::note(
+            "waiting for input on the terminal: type or paste it, and end it with Ctrl-D",
+        );
     }
 }
 

@@ -5,15 +5,15 @@
 //!
 //! Each subcommand is a module of [`commands`] with a struct `Args`, from which clap derives the parser.
 //! The doc comments of that struct and of its fields are the help text. Flags that several commands
-//! share are structs in [`options`], which a command includes with `#[command(flatten)]`.
+//! share are structs in [`args`], which a command includes with `#[command(flatten)]`.
 //!
 //! `Args::run` does the work. `commands/solve.rs` is a short example of the usual steps:
 //!
 //! 1. Build a `Mill`, the library's pipeline of worker threads, from the flags.
 //! 2. Open the output and the input through [`files`], which refuses to overwrite the input.
 //! 3. Start a [`progress::Bar`], make one call of a library, and drop the bar.
-//! 4. Show the warnings with [`report`], which writes to standard error. Then finish the output, or
-//!    print a report with [`page`].
+//! 4. Show the warnings with [`messages`], which writes to standard error. Then finish the output, or
+//!    print a report with [`stdout`].
 //! 5. Return an [`Outcome`] or an error. [`main`] prints the error, and turns either into an exit status.
 //!
 //! # Adding a command
@@ -27,20 +27,18 @@
 //! [`protocol`] gives a judge the exit statuses that it expects. [`closed_pipe`], [`interrupt`] and
 //! [`out_of_memory`] end a run cleanly when its reader leaves, a signal comes or memory runs out.
 
-mod bounds;
+mod args;
 mod closed_pipe;
 mod commands;
 mod files;
 mod interrupt;
-mod options;
+mod messages;
 mod out_of_memory;
-mod page;
 mod progress;
 mod protocol;
-mod recipe;
-mod report;
 mod shell;
-mod test_set;
+mod stdout;
+mod text;
 
 use std::{
     env,
@@ -57,6 +55,7 @@ use clap::{
 use crate::{
     commands::Command,
     protocol::{JudgeVerdict, Protocol},
+    text::is_control,
 };
 
 #[global_allocator]
@@ -117,11 +116,11 @@ fn main() -> ExitCode {
 fn run_for_a_person(arguments: &[OsString]) -> Outcome {
     match run(parse_or_exit(arguments)) {
         Ok(outcome) => outcome,
-        Err(error) if report::io_error(&error).is_some_and(closed_pipe::is_cause_of) => {
+        Err(error) if messages::io_error(&error).is_some_and(closed_pipe::is_cause_of) => {
             Outcome::Success
         }
         Err(error) => {
-            report::error(&error);
+            messages::error(&error);
             Outcome::Failure
         }
     }
@@ -136,10 +135,10 @@ fn parse_or_exit(arguments: &[OsString]) -> Cli {
             suggest_solve(&mut error, file);
         }
         // clap quotes arguments as they are, so one with control characters could steer the terminal.
-        let has_controls = |word: &OsString| word.to_string_lossy().contains(report::is_control);
+        let has_controls = |word: &OsString| word.to_string_lossy().contains(is_control);
         if error.use_stderr() && arguments.iter().any(has_controls) {
             let status = error.exit_code();
-            report::usage_error(error);
+            messages::usage_error(error);
             process::exit(status);
         }
         error.exit()
@@ -160,7 +159,7 @@ fn suggest_solve(error: &mut clap::Error, file: &OsStr) {
 }
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
-    report::set_quiet(cli.quiet);
+    messages::set_quiet(cli.quiet);
     cli.command.run()
 }
 

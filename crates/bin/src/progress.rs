@@ -14,7 +14,7 @@ use casemill_io::Output;
 use casemill_par::{Progress, Proving};
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::report;
+use crate::messages;
 
 /// A run shorter than this shows nothing.
 const FIRST_DRAW_DELAY: Duration = Duration::from_millis(500);
@@ -36,7 +36,7 @@ impl Bar {
         let progress = progress.clone();
         let template =
             if length.is_some() { TEMPLATE_WITH_LENGTH } else { TEMPLATE_WITHOUT_LENGTH };
-        Self::painted_by(length, template, move |bar| {
+        Self::with_template(length, template, move |bar| {
             bar.set_position(progress.bytes());
             bar.set_message(match progress.proving() {
                 Some(Proving { case, lower, upper, .. }) => {
@@ -48,13 +48,13 @@ impl Bar {
     }
 
     /// Shows an indicatif `template`. `update` sets its position and message before each redraw.
-    pub(crate) fn painted_by(
+    pub(crate) fn with_template(
         length: Option<u64>,
         template: &'static str,
         update: impl Fn(&ProgressBar) + Send + 'static,
     ) -> Self {
         let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden());
-        let redraw_thread = if io::stderr().is_terminal() && !report::is_quiet() {
+        let redraw_thread = if io::stderr().is_terminal() && !messages::is_quiet() {
             // If no thread can be started, the run goes on without a bar.
             RedrawThread::spawn(bar.clone(), template, update).ok()
         } else {

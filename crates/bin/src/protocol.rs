@@ -11,7 +11,7 @@ use std::{ffi::OsString, fs, path::Path};
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
-use crate::{Outcome, report};
+use crate::{Outcome, messages, text::escaped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Protocol {
@@ -84,7 +84,7 @@ impl Protocol {
     pub(crate) fn announce(self, verdict: JudgeVerdict, message: &str) -> Outcome {
         let (status, prefix) = self.status_and_prefix(verdict);
         if !message.is_empty() {
-            report::print(&format!("{prefix}{}", report::escaped(message)));
+            messages::print(&format!("{prefix}{}", escaped(message)));
         }
         Outcome::Status(status)
     }
@@ -125,7 +125,7 @@ pub(crate) fn write_report(
         JudgeVerdict::Malformed => "presentation-error",
         JudgeVerdict::Invalid | JudgeVerdict::Failed => "fail",
     };
-    let mut text = report::escaped(message);
+    let mut text = escaped(message);
     if as_xml {
         text = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?><result outcome="{outcome}">{}</result>"#,

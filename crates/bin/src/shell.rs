@@ -6,7 +6,7 @@
 
 use std::ffi::OsStr;
 
-use crate::report::is_control;
+use crate::text::is_control;
 
 /// `words` as one line for a POSIX shell. It has no control characters, so it can be shown as it is.
 pub(crate) fn line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {

@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 
 use crate::{
     Outcome,
-    options::SearchArgs,
-    page::{self, Format, FormatArgs, counted},
+    args::{FormatArgs, ReportFormat, SearchArgs, TestSetArgs, skipped_files_note},
+    messages,
     progress::Bar,
-    report, shell,
-    test_set::{TestSetArgs, passed_over},
+    shell, stdout,
+    text::{counted, table},
 };
 
 /// The length of a histogram's bar that stands for all cases.
@@ -47,21 +47,21 @@ impl Args {
         let (mill, rules) = (self.search.mill()?, self.tests.rules(Bounds::usual)?);
         let mut set = self.tests.find()?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
-        passed_over(&set.skipped).inspect(|files| report::note(files));
+        skipped_files_note(&set.skipped).inspect(|files| messages::note(files));
 
         let bar = Bar::start(mill.progress(), None);
         let audit = Audit::of(&mill, &set.tests, &rules)?;
         drop(bar);
-        audit.warnings.iter().for_each(report::warning);
+        audit.warnings.iter().for_each(messages::warning);
         if let outside @ 1.. = audit.coverage.out_of_bounds {
             let cases = counted(outside, "case");
-            report::note(&format!(
+            messages::note(&format!(
                 "the audit includes {cases} outside the bounds; `validate` names them"
             ));
         }
         match self.page.format {
-            Format::Text => page::print(text(&audit, &set))?,
-            Format::Json => page::print(format_args!("{:#}", json(&audit, &set)))?,
+            ReportFormat::Text => stdout::print(text(&audit, &set))?,
+            ReportFormat::Json => stdout::print(format_args!("{:#}", json(&audit, &set)))?,
         }
         Ok(if audit.is_strong() { Outcome::Success } else { Outcome::Negative })
     }
@@ -110,7 +110,7 @@ fn time_limit_costs(audit: &Audit) -> String {
         };
         Some([String::new(), item.name.into(), cost])
     };
-    page::table(&audit.items.iter().filter_map(row).collect::<Vec<_>>(), &[])
+    table(&audit.items.iter().filter_map(row).collect::<Vec<_>>(), &[])
 }
 
 fn command(item: &Item) -> Option<String> {
@@ -144,7 +144,7 @@ fn text(audit: &Audit, set: &TestSet) -> String {
             };
             [String::new(), item.name.into(), detail]
         });
-        page::table(&rows.collect::<Vec<_>>(), &[])
+        table(&rows.collect::<Vec<_>>(), &[])
     };
     let names =
         audit.items.iter().filter(is_mistake).filter(|item| item.standing == Standing::OutOfBounds);
@@ -183,7 +183,7 @@ fn coverage(audit: &Audit) -> String {
             ]
         })
     });
-    let histograms = page::table(&rows.collect::<Vec<_>>(), &[3, 4]);
+    let histograms = table(&rows.collect::<Vec<_>>(), &[3, 4]);
     format!("  the smallest board is {smallest}, and the largest {largest}\n{histograms}")
 }
 

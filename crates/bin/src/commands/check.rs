@@ -15,12 +15,13 @@ use serde_json::json;
 
 use crate::{
     Outcome,
+    args::{FormatArgs, ProblemArgs, ReportFormat, SolverArgs},
     files::{is_dash, open_input},
-    options::{ProblemArgs, SolverArgs},
-    page::{self, Format, FormatArgs, counted},
+    messages,
     progress::Bar,
     protocol::{JudgeVerdict, Protocol, write_report},
-    report, shell,
+    shell, stdout,
+    text::{counted, escaped},
 };
 
 const USAGE: &str = "\
@@ -119,7 +120,7 @@ impl Args {
         let verdict =
             checker.check(&mut document, Entry::new(files.output), files.answer.map(Entry::new));
         drop(bar);
-        document.take_warnings().iter().for_each(report::warning);
+        document.take_warnings().iter().for_each(messages::warning);
         Ok(verdict?)
     }
 
@@ -154,10 +155,10 @@ impl Args {
             extract: self.suggested_command("extract", files.input, "--cases", case),
             explain: self.suggested_command("explain", files.input, "--case", case),
         });
-        if self.format.format == Format::Json {
-            page::print(format_args!("{:#}", json(&verdict, commands)))?;
+        if self.format.format == ReportFormat::Json {
+            stdout::print(format_args!("{:#}", json(&verdict, commands)))?;
         } else {
-            page::print(text(&verdict, &Entry::new(files.output).name(), commands))?;
+            stdout::print(text(&verdict, &Entry::new(files.output).name(), commands))?;
         }
         Ok(if verdict.first().is_none() { Outcome::Success } else { Outcome::Negative })
     }
@@ -212,7 +213,7 @@ fn text(verdict: &Verdict, output: &str, commands: Option<Suggestions>) -> Strin
     if lines.is_empty() {
         lines.push(format!("ok: {}, all right", counted(verdict.cases, "case")));
     }
-    lines.iter().map(|line| report::escaped(line)).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| escaped(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn json(verdict: &Verdict, commands: Option<Suggestions>) -> serde_json::Value {

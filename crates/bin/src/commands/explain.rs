@@ -10,12 +10,12 @@ use casemill_par::{Error, Mill};
 use clap::value_parser;
 
 use crate::{
-    Outcome, closed_pipe,
+    Outcome,
+    args::{FormatArgs, InputArgs, OutputArgs, ReportFormat, SolverArgs},
+    closed_pipe,
     files::{is_dash, open_output, resolve_output_path},
-    options::{InputArgs, OutputArgs, SolverArgs},
-    page::{self, FormatArgs},
+    messages,
     progress::Bar,
-    report,
 };
 
 const EXAMPLES: &str = "\
@@ -74,7 +74,7 @@ impl Args {
         let bar = Bar::start(mill.progress(), document.length());
         let explanation = self.explain(&mill, &mut document);
         drop(bar);
-        document.take_warnings().iter().for_each(report::warning);
+        document.take_warnings().iter().for_each(messages::warning);
         let explanation = explanation?;
 
         // The picture is written first, so that it is complete even if the reader of a long text
@@ -88,8 +88,8 @@ impl Args {
         options.colour = is_dash(path) && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         match self.format.format {
             _ if picture_only => {}
-            page::Format::Text => write!(output, "{}", explanation.text(options))?,
-            page::Format::Json => write!(output, "{}", explanation.json(options))?,
+            ReportFormat::Text => write!(output, "{}", explanation.text(options))?,
+            ReportFormat::Json => write!(output, "{}", explanation.json(options))?,
         }
         output.finish()?;
         Ok(Outcome::Success)

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use crate::{
     Outcome,
-    options::{InputArgs, OutputArgs, ThreadArgs, parse_range},
+    args::{InputArgs, OutputArgs, ThreadArgs, parse_range},
+    messages,
     progress::Bar,
-    report,
 };
 
 const EXAMPLES: &str = "\
@@ -89,7 +89,7 @@ impl Args {
             Ok::<_, casemill_par::Error>(bar.write(&mut output, text)?)
         });
         drop(bar);
-        document.take_warnings().iter().for_each(report::warning);
+        document.take_warnings().iter().for_each(messages::warning);
         extracted?;
         output.finish()?;
         Ok(Outcome::Success)

@@ -12,12 +12,10 @@ use indicatif::DecimalBytes;
 use super::suite::SuiteArgs;
 use crate::{
     Outcome,
-    bounds::BoundsArgs,
+    args::{BoundsArgs, OutputArgs, SearchArgs, SeriesArgs, SizeArgs, one_of, problem_parser},
     closed_pipe,
     files::{open_output, resolve_output_path},
-    options::{OutputArgs, SearchArgs, one_of, problem_parser},
     progress::Bar,
-    recipe::{SeriesArgs, SizeArgs},
 };
 
 const DEFAULT_AMOUNT: Amount = Amount::Cases(10);
@@ -108,7 +106,7 @@ impl Args {
 
         let progress = mill.progress().clone();
         let template = "{bar:24} {human_pos} of {human_len} cases, {msg}, {eta} left";
-        let bar = Bar::painted_by(Some(stream.cases()), template, move |bar| {
+        let bar = Bar::with_template(Some(stream.cases()), template, move |bar| {
             bar.set_position(progress.cases());
             bar.set_message(DecimalBytes(progress.bytes()).to_string());
         });

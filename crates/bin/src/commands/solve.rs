@@ -8,9 +8,9 @@ use indicatif::{DecimalBytes, HumanCount};
 
 use crate::{
     Outcome,
-    options::{InputArgs, OutputArgs, SolverArgs},
+    args::{InputArgs, OutputArgs, SolverArgs},
+    messages,
     progress::Bar,
-    report,
 };
 
 const EXAMPLES: &str = "\
@@ -49,7 +49,7 @@ impl Args {
             bar.write(&mut output, text).map_err(casemill_par::Error::Io)
         });
         drop(bar);
-        document.take_warnings().iter().for_each(report::warning);
+        document.take_warnings().iter().for_each(messages::warning);
         solved?;
         output.finish()?;
         if self.stats {
@@ -62,7 +62,7 @@ impl Args {
 fn show_stats(mill: &Mill, seconds: f64) {
     let (bytes, cases) = (mill.progress().bytes(), mill.progress().cases());
     let per_second = |amount: u64| (amount as f64 / seconds) as u64;
-    report::print(&format!(
+    messages::print(&format!(
         "bytes       {bytes}\n\
          cases       {cases}\n\
          time        {seconds:.3} s\n\

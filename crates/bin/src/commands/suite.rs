@@ -10,7 +10,7 @@ use casemill_par::Mill;
 use clap::builder::PossibleValue;
 use indicatif::DecimalBytes;
 
-use crate::{Outcome, interrupt, options::one_of, page::counted, progress::Bar, report};
+use crate::{Outcome, args::one_of, interrupt, messages, progress::Bar, text::counted};
 
 /// The flags of `gen` that cannot go with `--suite`, which chooses its cases and files by itself.
 const CONFLICTING_FLAGS: [&str; 12] = [
@@ -72,7 +72,7 @@ impl SuiteArgs {
         let package = Package::new(suite, layout, mill, &program)?;
         package.write(folder)?;
         drop(bar);
-        report::note(&format!(
+        messages::note(&format!(
             "wrote {tests}, {}, to {}",
             DecimalBytes(package.bytes()),
             folder.display()

@@ -11,14 +11,13 @@ use serde_json::{Value, json};
 
 use crate::{
     Outcome,
+    args::{FormatArgs, ReportFormat, SolverArgs, TestSetArgs, skipped_files_note},
     files::{is_dash, open_input},
-    interrupt,
-    options::SolverArgs,
-    page::{self, Format, FormatArgs, counted},
+    interrupt, messages,
     progress::Bar,
     protocol::{JudgeVerdict, Protocol},
-    report,
-    test_set::{TestSetArgs, passed_over},
+    stdout,
+    text::{counted, table},
 };
 
 const EXAMPLES: &str = "\
@@ -72,7 +71,9 @@ impl Args {
         let mut printed = Ok(());
         let bar = Bar::start(mill.progress(), None);
         validator.set(&set, |report| {
-            if self.format.format == Format::Text && printed.is_ok() && !report.findings.is_empty()
+            if self.format.format == ReportFormat::Text
+                && printed.is_ok()
+                && !report.findings.is_empty()
             {
                 printed = bar.suspend(|| report.findings.iter().try_for_each(print_finding));
             }
@@ -80,13 +81,13 @@ impl Args {
         });
         drop(bar);
         printed?;
-        if self.format.format == Format::Json {
-            page::print(format_args!("{:#}", json(&set, &reports)))?;
+        if self.format.format == ReportFormat::Json {
+            stdout::print(format_args!("{:#}", json(&set, &reports)))?;
         } else {
-            if let Some(note) = passed_over(&set.skipped) {
-                report::note(&note);
+            if let Some(note) = skipped_files_note(&set.skipped) {
+                messages::note(&note);
             }
-            page::print(format_args!("{}\n{}", file_table(&reports), summary(&set, &reports)))?;
+            stdout::print(format_args!("{}\n{}", file_table(&reports), summary(&set, &reports)))?;
         }
         Ok(match reports.iter().filter_map(Report::severity).max() {
             Some(Severity::Failure) => Outcome::Failure,
@@ -115,15 +116,15 @@ impl Args {
 fn print_finding(finding: &Finding) -> Result<()> {
     let title = finding.to_string();
     let line = finding.place.map_or(0, |(line, _)| line);
-    let shown = |level| report::render_excerpt(level, &title, line, &finding.excerpt);
+    let shown = |level| messages::render_excerpt(level, &title, line, &finding.excerpt);
     match finding.severity {
-        Severity::Warning if report::is_quiet() => {}
-        Severity::Warning => page::print(shown(Level::WARNING))?,
+        Severity::Warning if messages::is_quiet() => {}
+        Severity::Warning => stdout::print(shown(Level::WARNING))?,
         Severity::Fixed => {
-            page::print(report::render_title(Level::NOTE.with_name("fixed"), &title))?
+            stdout::print(messages::render_title(Level::NOTE.with_name("fixed"), &title))?
         }
-        Severity::Error => page::print(shown(Level::ERROR))?,
-        _ => report::print(&shown(Level::ERROR)),
+        Severity::Error => stdout::print(shown(Level::ERROR))?,
+        _ => messages::print(&shown(Level::ERROR)),
     }
     Ok(())
 }
@@ -142,7 +143,7 @@ fn file_table(reports: &[Report]) -> String {
     const NUMERIC_COLUMNS: [usize; 2] = [3, 4];
     let mut rows = vec![HEADER.map(String::from)];
     rows.extend(reports.iter().map(file_row));
-    page::table(&rows, &NUMERIC_COLUMNS)
+    table(&rows, &NUMERIC_COLUMNS)
 }
 
 fn file_row(report: &Report) -> [String; 7] {

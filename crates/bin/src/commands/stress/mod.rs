@@ -17,13 +17,13 @@ use indicatif::{DecimalBytes, HumanCount};
 use self::summary::Summary;
 use crate::{
     Outcome,
-    bounds::BoundsArgs,
-    interrupt,
-    options::{SearchArgs, problem_parser},
-    page::{self, Format, FormatArgs},
+    args::{
+        BoundsArgs, FormatArgs, ReportFormat, SearchArgs, SeriesArgs, SizeArgs, parse_bytes,
+        problem_parser,
+    },
+    interrupt, messages,
     progress::Bar,
-    recipe::{SeriesArgs, SizeArgs, parse_bytes},
-    report,
+    stdout,
 };
 
 const EXAMPLES: &str = "\
@@ -130,7 +130,7 @@ impl Args {
 
         interrupt::watch();
         let progress = mill.progress().clone();
-        let bar = Bar::painted_by(None, "{spinner} {wide_msg}", move |bar| {
+        let bar = Bar::with_template(None, "{spinner} {wide_msg}", move |bar| {
             let rate = progress.cases() as f64 / started.elapsed().as_secs_f64();
             let cases = HumanCount(progress.cases());
             let bytes = DecimalBytes(progress.bytes());
@@ -142,7 +142,7 @@ impl Args {
 
         let shrink = |suspect: casemill_stress::Suspect| {
             let message = format!("{}: confirming and shrinking", suspect.verdict());
-            let _bar = Bar::painted_by(None, "{spinner} {msg}", move |bar| {
+            let _bar = Bar::with_template(None, "{spinner} {msg}", move |bar| {
                 bar.set_message(message.clone())
             });
             stress.shrink(suspect)
@@ -151,12 +151,12 @@ impl Args {
         // A finding that cannot be saved is still shown.
         let saved = finding.as_ref().and_then(|finding| {
             let failed = |error| anyhow!("cannot save in {}: {error}", self.save.display());
-            finding.save(&self.save).map_err(|error| report::error(&failed(error))).ok()
+            finding.save(&self.save).map_err(|error| messages::error(&failed(error))).ok()
         });
         let summary = Summary { stress, coverage, elapsed, finding, saved };
         match self.format.format {
-            Format::Text => page::print(summary.text())?,
-            Format::Json => page::print(summary.json())?,
+            ReportFormat::Text => stdout::print(summary.text())?,
+            ReportFormat::Json => stdout::print(summary.json())?,
         }
         Ok(if summary.finding.is_some() { Outcome::Negative } else { Outcome::Success })
     }

@@ -11,7 +11,10 @@ use casemill_stress::{Coverage, Finding, Stress, Verdict};
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value, json};
 
-use crate::{page::counted, report::escaped, shell};
+use crate::{
+    shell,
+    text::{counted, escaped},
+};
 
 /// An input of up to so many bytes is shown.
 const SHOWN_INPUT_BYTES: usize = 2000;

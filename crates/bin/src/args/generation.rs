@@ -9,11 +9,8 @@ use anyhow::{Context, Result};
 use casemill_gen::{Amount, Recipe, Shard};
 use clap::{Args, value_parser};
 
-use crate::{options::parse_range, report};
-
-pub(crate) fn parse_bytes(text: &str) -> Result<u64, parse_size::Error> {
-    parse_size::parse_size(text)
-}
+use super::{parse_bytes, parse_range};
+use crate::messages;
 
 /// The size of a seed drawn for `--seed random`. Many readers of JSON hold a number in a double, which
 /// is exact up to this many bits.
@@ -93,7 +90,7 @@ impl SeriesArgs {
             Seed::Fixed(seed) => seed,
             Seed::Random => {
                 let seed = RandomState::new().hash_one(()) >> (u64::BITS - RANDOM_SEED_BITS);
-                report::print(&format!("seed {seed}"));
+                messages::print(&format!("seed {seed}"));
                 seed
             }
         }

@@ -3,12 +3,20 @@
 //! Each struct is a group of flags. A command includes it with `#[command(flatten)]`, and calls its
 //! methods to get what the libraries take. The doc comment of a field is that flag's line in `--help`.
 
+mod bounds;
+mod format;
+mod generation;
 mod input_output;
 mod mill;
 mod parsers;
+mod test_set;
 
 pub(crate) use self::{
+    bounds::BoundsArgs,
+    format::{FormatArgs, ReportFormat},
+    generation::{SeriesArgs, SizeArgs},
     input_output::{InputArgs, OutputArgs, ProblemArgs},
     mill::{SearchArgs, SolverArgs, ThreadArgs},
-    parsers::{one_of, parse_range, problem_parser},
+    parsers::{one_of, parse_bytes, parse_range, problem_parser},
+    test_set::{TestSetArgs, skipped_files_note},
 };

@@ -7,11 +7,10 @@ use casemill_io::Bounds;
 use casemill_judge::{Entry, Rules, TestSet};
 use clap::Args;
 
+use super::{BoundsArgs, ProblemArgs};
 use crate::{
-    bounds::BoundsArgs,
     files::{is_dash, note_if_stdin_is_terminal},
-    options::ProblemArgs,
-    page::counted,
+    text::counted,
 };
 
 /// The most skipped files that a message names.
@@ -70,7 +69,7 @@ impl TestSetArgs {
         if set.tests.is_empty() && set.failures.is_empty() {
             let others: Vec<_> = set.orphans.iter().chain(&set.skipped).cloned().collect();
             let hint = "an input is named like x.in, 01, in/x.txt, input1.txt or TASK.INP";
-            match passed_over(&others) {
+            match skipped_files_note(&others) {
                 Some(others) => bail!("no test was found ({hint}); {others}"),
                 None => bail!("no test was found: there are no files"),
             }
@@ -80,7 +79,7 @@ impl TestSetArgs {
 }
 
 /// A note that counts the skipped `files` and names the first few, or `None` if there are none.
-pub(crate) fn passed_over(files: &[Entry]) -> Option<String> {
+pub(crate) fn skipped_files_note(files: &[Entry]) -> Option<String> {
     if files.is_empty() {
         return None;
     }

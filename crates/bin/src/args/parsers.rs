@@ -35,3 +35,7 @@ where
     ensure!(start <= end, "the range ends before it starts");
     Ok(start..=end)
 }
+
+pub(crate) fn parse_bytes(text: &str) -> Result<u64, parse_size::Error> {
+    parse_size::parse_size(text)
+}

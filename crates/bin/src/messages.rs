@@ -12,7 +12,8 @@ use std::{
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use casemill_io::{Diagnostic, Excerpt};
 use clap::error::{ContextKind, ContextValue};
-use unicode_bidi::format_chars::{ALM, FSI, LRE, LRI, LRM, LRO, PDF, PDI, RLE, RLI, RLM, RLO};
+
+use crate::text::{escaped, is_control};
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -29,22 +30,6 @@ pub(crate) fn is_quiet() -> bool {
 pub(crate) fn print(text: &str) {
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr().lock(), "{text}");
-}
-
-/// Whether a terminal or an editor would obey `c` rather than show it: it is a control of C0 or C1, it
-/// changes the direction of text, or it is Unicode's end of a line or a paragraph. The joiners and
-/// selectors that emoji and some scripts need are invisible too, but harmless.
-pub(crate) fn is_control(c: char) -> bool {
-    c.is_control()
-        || matches!(c, ALM | LRM | RLM | LRE | RLE | LRO | RLO | PDF | LRI | RLI | FSI | PDI)
-        || matches!(c, '\u{2028}' | '\u{2029}')
-}
-
-/// A user's `text` with its control characters spelled out, so that it cannot steer a terminal.
-pub(crate) fn escaped(text: &str) -> String {
-    let shown =
-        |c: char| if is_control(c) && c != '\t' { c.escape_debug().to_string() } else { c.into() };
-    text.chars().map(shown).collect()
 }
 
 pub(crate) fn note(message: &str) {
