@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times casemill beside its peers, and prints the tables of docs/performance.md.
+"""Times casemill beside its peers, and prints the tables that docs/performance.md takes its figures from.
 
 Builds casemill and the peers, makes the inputs and compares answers before it times anything.
 Needs Linux, cargo, g++, GNU time and about 8 GB under --dir, where all is kept between runs.

@@ -104,10 +104,9 @@ fn or_end_run(block: *mut u8, size: usize) -> *mut u8 {
 /// Cleans up, prints `cause` and exits. This may be called on any thread and under any lock, except the
 /// lock on `Output`'s list of temporary files, under which nothing allocates.
 fn end_run(cause: fmt::Arguments) -> ! {
-    // Killing the programs under test allocates a little, so it can lead here again; the second call
-    // just exits. It also takes a lock that a thread without memory may hold for ever; the alarm ends
-    // that wait. Leaving early does no harm: each helper process sees its socket close, and then kills
-    // its program and removes its files.
+    // Killing the programs under test takes a lock that a thread without memory may hold for ever, so an
+    // alarm ends that wait. Leaving early does no harm: each helper process sees its socket close, and
+    // then kills its program and removes its files.
     if interrupt::begin_shutdown() {
         casemill_io::Output::abandon_all();
         exit_after(CLEANUP_SECONDS);

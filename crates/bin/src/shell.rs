@@ -4,13 +4,22 @@
 //! not UTF-8, which cannot be shown or copied. Such a word is written as a call of `printf`: the name
 //! `a<TAB>b` becomes `"$(printf 'a\011b')"`.
 
-use std::ffi::OsStr;
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
 
 use crate::text::is_control;
 
 /// `words` as one line for a POSIX shell. It has no control characters, so it can be shown as it is.
 pub(crate) fn line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
     words.into_iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+/// `path`, with `./` before it if a command would take it for a flag.
+pub(crate) fn path_argument(path: &Path) -> PathBuf {
+    let looks_like_a_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    if looks_like_a_flag { Path::new(".").join(path) } else { path.into() }
 }
 
 fn quoted(word: &OsStr) -> String {

@@ -55,7 +55,7 @@ impl Board {
         bounds.admits(self.size())
             && match self {
                 Self::Puzzle(_) => true,
-                Self::Knight(board) => bounds.enemy_breach(board).is_none(),
+                Self::Knight(board) => bounds.enemy_violation(board).is_none(),
             }
     }
 

@@ -83,7 +83,7 @@ impl Sizes {
         }
         let listed: Vec<_> = sizes.near_ends().filter(fits).collect();
         if listed.is_empty() {
-            let violation = recipe.bounds.size_breach(sizes.largest());
+            let violation = recipe.bounds.size_violation(sizes.largest());
             let admitted = sizes.near_ends().any(|size| recipe.bounds.admits(size));
             return Err(Error(match violation.filter(|_| !admitted) {
                 Some(violation) => violation.message,

@@ -51,7 +51,7 @@ impl Knight {
     fn admits(&self, board: &Board) -> bool {
         self.scope.size(board.rows(), board.cols()).is_some()
             && self.enemies.contains(&(board.enemies().len() as u32))
-            && self.scope.recipe.bounds.enemy_breach(board).is_none()
+            && self.scope.recipe.bounds.enemy_violation(board).is_none()
     }
 
     /// Every board with so many enemies, of each small size that has few such boards.

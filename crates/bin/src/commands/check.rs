@@ -165,8 +165,7 @@ impl Args {
 
     /// The shell line `casemill NAME INPUT FLAG CASE`, with the problem if the user had to name it.
     fn suggested_command(&self, name: &str, input: &Path, flag: &str, case: u64) -> String {
-        let looks_like_a_flag = input.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let input = if looks_like_a_flag { Path::new(".").join(input) } else { input.into() };
+        let input = shell::path_argument(input);
         let case = case.to_string();
         let mut words: Vec<&OsStr> = vec![
             "casemill".as_ref(),

@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use casemill_puzzle::{Summary, Tiny};
+use casemill_puzzle::{Summary, TinySize};
 use casemill_simd::{BLOCK, Lanes, Simd};
 
 use crate::{Case, text::window::PREFETCH};
@@ -30,7 +30,7 @@ const HEADER_BYTES: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Template {
-    size: Tiny,
+    size: TinySize,
     /// The model's bytes, with `0` for each tile.
     pattern: [u8; BLOCK],
     /// The places that must equal the pattern.
@@ -52,7 +52,7 @@ impl Template {
         model: Range<usize>,
         next: usize,
     ) -> Option<Self> {
-        let size = Tiny::new(board.rows(), board.cols())?;
+        let size = TinySize::new(board.rows(), board.cols())?;
         let case = text.get(model.start..)?.first_chunk::<BLOCK>()?;
         let period = next - model.start;
         if period > BLOCK || text.get(next..next + HEADER_BYTES)? != &case[..HEADER_BYTES] {
@@ -87,14 +87,14 @@ impl Template {
         most: u64,
         visit: &mut impl FnMut(Case<Summary>),
     ) -> u64 {
-        let (pattern, picks) = (halves(simd, &self.pattern), halves(simd, &self.picks));
+        let (pattern, picks) = (simd.load_halves(&self.pattern), simd.load_halves(&self.picks));
         let mut count = 0;
         let mut at = *next;
         while count < most
             && let Some(case) = text[at..].first_chunk()
         {
             simd.prefetch(text, at + PREFETCH);
-            let [low, high] = halves(simd, case);
+            let [low, high] = simd.load_halves(case);
             let (low, high) = (low ^ pattern[0], high ^ pattern[1]);
             let zero = simd.splat(0);
             let same =
@@ -109,10 +109,4 @@ impl Template {
         *next = at;
         count
     }
-}
-
-#[inline(always)]
-fn halves<S: Simd>(simd: S, block: &[u8; BLOCK]) -> [S::Lanes; 2] {
-    let halves = block.as_chunks().0;
-    [simd.load(&halves[0]), simd.load(&halves[1])]
 }

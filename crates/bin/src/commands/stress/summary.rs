@@ -187,8 +187,8 @@ fn sides(size: Size) -> Value {
 
 /// A shell command that proves the right answer of the case that went wrong.
 fn explain(input: &Path, finding: &Finding) -> String {
-    let dash = if input.as_os_str().as_encoded_bytes().starts_with(b"-") { "./" } else { "" };
-    format!("casemill explain {dash}{} --case {}", shell::line([input]), finding.case())
+    let input = shell::line([shell::path_argument(input)]);
+    format!("casemill explain {input} --case {}", finding.case())
 }
 
 /// The first lines of a program's text, with `…` where they are clipped.
