@@ -14,28 +14,20 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod archive;
 mod audit;
-mod check;
 mod compare;
-mod entry;
-mod naming;
+mod find;
 mod package;
 mod rules;
-mod test_set;
-mod tokens;
 mod validate;
 
 use std::io;
 
-pub use archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES};
 pub use audit::{Audit, Coverage, Histogram, Item, ItemKind, OPERATION_BUDGET, Standing, Witness};
-pub use check::Checker;
-pub use compare::{Comparison, Mismatch, MismatchKind, Strictness, Verdict};
-pub use entry::Entry;
+pub use compare::{Checker, Comparison, Mismatch, MismatchKind, Strictness, Verdict};
+pub use find::{Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSet};
 pub use package::{Layout, Package};
 pub use rules::Rules;
-pub use test_set::{Test, TestSet};
 pub use validate::{Finding, Report, Severity, Validator};
 
 /// Why a job could not be done.

@@ -15,7 +15,10 @@ use self::{
     duplicates::Duplicates,
     input::{Origin, Pass},
 };
-use crate::{Comparison, Error, Rules, Test, TestSet, entry::is_unsupported_format, naming};
+use crate::{
+    Comparison, Error, Rules, Test, TestSet,
+    find::{is_unsupported_format, naming},
+};
 
 /// Holds inputs to the judge's form and bounds, and their answers to the right ones.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,8 @@ use std::{
 
 use casemill_io::Input;
 
-use crate::{Error, archive::Archive};
+use super::archive::Archive;
+use crate::Error;
 
 /// A file on disk, a file in a zip, or standard input.
 #[derive(Clone, Debug)]

@@ -1,5 +1,9 @@
 //! Finding the tests in files, folders and zips, and pairing inputs with their answers.
 
+mod archive;
+mod entry;
+pub(crate) mod naming;
+
 use std::{
     collections::HashMap,
     io::{self, Read},
@@ -8,11 +12,13 @@ use std::{
 
 use walkdir::WalkDir;
 
-use crate::{
-    Entry, Error, archive,
-    entry::is_unsupported_format,
-    naming::{self, Alone, Naming, Role},
+pub(crate) use self::entry::is_unsupported_format;
+use self::naming::{Alone, Naming, Role};
+pub use self::{
+    archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES},
+    entry::Entry,
 };
+use crate::Error;
 
 /// How much of a file with a doubtful name is looked at.
 const HEAD: u64 = 256;

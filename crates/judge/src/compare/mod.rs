@@ -1,5 +1,8 @@
 //! Comparing a program's output with the right answers, word by word.
 
+mod checker;
+mod tokens;
+
 use std::{
     fmt,
     io::{self, Read},
@@ -8,7 +11,8 @@ use std::{
 use casemill_io::Answer;
 use casemill_par::Answers;
 
-use crate::tokens::{LONGEST, Token, Tokens};
+pub use self::checker::Checker;
+use self::tokens::{LONGEST, Token, Tokens};
 
 /// What a comparison minds beyond the words. By default, nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
