@@ -18,6 +18,7 @@ mod audit;
 mod compare;
 mod find;
 mod package;
+mod problem;
 mod rules;
 mod validate;
 

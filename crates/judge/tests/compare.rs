@@ -27,7 +27,7 @@ fn spacing_and_letter_case_do_not_count() {
 }
 
 #[test]
-fn wrong_answers_are_counted_and_the_first_is_placed() {
+fn wrong_answers_are_counted_and_the_first_is_located() {
     let verdict = compare("YES\r\n  yes\rNO\n", &PUZZLES);
     let first = verdict.first().unwrap();
     assert_eq!((verdict.cases, verdict.wrong, &verdict.malformed), (3, 2, &None));
@@ -36,7 +36,7 @@ fn wrong_answers_are_counted_and_the_first_is_placed() {
 }
 
 #[test]
-fn what_is_no_answer_is_malformed() {
+fn output_that_is_not_an_answer_is_malformed() {
     for (output, answers, message) in [
         ("", &PUZZLES[..], "case 1: expected `YES`, found the end of the output"),
         ("YES NO\0 YES", &PUZZLES, "case 2: expected `NO`, found `NO\\0`"),
@@ -72,9 +72,11 @@ fn an_endless_word_is_not_read_to_its_end() {
 }
 
 #[test]
-fn strictness_minds_one_thing_each() {
-    let (mut letters, mut spaces) = (Strictness::default(), Strictness::default());
-    (letters.letter_case, spaces.spacing) = (true, true);
+fn each_strictness_option_rejects_only_its_own_differences() {
+    let mut exact_case = Strictness::default();
+    exact_case.letter_case = true;
+    let mut exact_spacing = Strictness::default();
+    exact_spacing.spacing = true;
     for (output, passes) in [
         ("YES\nNO\nYES\n", [true, true]),
         ("YES\nno\nYES\n", [false, true]),
@@ -83,7 +85,8 @@ fn strictness_minds_one_thing_each() {
         (" YES\nNO\nYES\n", [true, false]),
         ("YES\r\nNO\r\nYES\r\n", [true, false]),
     ] {
-        let verdicts = [letters, spaces].map(|way| compare_with(output.as_bytes(), &PUZZLES, way));
+        let verdicts = [exact_case, exact_spacing]
+            .map(|strictness| compare_with(output.as_bytes(), &PUZZLES, strictness));
         assert_eq!(verdicts.map(|verdict| verdict.first().is_none()), passes, "{output:?}");
     }
 }

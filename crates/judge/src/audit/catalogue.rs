@@ -6,7 +6,7 @@ use casemill_io::{Answer, Bounds, Case, MAX_CELLS, Size};
 use casemill_knight::{SearchLimit, Unproven};
 use casemill_simd::Kernel;
 
-use crate::rules::Bounded;
+use crate::problem::Bounded;
 
 /// What a mistaken program does on a case.
 #[derive(Clone, Copy, Debug)]

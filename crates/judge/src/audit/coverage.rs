@@ -42,7 +42,7 @@ impl Coverage {
 
     pub(super) fn add<F: Audited>(&mut self, board: &F::Board, times: u64, bounds: &Bounds) {
         let size = F::size(board);
-        let is_inside = bounds.admits(size) && F::breach(board, bounds).is_none();
+        let is_inside = bounds.admits(size) && F::content_violation(board, bounds).is_none();
         self.cases += times;
         self.out_of_bounds += if is_inside { 0 } else { times };
         self.reach(size);

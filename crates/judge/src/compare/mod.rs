@@ -1,20 +1,36 @@
-//! Comparing a program's output with the right answers, word by word.
+//! Comparing a program's output with the right answers.
+//!
+//! An output can be gigabytes long, or endless, so it is never held whole. A [`Comparison`] is given
+//! the right answers as they are computed. It writes each one as the judge would, and reads as many
+//! words of the output from [`tokens`].
+//!
+//! A difference is of one of two kinds. Where `NO` is right, `YES` is a *wrong* answer: it is counted,
+//! and the comparison goes on. `maybe` is *malformed*: it is no longer clear which word belongs to
+//! which case, so the comparison stops. The result is a [`Verdict`].
+//!
+//! [`Checker`] is the whole job: it solves an input, and feeds the comparisons.
 
 mod checker;
 mod tokens;
+mod verdict;
 
-use std::{
-    fmt,
-    io::{self, Read},
-};
+use std::io::{self, Read};
 
 use casemill_io::Answer;
 use casemill_par::Answers;
 
-pub use self::checker::Checker;
-use self::tokens::{LONGEST, Token, Tokens};
+pub(crate) use self::tokens::MAX_WORD_BYTES;
+pub use self::{
+    checker::Checker,
+    verdict::{Mismatch, MismatchKind, Verdict},
+};
+use self::{
+    tokens::Tokens,
+    verdict::MismatchKind::{Malformed, Wrong},
+};
+use crate::problem;
 
-/// What a comparison minds beyond the words. By default, nothing.
+/// Which differences count, besides different words. By default, none does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Strictness {
@@ -24,127 +40,76 @@ pub struct Strictness {
     pub spacing: bool,
 }
 
-/// How an output departs from the right one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MismatchKind {
-    /// It has an answer here, but not the right one.
-    Wrong,
-    /// It has something that is no answer, ends too soon or goes on too long.
-    Malformed,
-}
-
-/// A place where an output departs from the right one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// How it departs.
-    pub kind: MismatchKind,
-    /// The case, from 1; `None` for text after the last answer.
-    pub case: Option<u64>,
-    /// The line of the output, from 1.
-    pub line: u64,
-    /// The column, from 1.
-    pub column: u64,
-    /// What belongs here; `None` for the end of the output.
-    pub expected: Option<String>,
-    /// What stands here, clipped and with control characters spelled out; `None` for the end.
-    pub found: Option<String>,
-}
-
-impl Mismatch {
-    /// Both values, without the case.
-    pub fn message(&self) -> String {
-        let shown = |word: &Option<String>| match (word, self.kind) {
-            (None, _) => "the end of the output".into(),
-            (Some(word), MismatchKind::Wrong) => word.clone(),
-            (Some(word), MismatchKind::Malformed) => format!("`{word}`"),
-        };
-        format!("expected {}, found {}", shown(&self.expected), shown(&self.found))
-    }
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.case {
-            Some(case) => write!(f, "case {case}: {}", self.message()),
-            None => write!(f, "after the last case: {}", self.message()),
-        }
-    }
-}
-
-/// How a whole output compares.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// The number of cases.
-    pub cases: u64,
-    /// The number of wrong answers, up to the place where the output is malformed.
-    pub wrong: u64,
-    /// The first of them.
-    pub first_wrong: Option<Mismatch>,
-    /// Where the output is malformed. Nothing after it is compared.
-    pub malformed: Option<Mismatch>,
-}
-
-impl Verdict {
-    /// The earliest mismatch, which decides the verdict; `None` if the output is right.
-    pub fn first(&self) -> Option<&Mismatch> {
-        self.first_wrong.as_ref().or(self.malformed.as_ref())
+impl Strictness {
+    pub(crate) fn words_match(self, a: &[u8], b: &[u8]) -> bool {
+        if self.letter_case { a == b } else { a.eq_ignore_ascii_case(b) }
     }
 }
 
 /// An output that is being compared with the right answers as they come, in bounded memory.
 ///
-/// Any white space separates words, letter case does not count, and a leading BOM is skipped.
+/// By default any white space separates words, and letter case does not count. A leading BOM is
+/// always skipped.
 #[derive(Debug)]
 pub struct Comparison<R> {
     tokens: Tokens<R>,
     strictness: Strictness,
     verdict: Verdict,
-    right: Vec<u8>,
+    /// The judge's text for the answers that are being compared. It is a field so that its memory is reused.
+    expected_text: Vec<u8>,
 }
 
 impl<R: Read> Comparison<R> {
-    /// A generous comparison of `output`, which needs no buffer of its own.
+    /// A comparison with the default [`Strictness`]. It buffers `output` itself.
     pub fn new(output: R) -> Self {
         Self::with_strictness(output, Strictness::default())
     }
 
-    /// A comparison of `output` that minds what `strictness` says.
+    /// A comparison in which the differences named by `strictness` count too.
     pub fn with_strictness(output: R, strictness: Strictness) -> Self {
-        let (tokens, verdict) = (Tokens::new(output), Verdict::default());
-        Self { tokens, strictness, verdict, right: Vec::new() }
+        Self {
+            tokens: Tokens::new(output),
+            strictness,
+            verdict: Verdict::default(),
+            expected_text: Vec::new(),
+        }
     }
 
-    /// Compares the next case.
+    /// Compares the next case, whose right answer is `answer`.
     pub fn expect(&mut self, answer: Answer) -> io::Result<()> {
         self.verdict.cases += 1;
         if self.verdict.malformed.is_some() {
             return Ok(());
         }
         let case = Some(self.verdict.cases);
-        self.right.clear();
-        answer.write(self.verdict.cases, &mut self.right);
-        let mut words = self.right.split_inclusive(u8::is_ascii_whitespace).peekable();
-        while let Some((&gap, word)) = words.next().and_then(<[u8]>::split_last) {
-            if !self.strictness.spacing {
+        let strictness = self.strictness;
+        self.expected_text.clear();
+        answer.write(self.verdict.cases, &mut self.expected_text);
+
+        // In the judge's text, each word is followed by exactly one byte of white space.
+        let mut words = self.expected_text.split_inclusive(u8::is_ascii_whitespace).peekable();
+        while let Some((&separator, word)) = words.next().and_then(<[u8]>::split_last) {
+            if !strictness.spacing {
                 self.tokens.skip_space()?;
             }
-            let (token, strictness) = (self.tokens.next()?, self.strictness);
-            if !strictness.equates(token.text, word) {
-                if words.peek().is_some() || !strictness.could_answer(token.text, answer) {
-                    self.verdict.malformed = Some(malformed(case, Some(word), &token));
+            let token = self.tokens.next()?;
+            if !strictness.words_match(token.text, word) {
+                // Only the last word is the answer. Any before it are a label, such as `Case #1`.
+                let is_label = words.peek().is_some();
+                if is_label || !problem::is_possible_answer(token.text, answer, strictness) {
+                    self.verdict.malformed =
+                        Some(Mismatch::new(Malformed, case, Some(word), &token));
                     break;
                 }
                 self.verdict.wrong += 1;
-                self.verdict.first_wrong.get_or_insert_with(|| Mismatch {
-                    kind: MismatchKind::Wrong,
-                    ..malformed(case, Some(word), &token)
-                });
+                self.verdict
+                    .first_wrong
+                    .get_or_insert_with(|| Mismatch::new(Wrong, case, Some(word), &token));
             }
-            if strictness.spacing && !self.tokens.take_space(|space| space == gap)? {
-                self.verdict.malformed = Some(malformed(case, Some(&[gap]), &self.tokens.next()?));
+            if strictness.spacing && !self.tokens.take_space(|space| space == separator)? {
+                let found = self.tokens.next()?;
+                self.verdict.malformed =
+                    Some(Mismatch::new(Malformed, case, Some(&[separator]), &found));
                 break;
             }
         }
@@ -157,65 +122,38 @@ impl<R: Read> Comparison<R> {
     /// If `answers` do not start at the next case.
     pub fn expect_all(&mut self, answers: &Answers) -> io::Result<()> {
         assert_eq!(answers.first_case(), self.verdict.cases + 1);
-        if let (Some(first), None) = (answers.iter().next(), &self.verdict.malformed) {
+        if self.verdict.malformed.is_none()
+            && let Some(first) = answers.iter().next()
+        {
             if !self.strictness.spacing {
                 self.tokens.skip_space()?;
             }
-            if let Some(lines) = self.tokens.take_lines(answers.text(&mut self.right))? {
-                self.right.clear();
-                first.write(1, &mut self.right);
-                self.verdict.cases +=
-                    lines / memchr::memchr_iter(b'\n', &self.right).count() as u64;
+            if let Some(lines) = self.tokens.take_lines(answers.text(&mut self.expected_text))? {
+                self.verdict.cases += lines / self.lines_per_case(first);
                 return Ok(());
             }
         }
         answers.iter().try_for_each(|answer| self.expect(answer))
     }
 
-    /// Checks that the output ends here.
+    /// The lines that the judge prints for `answer`, and so for every case of its problem.
+    fn lines_per_case(&mut self, answer: Answer) -> u64 {
+        self.expected_text.clear();
+        answer.write(1, &mut self.expected_text);
+        memchr::memchr_iter(b'\n', &self.expected_text).count() as u64
+    }
+
+    /// Checks that the output ends here, and returns the verdict.
     pub fn finish(mut self) -> io::Result<Verdict> {
         if self.verdict.malformed.is_none() {
             if !self.strictness.spacing {
                 self.tokens.skip_space()?;
             }
             let token = self.tokens.next()?;
-            self.verdict.malformed =
-                (!token.text.is_empty()).then(|| malformed(None, None, &token));
+            if !token.text.is_empty() {
+                self.verdict.malformed = Some(Mismatch::new(Malformed, None, None, &token));
+            }
         }
         Ok(self.verdict)
-    }
-}
-
-impl Strictness {
-    fn equates(self, a: &[u8], b: &[u8]) -> bool {
-        if self.letter_case { a == b } else { a.eq_ignore_ascii_case(b) }
-    }
-
-    /// Whether `word` is a value of the same kind as `answer`. Judges take no `07`, `+7` or `-0`.
-    fn could_answer(self, word: &[u8], answer: Answer) -> bool {
-        match (answer, word) {
-            (Answer::Solvable(_), _) => self.equates(word, b"YES") || self.equates(word, b"NO"),
-            (_, [b'0']) => true,
-            (_, [b'-', b'1'..=b'9', rest @ ..] | [b'1'..=b'9', rest @ ..]) => {
-                word.len() <= LONGEST && rest.iter().all(u8::is_ascii_digit)
-            }
-            _ => false,
-        }
-    }
-}
-
-#[cold]
-fn malformed(case: Option<u64>, expected: Option<&[u8]>, found: &Token) -> Mismatch {
-    let shown = |word: &[u8]| {
-        let start = String::from_utf8_lossy(&word[..word.len().min(LONGEST)]);
-        format!("{}{}", start.escape_debug(), if word.len() > LONGEST { "…" } else { "" })
-    };
-    Mismatch {
-        kind: MismatchKind::Malformed,
-        case,
-        line: found.line,
-        column: found.column,
-        expected: expected.map(shown),
-        found: (!found.text.is_empty()).then(|| shown(found.text)),
     }
 }

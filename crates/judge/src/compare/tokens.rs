@@ -2,30 +2,36 @@
 
 use std::io::{self, Read};
 
-/// No answer is nearly this long, so a longer word is cut here and an endless one is not read.
-pub(crate) const LONGEST: usize = 32;
+/// No answer is nearly this long. A longer word is cut one byte later, so that a program which prints
+/// one endless word cannot fill the memory.
+pub(crate) const MAX_WORD_BYTES: usize = 32;
 
-const CHUNK: usize = 64 << 10;
+/// How much is read ahead each time the buffer is filled.
+const READ_BYTES: usize = 64 << 10;
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
 
-/// A word and its place.
+/// A word, with the line and column where it starts.
 #[derive(Debug)]
-pub(crate) struct Token<'a> {
-    /// Empty at the end of the output, and longer than [`LONGEST`] only if it was cut.
-    pub(crate) text: &'a [u8],
-    pub(crate) line: u64,
-    pub(crate) column: u64,
+pub(super) struct Token<'a> {
+    /// Empty at the end of the output, and longer than [`MAX_WORD_BYTES`] only if it was cut.
+    pub(super) text: &'a [u8],
+    pub(super) line: u64,
+    pub(super) column: u64,
 }
 
+/// Splits a stream into words, and counts lines and columns. A line may end with LF, CRLF or CR.
 #[derive(Debug)]
-pub(crate) struct Tokens<R> {
+pub(super) struct Tokens<R> {
     reader: R,
     buffer: Vec<u8>,
-    at: usize,
-    ended: bool,
+    /// Where the unread part of `buffer` starts.
+    position: usize,
+    /// Whether `reader` has reached its end.
+    is_exhausted: bool,
     line: u64,
     column: u64,
-    after_return: bool,
+    /// Whether the latest byte was a CR, in which case an LF starts no further line.
+    after_cr: bool,
 }
 
 /// C's `isspace`, which judges split by.
@@ -34,71 +40,89 @@ fn is_space(byte: u8) -> bool {
 }
 
 impl<R: Read> Tokens<R> {
-    pub(crate) fn new(reader: R) -> Self {
+    pub(super) fn new(reader: R) -> Self {
         let buffer = Vec::new();
-        Self { reader, buffer, at: 0, ended: false, line: 1, column: 1, after_return: false }
+        Self {
+            reader,
+            buffer,
+            position: 0,
+            is_exhausted: false,
+            line: 1,
+            column: 1,
+            after_cr: false,
+        }
     }
 
     /// The unread text: at least `wanted` bytes, unless the output ends first.
     #[inline]
     fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
-        if self.buffer.len() - self.at < wanted && !self.ended {
+        if self.buffer.len() - self.position < wanted && !self.is_exhausted {
             self.fill(wanted)?;
         }
-        Ok(&self.buffer[self.at..])
+        Ok(&self.buffer[self.position..])
     }
 
+    /// Drops the text that was read and buffers more. The first call also skips a BOM.
     #[cold]
     fn fill(&mut self, wanted: usize) -> io::Result<()> {
         let is_start = self.buffer.is_empty();
-        self.buffer.drain(..self.at);
-        let missing = wanted + CHUNK - self.buffer.len();
+        self.buffer.drain(..self.position);
+        let missing = wanted + READ_BYTES - self.buffer.len();
         let read = self.reader.by_ref().take(missing as u64).read_to_end(&mut self.buffer)?;
-        self.ended = read < missing;
-        self.at = if is_start && self.buffer.starts_with(BOM) { BOM.len() } else { 0 };
+        self.is_exhausted = read < missing;
+        self.position = if is_start && self.buffer.starts_with(BOM) { BOM.len() } else { 0 };
         Ok(())
     }
 
-    /// Takes one byte of white space, if one comes next and `admits` it.
+    /// Takes one byte of white space, if one comes next and `is_wanted`. Returns whether it did.
     #[inline]
-    pub(crate) fn take_space(&mut self, admits: impl Fn(u8) -> bool) -> io::Result<bool> {
-        let space = self.peek(1)?.first().copied().filter(|&byte| is_space(byte) && admits(byte));
+    pub(super) fn take_space(&mut self, is_wanted: impl Fn(u8) -> bool) -> io::Result<bool> {
+        let space =
+            self.peek(1)?.first().copied().filter(|&byte| is_space(byte) && is_wanted(byte));
         match space {
             None => return Ok(false),
-            Some(b'\n') if self.after_return => {}
+            Some(b'\n') if self.after_cr => {}
             Some(b'\n' | b'\r') => (self.line, self.column) = (self.line + 1, 1),
             Some(_) => self.column += 1,
         }
-        (self.at, self.after_return) = (self.at + 1, space == Some(b'\r'));
+        self.position += 1;
+        self.after_cr = space == Some(b'\r');
         Ok(true)
     }
 
     #[inline]
-    pub(crate) fn skip_space(&mut self) -> io::Result<()> {
+    pub(super) fn skip_space(&mut self) -> io::Result<()> {
         while self.take_space(|_| true)? {}
         Ok(())
     }
 
-    /// Takes `lines`, which end with LF and hold no CR, if they come next. Returns their number.
-    pub(crate) fn take_lines(&mut self, lines: &[u8]) -> io::Result<Option<u64>> {
+    /// Takes `lines` if exactly these bytes come next, and returns the number of lines. They must
+    /// end with LF and hold no CR.
+    pub(super) fn take_lines(&mut self, lines: &[u8]) -> io::Result<Option<u64>> {
         if !self.peek(lines.len())?.starts_with(lines) {
             return Ok(None);
         }
         let count = memchr::memchr_iter(b'\n', lines).count() as u64;
-        (self.at, self.line) = (self.at + lines.len(), self.line + count);
-        (self.column, self.after_return) = (1, false);
+        self.position += lines.len();
+        self.line += count;
+        self.column = 1;
+        self.after_cr = false;
         Ok(Some(count))
     }
 
-    /// The word that starts here, or else one byte of white space.
+    /// Takes the word that starts here. If white space comes first, the token is one byte of it, so
+    /// that a strict comparison can show what it found.
     #[inline]
-    pub(crate) fn next(&mut self) -> io::Result<Token<'_>> {
-        let rest = self.peek(LONGEST + 1)?;
-        let word = rest.iter().take(LONGEST + 1).take_while(|&&byte| !is_space(byte)).count();
-        let length = word.max(1).min(rest.len());
-        let (start, column) = (self.at, self.column);
-        (self.at, self.column) = (start + length, column + length as u64);
-        self.after_return = false;
-        Ok(Token { text: &self.buffer[start..self.at], line: self.line, column })
+    pub(super) fn next(&mut self) -> io::Result<Token<'_>> {
+        let rest = self.peek(MAX_WORD_BYTES + 1)?;
+        let word_length =
+            rest.iter().take(MAX_WORD_BYTES + 1).take_while(|&&byte| !is_space(byte)).count();
+        let length = word_length.max(1).min(rest.len());
+        let start = self.position;
+        let column = self.column;
+        self.position += length;
+        self.column += length as u64;
+        self.after_cr = false;
+        Ok(Token { text: &self.buffer[start..self.position], line: self.line, column })
     }
 }

@@ -1,14 +1,15 @@
-//! Zips, which are streamed and never unpacked to disk.
+//! Reading the files of a zip as streams, without unpacking anything to disk.
+//!
+//! A zip may come from anyone, so its number of entries and its unpacked size are limited. The sizes
+//! are those that its directory declares, and a file that turns out too_long is an error.
 
 use std::{
     collections::HashMap,
-    fs::File,
-    io::{self, Read, Seek, SeekFrom},
-    os::unix::fs::FileExt,
+    io::{self, Read},
     path::Path,
-    sync::Arc,
 };
 
+use sync_file::SyncFile;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::{Entry, Error};
@@ -19,55 +20,59 @@ pub const MAX_ZIP_ENTRIES: usize = 100_000;
 /// The most bytes that a zip may unpack to.
 pub const MAX_ZIP_BYTES: u64 = 16 << 30;
 
-/// The kernel's own limits on a chain of symbolic links, and on the bytes of a link's target.
-const MAX_LINKS: usize = 40;
-const MAX_TARGET: u64 = 4096;
+/// The longest chain of symbolic links that is followed, as in Linux.
+const MAX_LINK_DEPTH: usize = 40;
 
-/// A clone shares the directory and has its own place in the file.
+/// The most bytes that are read of a link's target. It is Linux's limit on a path.
+const MAX_LINK_TARGET_BYTES: u64 = 4096;
+
+/// An open zip. Clones share its directory and its file handle, but each has its own file position,
+/// so an input and its answer can be read side by side.
 #[derive(Clone, Debug)]
-pub(crate) struct Archive(ZipArchive<Cursor>);
+pub(super) struct Archive(ZipArchive<SyncFile>);
 
 /// Whether the regular file at `path` is a zip, by its content.
-pub(crate) fn is_zip(path: &Path) -> bool {
-    let mut head = [0; 8];
-    let read = File::open(path).and_then(|file| file.read_exact_at(&mut head, 0));
-    read.is_ok() && infer::archive::is_zip(&head)
+pub(super) fn is_zip(path: &Path) -> bool {
+    let mut signature = [0; 8];
+    let read = SyncFile::open(path).and_then(|mut file| file.read_exact(&mut signature));
+    read.is_ok() && infer::archive::is_zip(&signature)
 }
 
 /// The files in the zip at `path`. A symbolic link stands for the file in the zip that it leads to.
-pub(crate) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
-    let list = || {
-        let mut zip = ZipArchive::new(Cursor { file: Arc::new(File::open(path)?), at: 0 })?;
-        let refuse = |why: String| Err(io::Error::other(why));
-        if zip.len() > MAX_ZIP_ENTRIES {
-            return refuse(format!(
-                "{} entries are past the limit of {MAX_ZIP_ENTRIES}",
-                zip.len()
-            ));
-        } else if zip.has_duplicate_names() {
-            return refuse("two of its entries have the same name".into());
-        }
-        let members = members(&mut zip)?;
-        let by_name = members.iter().map(|(name, member)| (normalised(name), member)).collect();
-        let (mut entries, mut bytes) = (Vec::new(), 0_u64);
-        for (name, member) in &members {
-            // The name is only ever shown, so `..` in it can do no harm.
-            let shown = path.join(name.trim_start_matches('/'));
-            entries.push(match follow_links(name, member, &by_name) {
-                Some(index) => {
-                    bytes = bytes.saturating_add(zip.by_index_data(index)?.size());
-                    Entry::zipped(shown, Archive(zip.clone()), index)
-                }
-                None => Entry::broken_link(shown),
-            });
-        }
-        if bytes > MAX_ZIP_BYTES {
-            let most = MAX_ZIP_BYTES >> 30;
-            return refuse(format!("it unpacks to {bytes} bytes, past the limit of {most} GiB"));
-        }
-        Ok(entries)
-    };
-    list().map_err(Error::reading(&path.display().to_string()))
+pub(super) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
+    read_directory(path).map_err(Error::reading(&path.display().to_string()))
+}
+
+fn read_directory(path: &Path) -> io::Result<Vec<Entry>> {
+    let refuse = |reason: String| Err(io::Error::other(reason));
+    let mut zip = ZipArchive::new(SyncFile::open(path)?)?;
+    if zip.len() > MAX_ZIP_ENTRIES {
+        return refuse(format!("{} entries are past the limit of {MAX_ZIP_ENTRIES}", zip.len()));
+    }
+    if zip.has_duplicate_names() {
+        return refuse("two of its entries have the same name".into());
+    }
+
+    let members = members(&mut zip)?;
+    let by_name = members.iter().map(|(name, member)| (normalised(name), member)).collect();
+    let mut entries = Vec::new();
+    let mut bytes = 0_u64;
+    for (name, member) in &members {
+        // No file is ever opened or made by this path, so `..` in it can do no harm.
+        let shown = path.join(name.trim_start_matches('/'));
+        entries.push(match follow_links(name, member, &by_name) {
+            Some(index) => {
+                bytes = bytes.saturating_add(zip.by_index_data(index)?.size());
+                Entry::zipped(shown, Archive(zip.clone()), index)
+            }
+            None => Entry::broken_link(shown),
+        });
+    }
+    if bytes > MAX_ZIP_BYTES {
+        let limit = MAX_ZIP_BYTES >> 30;
+        return refuse(format!("it unpacks to {bytes} bytes, past the limit of {limit} GiB"));
+    }
+    Ok(entries)
 }
 
 /// An entry of a zip that is not a folder.
@@ -81,14 +86,16 @@ enum Member {
     },
 }
 
-fn members(zip: &mut ZipArchive<Cursor>) -> io::Result<Vec<(String, Member)>> {
+/// The files and links in `zip`, with their names. Zips made on Windows may have `\` for `/`.
+fn members(zip: &mut ZipArchive<SyncFile>) -> io::Result<Vec<(String, Member)>> {
     let mut members = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
         let name = entry.name()?.replace('\\', "/");
         if entry.is_symlink() {
             let link = zip.by_index(index).ok();
-            let target = link.and_then(|link| io::read_to_string(link.take(MAX_TARGET)).ok());
+            let target =
+                link.and_then(|link| io::read_to_string(link.take(MAX_LINK_TARGET_BYTES)).ok());
             members.push((name, Member::Link { target }));
         } else if entry.is_file() {
             members.push((name, Member::File { index }));
@@ -97,14 +104,15 @@ fn members(zip: &mut ZipArchive<Cursor>) -> io::Result<Vec<(String, Member)>> {
     Ok(members)
 }
 
-/// The index of the file that `member` is or leads to. A link never leads out of the zip.
+/// The index of the file that `member` is or leads to. It is `None` for a link that is broken,
+/// is part of a loop, or points out of the zip.
 fn follow_links<'a>(
     name: &str,
     mut member: &'a Member,
     by_name: &HashMap<String, &'a Member>,
 ) -> Option<usize> {
     let mut name = name.to_owned();
-    for _ in 0..=MAX_LINKS {
+    for _ in 0..=MAX_LINK_DEPTH {
         let target = match member {
             Member::File { index } => return Some(*index),
             Member::Link { target } => target.as_ref().filter(|target| !target.starts_with('/'))?,
@@ -119,7 +127,10 @@ fn follow_links<'a>(
 fn normalised(name: &str) -> String {
     let mut parts = Vec::new();
     for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+        let cancels_previous = part == ".." && parts.last().is_some_and(|last| *last != "..");
+        if cancels_previous {
+            parts.pop();
+        } else {
             parts.push(part);
         }
     }
@@ -127,7 +138,8 @@ fn normalised(name: &str) -> String {
 }
 
 impl Archive {
-    pub(crate) fn read(&mut self, index: usize) -> io::Result<impl Read + '_> {
+    /// Opens the file with this `index`, to read it unpacked.
+    pub(super) fn read(&mut self, index: usize) -> io::Result<impl Read + '_> {
         // The library's errors are not passed on as they are: one of the kind `Unsupported` would be
         // taken for a fault of the entry's content.
         let file = self.0.by_index(index).map_err(io::Error::other)?;
@@ -137,46 +149,21 @@ impl Archive {
                 "it is compressed by zip method {method}, which is not supported; zip it again with Deflate"
             )));
         }
-        Ok(Declared { left: file.size(), file })
+        Ok(SizeChecked { remaining: file.size(), file })
     }
 }
 
-/// Holds an entry to the size that it declares, on which the limit rests.
-struct Declared<R> {
+/// Fails if a file is longer than the zip declares. Without this, a zip could evade [`MAX_ZIP_BYTES`].
+struct SizeChecked<R> {
     file: R,
-    left: u64,
+    remaining: u64,
 }
 
-impl<R: Read> Read for Declared<R> {
+impl<R: Read> Read for SizeChecked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.file.read(buffer)?;
-        let longer = || io::Error::other("it is longer than the zip's directory says");
-        self.left = self.left.checked_sub(read as u64).ok_or_else(longer)?;
+        let too_long = || io::Error::other("it is longer than the zip's directory says");
+        self.remaining = self.remaining.checked_sub(read as u64).ok_or_else(too_long)?;
         Ok(read)
-    }
-}
-
-/// A place in a shared file.
-#[derive(Clone, Debug)]
-struct Cursor {
-    file: Arc<File>,
-    at: u64,
-}
-
-impl Read for Cursor {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read_at(buffer, self.at).inspect(|&read| self.at += read as u64)
-    }
-}
-
-impl Seek for Cursor {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let at = match to {
-            SeekFrom::Start(at) => Some(at),
-            SeekFrom::Current(step) => self.at.checked_add_signed(step),
-            SeekFrom::End(step) => self.file.metadata()?.len().checked_add_signed(step),
-        };
-        self.at = at.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.at)
     }
 }

@@ -1,4 +1,4 @@
-//! One file of a test set, wherever it lies.
+//! One file of a test set, whether it is on disk, in a zip or on standard input.
 
 use std::{
     fs::File,
@@ -15,13 +15,14 @@ use crate::Error;
 #[derive(Clone, Debug)]
 pub struct Entry {
     path: PathBuf,
-    place: Place,
+    location: Location,
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum Location {
     Stdin,
     Disk,
+    /// The file with this index in a zip.
     Zip(Archive, usize),
     /// A symbolic link in a zip that leads to no file in it.
     BrokenLink,
@@ -31,17 +32,19 @@ impl Entry {
     /// The file at `path`, or standard input for `-`.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         match path.into() {
-            path if path.as_os_str() == "-" => Self { path: "<stdin>".into(), place: Place::Stdin },
-            path => Self { path, place: Place::Disk },
+            path if path.as_os_str() == "-" => {
+                Self { path: "<stdin>".into(), location: Location::Stdin }
+            }
+            path => Self { path, location: Location::Disk },
         }
     }
 
-    pub(crate) fn zipped(path: PathBuf, archive: Archive, index: usize) -> Self {
-        Self { path, place: Place::Zip(archive, index) }
+    pub(super) fn zipped(path: PathBuf, archive: Archive, index: usize) -> Self {
+        Self { path, location: Location::Zip(archive, index) }
     }
 
-    pub(crate) fn broken_link(path: PathBuf) -> Self {
-        Self { path, place: Place::BrokenLink }
+    pub(super) fn broken_link(path: PathBuf) -> Self {
+        Self { path, location: Location::BrokenLink }
     }
 
     /// What messages call it. A file in a zip is named as if the zip were a folder.
@@ -49,56 +52,57 @@ impl Entry {
         self.path.display().to_string()
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
     /// Its path, if it is a regular file on disk.
     pub fn file(&self) -> Option<&Path> {
-        (matches!(self.place, Place::Disk) && self.path.is_file()).then_some(&self.path)
+        (matches!(self.location, Location::Disk) && self.path.is_file()).then_some(&self.path)
     }
 
-    pub(crate) fn is_stdin(&self) -> bool {
-        matches!(self.place, Place::Stdin)
+    pub(super) fn is_stdin(&self) -> bool {
+        matches!(self.location, Location::Stdin)
     }
 
-    /// Whether it can be read more than once, as a pipe cannot.
-    pub(crate) fn is_lasting(&self) -> bool {
-        matches!(self.place, Place::Zip(..)) || self.file().is_some()
+    /// Whether it can be read more than once. A pipe cannot.
+    pub(crate) fn is_rereadable(&self) -> bool {
+        matches!(self.location, Location::Zip(..)) || self.file().is_some()
     }
 
-    /// Opens it for its cases. It is `mut` because each open entry of a zip needs its own place in it.
+    /// Opens it to read its cases. This needs `mut` because reading from a zip moves its file position.
     pub(crate) fn input(&mut self) -> Result<Input<'_>, Error> {
         let name = self.name();
-        Ok(match self.place {
-            Place::Stdin => Input::stdin()?,
-            Place::Disk => Input::open(&self.path)?,
-            Place::Zip(..) | Place::BrokenLink => Input::from_reader(&name, self.bytes()?)?,
+        Ok(match self.location {
+            Location::Stdin => Input::stdin()?,
+            Location::Disk => Input::open(&self.path)?,
+            Location::Zip(..) | Location::BrokenLink => Input::from_reader(&name, self.bytes()?)?,
         })
     }
 
-    /// Its bytes, as they are.
+    /// Opens it to read its bytes as they are stored.
     pub(crate) fn bytes(&mut self) -> Result<Box<dyn Read + '_>, Error> {
         let name = self.name();
-        let bytes: io::Result<Box<dyn Read>> = match &mut self.place {
-            Place::Stdin => Ok(Box::new(io::stdin())),
-            Place::Disk => File::open(&self.path).map(|file| Box::new(file) as _),
-            Place::Zip(archive, index) => archive.read(*index).map(|file| Box::new(file) as _),
-            Place::BrokenLink => {
+        let bytes: io::Result<Box<dyn Read>> = match &mut self.location {
+            Location::Stdin => Ok(Box::new(io::stdin())),
+            Location::Disk => File::open(&self.path).map(|file| Box::new(file) as _),
+            Location::Zip(archive, index) => archive.read(*index).map(|file| Box::new(file) as _),
+            Location::BrokenLink => {
                 Err(io::Error::other("it is a symbolic link that leads to no file in the zip"))
             }
         };
         bytes.map_err(Error::reading(&name))
     }
 
-    /// Its text, decompressed and in UTF-8. See [`is_unsupported_format`] for one of the errors.
+    /// Opens it to read its text, decompressed and in UTF-8. If it is in a format that cannot be
+    /// decoded, [`is_unsupported_format`] holds for the error.
     pub(crate) fn text(&mut self) -> Result<Box<dyn Read + '_>, Error> {
         let name = self.name();
         Input::decode(self.bytes()?).map_err(Error::reading(&name))
     }
 }
 
-/// Whether `error` is [`Entry::text`]'s for an archive, or for a compression that is not read.
+/// Whether `error` says that a file is an archive, or is compressed in a way that is not supported.
 pub(crate) fn is_unsupported_format(error: &Error) -> bool {
     matches!(error, Error::Io(casemill_io::Error::Read { source, .. })
         if source.kind() == io::ErrorKind::Unsupported)

@@ -1,29 +1,54 @@
-//! What a file's name says of it, under the conventions of all judges at once.
+//! What a file's name says about it, under the conventions of all judges at once.
+//!
+//! A name gives three things: the file's [`Role`], how sure that is, and a *pairing key*. The key is
+//! the path without whatever told the role, so an input and its answer have the same key. Here `*`
+//! stands for [`ROLE_PLACEHOLDER`]:
+//!
+//! | Input | Answer | The role is told by | Key |
+//! |---|---|---|---|
+//! | `a/b/1.in` | `a/b/1.ans` | the extension | `a/b/1` |
+//! | `a/b/01` | `a/b/01.a` | the extension, or its absence | `a/b/01` |
+//! | `a/b/input1.txt` | `a/b/output1.txt` | a word in the stem | `a/b/*1` |
+//! | `a/in/1.txt` | `a/out/1.txt` | the folder | `a/*/1` |
+//!
+//! The conventions are tried in turn in [`parse_file_name`].
 
 use std::path::Path;
 
+use crate::problem;
+
 /// What a file may be to a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(super) enum Role {
     Input,
     Answer,
 }
 
-/// What it takes to believe a name when no other file pairs with it.
+/// How sure it is, from the name alone, that a file is test data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Alone {
-    Believed,
-    /// Statements, settings and programs have such names too, so the content must look the part.
-    Doubted,
-    Ignored,
+pub(super) enum Confidence {
+    /// Only test data has such a name, as with `1.in`.
+    Certain,
+    /// Statements, settings and programs have such names too, as with `notes.txt` and `a.out`. Unless
+    /// another file pairs with it, its content decides.
+    Ambiguous,
+    /// The name follows no convention, as with `main.cpp`. Unless an answer pairs with it, it is skipped.
+    Unrelated,
 }
 
+impl Confidence {
+    fn certain_if(is_certain: bool) -> Self {
+        if is_certain { Self::Certain } else { Self::Ambiguous }
+    }
+}
+
+/// What a file's path says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Naming {
-    pub(crate) role: Role,
-    pub(crate) alone: Alone,
+pub(super) struct ParsedName {
+    pub(super) role: Role,
+    pub(super) confidence: Confidence,
     /// What an input's path has in common with its answer's.
-    pub(crate) key: String,
+    pub(super) pairing_key: String,
 }
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
@@ -49,102 +74,137 @@ const INVALID_DATA_FOLDERS: [&str; 9] = [
     "validator-tests",
 ];
 
-/// Stands in a key for a word that tells the role. No name holds it.
-const ANY_ROLE: &str = "\0";
+/// Extensions that say nothing about a file's role.
+const NEUTRAL_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 
-/// Whether a file or folder of this name is passed over in silence.
-pub(crate) fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') && name != "." && name != ".." || name == "__MACOSX"
+/// Replaces, in a pairing key, the word that told the role. No file's name can hold this character.
+const ROLE_PLACEHOLDER: &str = "\0";
+
+/// How many numbers a file must begin with to look like an input. The shortest input has a header, a
+/// cell and a count or terminator, whereas a setting such as a time limit is one number or two.
+const MIN_INPUT_NUMBERS: usize = 4;
+
+/// Whether a file or folder of this name is left out without being listed as skipped.
+pub(super) fn is_hidden(name: &str) -> bool {
+    (name.starts_with('.') && name != "." && name != "..") || name == "__MACOSX"
 }
 
 /// Whether a folder of this name holds data that is wrong on purpose.
-pub(crate) fn holds_invalid_data(folder: &str) -> bool {
+pub(super) fn holds_invalid_data(folder: &str) -> bool {
     is_among(folder, &INVALID_DATA_FOLDERS)
 }
 
-/// `name` without the extension that says it is compressed, if it has one.
-pub(crate) fn uncompressed(name: &str) -> Option<&str> {
+/// Whether `name` says that its file is compressed.
+pub(crate) fn has_compression_suffix(name: &str) -> bool {
+    strip_compression_suffix(name).is_some()
+}
+
+fn strip_compression_suffix(name: &str) -> Option<&str> {
     name.strip_suffix(".gz").or_else(|| name.strip_suffix(".zst"))
 }
 
+/// Whether `word` is one of `words`, in any letter case.
 fn is_among(word: &str, words: &[&str]) -> bool {
     words.iter().any(|other| other.eq_ignore_ascii_case(word))
 }
 
-fn role_of(word: &str) -> Option<Role> {
-    let answer = is_among(word, &ANSWER_WORDS).then_some(Role::Answer);
-    answer.or(is_among(word, &INPUT_WORDS).then_some(Role::Input))
+/// Whether `word` has nothing but digits. The empty word counts.
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The role that the last such word in `stem` tells, and `stem` with that word blanked.
-fn role_in(stem: &str) -> Option<(Role, String)> {
+/// The role that a word such as `in` or `expected` tells.
+fn role_of_word(word: &str) -> Option<Role> {
+    if is_among(word, &ANSWER_WORDS) {
+        Some(Role::Answer)
+    } else if is_among(word, &INPUT_WORDS) {
+        Some(Role::Input)
+    } else {
+        None
+    }
+}
+
+/// Finds the last word of `stem` that tells a role, where a word is a run of letters. Returns the
+/// role, and `stem` with [`ROLE_PLACEHOLDER`] for that word.
+fn extract_role_word(stem: &str) -> Option<(Role, String)> {
+    let runs = stem.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
     let mut end = stem.len();
-    for run in
-        stem.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic()).rev()
-    {
+    for run in runs.rev() {
         let start = end - run.len();
-        if let Some(role) = role_of(&stem[start..end]) {
-            return Some((role, [&stem[..start], ANY_ROLE, &stem[end..]].concat()));
+        if let Some(role) = role_of_word(&stem[start..end]) {
+            return Some((role, [&stem[..start], ROLE_PLACEHOLDER, &stem[end..]].concat()));
         }
         end = start;
     }
     None
 }
 
-impl Naming {
-    pub(crate) fn of(path: &Path) -> Self {
+impl ParsedName {
+    pub(super) fn of(path: &Path) -> Self {
         let path = path.to_string_lossy();
-        let path = uncompressed(&path).unwrap_or(&path);
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let (above, parent) = folder.rsplit_once('/').unwrap_or(("", folder));
-        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let is_plain = is_among(extension, &["", "txt", "dat"]);
-        let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-
-        let (role, alone, stem) = match (role_of(extension), role_in(stem)) {
-            (Some(Role::Input), _) => {
-                let is_template = is_among(stem.rsplit('.').next().unwrap_or(stem), &TEMPLATES);
-                (
-                    Role::Input,
-                    if is_template { Alone::Doubted } else { Alone::Believed },
-                    stem.into(),
-                )
-            }
-            (Some(Role::Answer), _) => {
-                let is_sure = is_among(extension, &["ans"]) || stem.contains(char::is_numeric);
-                (Role::Answer, if is_sure { Alone::Believed } else { Alone::Doubted }, stem.into())
-            }
-            _ if is_among(extension, &["a"]) => {
-                let alone = if is_number(stem) { Alone::Believed } else { Alone::Doubted };
-                (Role::Answer, alone, stem.into())
-            }
-            (_, Some((role, blanked))) if is_plain || is_number(extension) => {
-                let alone =
-                    if name.contains(char::is_numeric) { Alone::Believed } else { Alone::Doubted };
-                (role, alone, if is_plain { blanked } else { format!("{blanked}.{extension}") })
-            }
-            _ if is_plain => {
-                let alone = if is_number(stem) { Alone::Believed } else { Alone::Doubted };
-                (role_of(parent).unwrap_or(Role::Input), alone, stem.into())
-            }
-            _ => (Role::Input, Alone::Ignored, name.into()),
-        };
-        let parent = if role_of(parent).is_some() { ANY_ROLE } else { parent };
-        Self { role, alone, key: format!("{above}/{parent}/{stem}") }
+        let path = strip_compression_suffix(&path).unwrap_or(&path);
+        let (folder, file_name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (ancestors, parent) = folder.rsplit_once('/').unwrap_or(("", folder));
+        let parent_role = role_of_word(parent);
+        let parsed = parse_file_name(file_name, parent_role);
+        let parent = if parent_role.is_some() { ROLE_PLACEHOLDER } else { parent };
+        Self { pairing_key: format!("{ancestors}/{parent}/{}", parsed.pairing_key), ..parsed }
     }
 }
 
-/// Whether a file that starts with `head` looks like one of `role`.
-pub(crate) fn looks_like(role: Role, head: &[u8]) -> bool {
+/// Parses a name without its folders, which the key then lacks too. `parent_role` is the role that
+/// the name of the file's folder tells.
+fn parse_file_name(name: &str, parent_role: Option<Role>) -> ParsedName {
+    let parsed =
+        |role, confidence, key: &str| ParsedName { role, confidence, pairing_key: key.into() };
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+
+    // The extension tells the role: `1.in` and `1.out`.
+    match role_of_word(extension) {
+        Some(Role::Input) => {
+            let is_template = is_among(stem.rsplit('.').next().unwrap_or(stem), &TEMPLATES);
+            return parsed(Role::Input, Confidence::certain_if(!is_template), stem);
+        }
+        Some(Role::Answer) => {
+            // Without a number, `a.out` is more likely a program.
+            let is_certain = is_among(extension, &["ans"]) || stem.contains(char::is_numeric);
+            return parsed(Role::Answer, Confidence::certain_if(is_certain), stem);
+        }
+        None => {}
+    }
+
+    // Polygon's answers, such as `01.a`, share their extension with static libraries.
+    if is_among(extension, &["a"]) {
+        return parsed(Role::Answer, Confidence::certain_if(is_number(stem)), stem);
+    }
+
+    // A word in the stem tells the role: `input1.txt` or `input.1`.
+    let is_neutral = is_among(extension, &NEUTRAL_EXTENSIONS);
+    if (is_neutral || is_number(extension))
+        && let Some((role, stem)) = extract_role_word(stem)
+    {
+        let key = if is_neutral { stem } else { format!("{stem}.{extension}") };
+        return parsed(role, Confidence::certain_if(name.contains(char::is_numeric)), &key);
+    }
+
+    // The folder tells the role, as in `out/1.txt`, or else the file is an input, as `01` is.
+    if is_neutral {
+        let role = parent_role.unwrap_or(Role::Input);
+        return parsed(role, Confidence::certain_if(is_number(stem)), stem);
+    }
+
+    parsed(Role::Input, Confidence::Unrelated, name)
+}
+
+/// Whether a file that starts with `head` looks as if it has this `role`.
+pub(super) fn looks_like(role: Role, head: &[u8]) -> bool {
     let head = head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head);
     let mut words = head.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     match role {
-        // The shortest case has a header and a cell; a setting is one number or two.
         Role::Input => {
-            words.take(4).filter(|word| word.iter().all(u8::is_ascii_digit)).count() == 4
+            let numbers = words.take_while(|word| word.iter().all(u8::is_ascii_digit));
+            numbers.count() >= MIN_INPUT_NUMBERS
         }
-        Role::Answer => words
-            .next()
-            .is_some_and(|word| is_among(&String::from_utf8_lossy(word), &["YES", "NO", "Case"])),
+        Role::Answer => words.next().is_some_and(problem::can_begin_output),
     }
 }

@@ -1,4 +1,4 @@
-//! What validation has to say.
+//! The results of validation: a report for each test, with its findings.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use casemill_io::{Diagnostic, Excerpt, Problem};
 
 use crate::{Error, Mismatch};
 
-/// How much a finding weighs, the lightest first.
+/// How serious a finding is. The variants are ordered from the least serious.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Severity {
@@ -24,7 +24,7 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// How much it weighs.
+    /// How serious it is.
     pub severity: Severity,
     /// The file's name.
     pub file: String,
@@ -38,42 +38,52 @@ pub struct Finding {
     pub message: String,
     /// A short piece of the line, or nothing.
     pub excerpt: Excerpt,
-    /// The places that it stands for: this one, and later ones that are not listed.
+    /// The number of places that it stands for: this one, and later ones that are not listed.
     pub count: u64,
 }
 
 impl Finding {
+    /// A finding about `file` as a whole.
     pub(super) fn new(
         severity: Severity,
         file: String,
         rule: &'static str,
-        message: String,
+        message: impl Into<String>,
     ) -> Self {
+        let message = message.into();
         let excerpt = Excerpt::default();
         Self { severity, file, place: None, case: None, rule, message, excerpt, count: 1 }
     }
 
+    /// An error at the place of `diagnostic`, which stands for `count` places.
     pub(super) fn located(diagnostic: Diagnostic, count: u64) -> Self {
         let Diagnostic { file, line, column, case, rule, message, excerpt, .. } = diagnostic;
         let place = Some((line, column));
         Self { severity: Severity::Error, file, place, case, rule, message, excerpt, count }
     }
 
-    pub(super) fn mismatch(file: &str, rule: &'static str, mismatch: Mismatch, count: u64) -> Self {
-        let (place, case) = (Some((mismatch.line, mismatch.column)), mismatch.case);
+    /// An error in an answer file, which stands for `count` cases.
+    pub(super) fn from_mismatch(
+        file: &str,
+        rule: &'static str,
+        mismatch: Mismatch,
+        count: u64,
+    ) -> Self {
         Self {
-            place,
-            case,
+            place: Some((mismatch.line, mismatch.column)),
+            case: mismatch.case,
             count,
             ..Self::new(Severity::Error, file.into(), rule, mismatch.message())
         }
     }
 
-    /// What stopped the work on `file`.
-    pub(super) fn stopped(file: String, error: &Error) -> Self {
+    /// The finding for the `error` that stopped the work on `file`.
+    pub(super) fn from_error(file: String, error: &Error) -> Self {
         let failure = |rule| Self::new(Severity::Failure, file, rule, error.to_string());
         match error {
-            Error::Io(casemill_io::Error::Invalid(fault)) => Self::located(*fault.clone(), 1),
+            Error::Io(casemill_io::Error::Invalid(diagnostic)) => {
+                Self::located(*diagnostic.clone(), 1)
+            }
             Error::Io(casemill_io::Error::Read { .. }) => failure("unreadable"),
             Error::Io(_) => failure("unwritable"),
             _ => failure("unfinished"),
@@ -85,6 +95,7 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.place {
             Some((line, column)) => write!(f, "{}:{line}:{column}: ", self.file)?,
+            // A message such as "cannot read 1.in: …" names the file already.
             None if self.message.contains(&format!(" {}: ", self.file)) => {}
             None => write!(f, "{}: ", self.file)?,
         }
@@ -99,7 +110,7 @@ impl fmt::Display for Finding {
     }
 }
 
-/// All about one test, or about a file that belongs to none.
+/// The result of validating one test, or a file that belongs to no test.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
@@ -109,20 +120,21 @@ pub struct Report {
     pub answers: Vec<String>,
     /// The input's problem, if it could be told.
     pub problem: Option<Problem>,
-    /// The cases that were read: all, unless a fault hides where the next one starts.
+    /// The number of cases that were read. That is all of them, unless a fault hides where the next
+    /// one starts.
     pub cases: u64,
     /// The length of its text, in bytes.
     pub bytes: u64,
-    /// Those of the input in order of place, then those of the answers.
+    /// The findings in the input, ordered by place, and then those in the answers.
     pub findings: Vec<Finding>,
 }
 
 impl Report {
-    pub(super) fn only(finding: Finding) -> Self {
+    pub(super) fn with_only(finding: Finding) -> Self {
         Self { file: finding.file.clone(), findings: vec![finding], ..Self::default() }
     }
 
-    /// The weight of the worst finding.
+    /// The severity of the worst finding.
     pub fn severity(&self) -> Option<Severity> {
         self.findings.iter().map(|finding| finding.severity).max()
     }

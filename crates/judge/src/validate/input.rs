@@ -1,4 +1,4 @@
-//! One pass over an input: its form, its bounds and, if there are any, its answers.
+//! Validating one input in a single reading, which also solves it if its answers are wanted.
 
 use std::ops::ControlFlow::Continue;
 
@@ -7,160 +7,226 @@ use casemill_io::{
 };
 use casemill_par::{Answers, Collected};
 
-use super::{Finding, Report, Severity, Validator, breaches, inspector::Inspector};
-use crate::{Error, rules::Bounded};
+use super::{
+    Finding, Report, Severity, Validator,
+    batch::{BatchResult, BatchValidator},
+    case_faults::list_or_count,
+};
+use crate::{Entry, Error, find::has_compression_suffix, problem::Bounded};
+
+/// A report gives the input's length even if a fault stops the validation. A stream that may be endless
+/// is read this far past the fault to learn it.
+const MAX_MEASURED_BYTES: u64 = 64 << 20;
 
 /// What the validator knows of where an input comes from.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Origin {
-    /// Whether it would be unpacked before a program gets it.
+    /// Whether compression is allowed, because the input would be unpacked before a program gets it.
     pub(super) may_be_compressed: bool,
-    /// Whether it may have no end, as a file on disk or in a zip cannot.
+    /// Whether it may never end, as with a pipe.
     pub(super) may_be_endless: bool,
 }
 
 impl Origin {
+    /// The origin of a test's input. A file may be compressed only if its name says so. A pipe has no
+    /// name that could, so it is given the benefit of the doubt.
+    pub(super) fn of(entry: &Entry) -> Self {
+        let is_pipe = !entry.is_rereadable();
+        Self {
+            may_be_compressed: is_pipe || has_compression_suffix(&entry.name()),
+            may_be_endless: is_pipe,
+        }
+    }
+
     /// The most that is read past a fault just to learn the input's length.
-    fn most_measured(self) -> u64 {
-        if self.may_be_endless { 64 << 20 } else { u64::MAX }
+    fn measuring_limit(self) -> u64 {
+        if self.may_be_endless { MAX_MEASURED_BYTES } else { u64::MAX }
     }
 }
 
-/// Takes the right answers as they come.
-pub(super) type Emit<'a> = &'a mut dyn FnMut(Answers) -> Result<(), Error>;
+/// Receives the right answers as they are computed.
+pub(super) type AnswerSink<'a> = &'a mut dyn FnMut(Answers) -> Result<(), Error>;
 
+/// The result of reading one input.
 #[derive(Debug, Default)]
-pub(super) struct Pass {
+pub(super) struct InputOutcome {
     pub(super) report: Report,
-    /// Whether the input was read to its end, and all its cases are legal.
-    pub(super) is_whole: bool,
-    /// The findings that a rewrite in the judge's form would do away with.
-    pub(super) harmless: usize,
+    /// Whether the input was read to its end, and all its cases are legal. It may still be invalid, for
+    /// its spacing or its bounds.
+    pub(super) is_legal: bool,
+    /// How many of the findings would go away if the input were rewritten with the judge's spacing.
+    pub(super) fixable_findings: usize,
+}
+
+impl InputOutcome {
+    /// Whether something is wrong, and a rewrite would mend all of it.
+    pub(super) fn is_fixable(&self) -> bool {
+        self.fixable_findings > 0 && self.fixable_findings == self.report.findings.len()
+    }
 }
 
 impl Validator<'_> {
-    /// Without `emit`, nothing is solved.
-    pub(super) fn pass(&self, input: Input, origin: Origin, emit: Option<Emit>) -> Pass {
-        let (name, packing, mut pass) = (input.name().to_owned(), input.packing(), Pass::default());
-        pass.report.file = name.clone();
-        let at_start = |rule, message: &str| Finding {
+    /// Validates `input`, and gives its answers to `sink`. Without a `sink`, nothing is solved.
+    pub(super) fn read_input(
+        &self,
+        input: Input,
+        origin: Origin,
+        sink: Option<AnswerSink>,
+    ) -> InputOutcome {
+        let name = input.name().to_owned();
+        let mut outcome = InputOutcome::default();
+        outcome.report.file = name.clone();
+
+        let error_at_start = |rule, message: &str| Finding {
             place: Some((1, 1)),
-            ..Finding::new(Severity::Error, name.clone(), rule, message.into())
+            ..Finding::new(Severity::Error, name.clone(), rule, message)
         };
+        let packing = input.packing();
         if packing.compressed && !origin.may_be_compressed {
             let message = "the input is compressed, and a judge would not unpack it";
-            pass.report.findings.push(at_start("compressed", message));
-            pass.report.bytes = input.measure(origin.most_measured());
-            return pass;
-        } else if packing.utf16 {
-            pass.report.findings.push(at_start("encoding", "the file is UTF-16, not plain ASCII"));
-            pass.harmless += 1;
+            outcome.report.findings.push(error_at_start("compressed", message));
+            outcome.report.bytes = input.measure(origin.measuring_limit());
+            return outcome;
         }
-        let read;
-        (read, pass.report.bytes) =
-            match Document::try_open(input, self.rules.problem, self.mill.config().kernel) {
-                Ok(mut document) => {
-                    let read = with_format!(document.problem(), |F| {
-                        self.read::<F>(&mut document, emit, &mut pass)
-                    });
-                    (read, document.measure(origin.most_measured()))
-                }
-                Err(refused) => (Err(refused.0.into()), refused.1.measure(origin.most_measured())),
-            };
-        pass.report.findings.extend(read.err().map(|error| Finding::stopped(name.clone(), &error)));
-        pass.report.findings.sort_by_key(|finding| (finding.place.is_none(), finding.place));
-        pass
+        if packing.utf16 {
+            let message = "the file is UTF-16, not plain ASCII";
+            outcome.report.findings.push(error_at_start("encoding", message));
+            outcome.fixable_findings += 1;
+        }
+
+        let result = match Document::try_open(input, self.rules.problem, self.mill.config().kernel)
+        {
+            Ok(mut document) => {
+                let result = with_format!(document.problem(), |F| {
+                    self.read_cases::<F>(&mut document, sink, &mut outcome)
+                });
+                outcome.report.bytes = document.measure(origin.measuring_limit());
+                result
+            }
+            Err(refused) => {
+                let (error, input) = *refused;
+                outcome.report.bytes = input.measure(origin.measuring_limit());
+                Err(error.into())
+            }
+        };
+        if let Err(error) = result {
+            outcome.report.findings.push(Finding::from_error(name, &error));
+        }
+        // The findings that have no place come last.
+        outcome.report.findings.sort_by_key(|finding| (finding.place.is_none(), finding.place));
+        outcome
     }
 
-    fn read<F: Bounded>(
+    /// Runs the cases of `document` through the mill, and adds what is wrong with them to `outcome`. An
+    /// error is whatever stopped the reading before the end.
+    fn read_cases<F: Bounded>(
         &self,
         document: &mut Document,
-        mut emit: Option<Emit>,
-        pass: &mut Pass,
+        mut sink: Option<AnswerSink>,
+        outcome: &mut InputOutcome,
     ) -> Result<(), Error> {
-        let (mill, crlf, bounds) = (self.mill, self.rules.crlf, &self.rules.bounds(F::PROBLEM));
-        let (mut form, report) = (Form::new(document, crlf), &mut pass.report);
-        let (solves, mut is_legal) = (emit.is_some(), true);
+        let mill = self.mill;
+        let crlf = self.rules.crlf;
+        let bounds = &self.rules.bounds(F::PROBLEM);
+        let wants_answers = sink.is_some();
+
+        // This runs on the workers. When solving, the checks ride on the solver's loop over the cases.
         let work = |cases: &mut Cases<F>, scratch: &mut F::Scratch| {
-            let mut inspector = Inspector::new(cases, bounds, crlf);
-            let draft = solves.then(|| {
-                F::draft(
+            let mut validator = BatchValidator::new(cases, bounds, crlf);
+            let draft = if wants_answers {
+                Some(F::draft(
                     mill,
                     cases,
                     scratch,
                     #[inline(always)]
-                    |case| inspector.inspect::<F>(case),
-                )
-            });
-            if draft.is_none() {
-                inspector.inspect_all(cases);
-            }
-            (inspector.finish(cases), draft)
-        };
-        let read = mill.read_in_segments(document, &|_| false, work, |accepted, collected| {
-            let findings = &mut report.findings;
-            let draft = match collected {
-                Collected::Batch(((proofs, breaches), draft)) => {
-                    form.accept(accepted, proofs);
-                    is_legal &= !breaches.has_illegal_case();
-                    breaches.append_to(findings, accepted);
-                    findings.extend(one_case_too_many(accepted, bounds.max_cases));
-                    draft
-                }
-                Collected::Segment(segment) => {
-                    form.accept_segment(accepted, &segment);
-                    is_legal &= segment.fault.is_none();
-                    if segment.is_last {
-                        inspect_large::<F>(&segment, bounds, findings);
-                    }
-                    segment.board.map(F::draft_of)
-                }
+                    |case| validator.check::<F>(case),
+                ))
+            } else {
+                validator.check_legal_cases(cases);
+                None
             };
-            // The answers are not compared once one is known to be lacking.
-            if let (Some(draft), Some(emit), true) = (draft, &mut emit, is_legal) {
-                F::settle(mill, draft, accepted.first_case(), emit)?;
-            }
-            Ok::<_, Error>(Continue(()))
-        });
-        (report.problem, report.cases) = (Some(F::PROBLEM), document.accepted().1);
-        pass.is_whole = read.is_ok() && is_legal;
-        for Blemish { first, count, is_harmless, .. } in form.finish(read.is_ok()) {
+            (validator.finish(cases), draft)
+        };
+
+        // The results come back to this thread in the order of the input.
+        let report = &mut outcome.report;
+        let mut file_spacing = Form::new(document, crlf);
+        let mut all_legal = true;
+        let needs_whole_case = |_| false;
+        let result =
+            mill.read_in_segments(document, &needs_whole_case, work, |accepted, collected| {
+                let findings = &mut report.findings;
+                let draft = match collected {
+                    Collected::Batch((BatchResult { spacing, faults }, draft)) => {
+                        file_spacing.accept(accepted, spacing);
+                        all_legal &= !faults.has_illegal_case();
+                        faults.append_to(findings, accepted);
+                        findings.extend(first_excess_case(accepted, bounds.max_cases));
+                        draft
+                    }
+                    Collected::Segment(segment) => {
+                        file_spacing.accept_segment(accepted, &segment);
+                        all_legal &= segment.fault.is_none();
+                        if segment.is_last {
+                            check_large_case::<F>(&segment, bounds, findings);
+                        }
+                        segment.board.map(F::draft_of)
+                    }
+                };
+                // An illegal case has no answer, so the later answers would be compared with the wrong lines.
+                if all_legal
+                    && let Some(draft) = draft
+                    && let Some(sink) = &mut sink
+                {
+                    F::settle(mill, draft, accepted.first_case(), sink)?;
+                }
+                Ok::<_, Error>(Continue(()))
+            });
+
+        let (_, cases_read) = document.accepted();
+        report.problem = Some(F::PROBLEM);
+        report.cases = cases_read;
+        outcome.is_legal = result.is_ok() && all_legal;
+        for Blemish { first, count, is_harmless, .. } in file_spacing.finish(result.is_ok()) {
             report.findings.push(Finding::located(first, count));
-            pass.harmless += usize::from(is_harmless);
+            outcome.fixable_findings += usize::from(is_harmless);
         }
         report.findings.extend(tolerated(document));
-        read
+        result
     }
 }
 
-/// Adds what an [`Inspector`] would find, apart from form, in the case that ends with `segment`.
-fn inspect_large<F: Bounded>(
+/// Checks the bounds and the legality of the case that ends with `segment`. A large case of a stream
+/// comes in segments and not in a batch, so no [`BatchValidator`] has seen it.
+fn check_large_case<F: Bounded>(
     segment: &Segment<F::Board>,
     bounds: &Bounds,
     findings: &mut Vec<Finding>,
 ) {
-    let of_board = segment.board.and_then(|board| F::breach(board, bounds));
-    for Breach { rule, message, .. } in bounds.size_breach(segment.size).into_iter().chain(of_board)
-    {
-        breaches::list(findings, rule, 1, || segment.at_header(rule, message));
+    let of_size = bounds.size_breach(segment.size);
+    let of_content = segment.board.and_then(|board| F::content_violation(board, bounds));
+    for Breach { rule, message, .. } in of_size.into_iter().chain(of_content) {
+        list_or_count(findings, rule, 1, || segment.at_header(rule, message));
     }
     if let Some(fault) = segment.fault {
-        breaches::list(findings, fault.rule, 1, || fault.clone());
+        list_or_count(findings, fault.rule, 1, || fault.clone());
     }
-    if segment.case - 1 == bounds.max_cases {
+    let is_first_excess_case = segment.case - 1 == bounds.max_cases;
+    if is_first_excess_case {
         let message = too_many_cases(bounds.max_cases);
         findings.push(Finding::located(segment.at_header("case-count", message), 1));
     }
 }
 
-fn one_case_too_many(accepted: &Accepted, most: u64) -> Option<Finding> {
-    let case = most.checked_add(1)?;
-    let fault = Fault::new("case-count", accepted.header_of(case)?, too_many_cases(most));
+/// The finding for the first case past `max_cases`, if that case is in this batch.
+fn first_excess_case(accepted: &Accepted, max_cases: u64) -> Option<Finding> {
+    let case = max_cases.checked_add(1)?;
+    let fault = Fault::new("case-count", accepted.header_of(case)?, too_many_cases(max_cases));
     Some(Finding::located(accepted.locate(fault, Some(case)), 1))
 }
 
-fn too_many_cases(most: u64) -> String {
-    format!("a file may have at most {most} cases (--max-cases)")
+fn too_many_cases(max_cases: u64) -> String {
+    format!("a file may have at most {max_cases} cases (--max-cases)")
 }
 
 /// What the generous reader only warns of.
@@ -168,7 +234,7 @@ fn tolerated(document: &mut Document) -> impl Iterator<Item = Finding> {
     let problem = document.problem();
     document.take_warnings().into_iter().filter_map(move |mut warning| {
         match warning.rule {
-            // The form's own check sees every case, and the reader only the first.
+            // The spacing check reports this for every case, and the reader only for the first.
             "row-length" => return None,
             "title" => warning.message = "text stands above the data".into(),
             "trailing-text" => {

@@ -1,26 +1,42 @@
 //! Strict validation of a judge's data.
+//!
+//! The reader in `casemill-io` is generous: it takes any white space, and boards of any size. A
+//! contestant's program may rely on every word of the statement, so a judge's data must be held to
+//! more. Validation uses that same reader to prove each case legal, and adds three checks: the
+//! spacing, the bounds, and whether the answer files are right. All happen in one reading of the input.
+//!
+//! Whatever is wrong becomes a [`Finding`], and each test gets one [`Report`]. For example, a legal
+//! board with a space at the end of each of its 3 rows gives one finding, with the rule
+//! `trailing-space`, the place of the first such space, and a count of 3.
+//!
+//! From the outside in:
+//!
+//! - This file goes through a test set, and adds what concerns the set as a whole: missing answers,
+//!   orphans and [`duplicates`].
+//! - [`fix`] rewrites an input whose only errors are of spacing.
+//! - [`answers`] compares a test's answer files while its input is read.
+//! - [`input`] reads one input, and gathers what the workers found in each [`batch`].
 
-mod breaches;
+mod answers;
+mod batch;
+mod case_faults;
 mod duplicates;
 mod finding;
+mod fix;
 mod input;
-mod inspector;
-mod rewrite;
 
 use casemill_io::Input;
 use casemill_par::Mill;
 
 pub use self::finding::{Finding, Report, Severity};
 use self::{
+    answers::AnswerFiles,
     duplicates::Duplicates,
-    input::{Origin, Pass},
+    input::{InputOutcome, Origin},
 };
-use crate::{
-    Comparison, Error, Rules, Test, TestSet,
-    find::{is_unsupported_format, naming},
-};
+use crate::{Rules, Test, TestSet};
 
-/// Holds inputs to the judge's form and bounds, and their answers to the right ones.
+/// Checks the spacing and the bounds of inputs, and that their answer files are right.
 #[derive(Clone, Copy, Debug)]
 pub struct Validator<'a> {
     mill: &'a Mill,
@@ -34,151 +50,89 @@ impl<'a> Validator<'a> {
         Self { mill, rules, fixes: false }
     }
 
-    /// Whether to rewrite each input on disk whose only faults are of form. No number changes, and
-    /// a file that someone else changes meanwhile is not replaced.
+    /// Whether to rewrite each input on disk whose only errors are of spacing or encoding. No number
+    /// changes, and a file that someone else changes meanwhile is not replaced.
     pub fn fixing(self, fixes: bool) -> Self {
         Self { fixes, ..self }
     }
 
-    /// Validates `input` as a judged program would get it: compressed, it is invalid.
+    /// Validates `input` as a judged program would get it. A compressed input is therefore invalid.
     pub fn input(&self, input: Input) -> Report {
-        self.pass(input, Origin { may_be_compressed: false, may_be_endless: true }, None).report
+        let origin = Origin { may_be_compressed: false, may_be_endless: true };
+        self.read_input(input, origin, None).report
     }
 
     /// Gives `emit` a report on each test of `set`, then on each orphan and each failure.
     pub fn set(&self, set: &TestSet, mut emit: impl FnMut(Report)) {
-        // A set without any answers is yet to get them.
+        // If a set has no answers at all, they have probably not been generated yet.
         let has_answers =
             !set.orphans.is_empty() || set.tests.iter().any(|test| !test.answers.is_empty());
-        let (missing, mut duplicates) =
-            (if has_answers { Severity::Error } else { Severity::Warning }, Duplicates::default());
+        let if_missing = if has_answers { Severity::Error } else { Severity::Warning };
+        let mut duplicates = Duplicates::default();
         for test in &set.tests {
-            let Pass { mut report, is_whole, .. } = self.test(test);
-            let (length, is_empty) = (report.bytes, is_whole && report.cases == 0);
+            let InputOutcome { mut report, is_legal, .. } = self.validate_test(test);
             let mut add = |severity, rule, message: &str| {
-                report.findings.push(Finding::new(
-                    severity,
-                    test.input.name(),
-                    rule,
-                    message.into(),
-                ));
+                report.findings.push(Finding::new(severity, test.input.name(), rule, message));
             };
-            if is_empty {
+            if is_legal && report.cases == 0 {
                 add(Severity::Warning, "no-cases", "the input has no case");
             }
             if test.wants_answer && test.answers.is_empty() {
-                add(missing, "missing-answer", "the input has no answer file");
+                add(if_missing, "missing-answer", "the input has no answer file");
             }
-            if is_whole
-                && test.input.is_lasting()
-                && let Some(earlier) = duplicates.add(&test.input, length)
+            if is_legal
+                && test.input.is_rereadable()
+                && let Some(earlier) = duplicates.add(&test.input, report.bytes)
             {
-                add(
-                    Severity::Warning,
-                    "duplicate",
-                    &format!("the input is a duplicate of {earlier}"),
-                );
+                let message = format!("the input is a duplicate of {earlier}");
+                add(Severity::Warning, "duplicate", &message);
             }
             emit(report);
         }
         for orphan in &set.orphans {
-            let message = "the answer file has no input".into();
-            emit(Report::only(Finding::new(
-                Severity::Error,
-                orphan.name(),
-                "orphan-answer",
-                message,
-            )));
+            let message = "the answer file has no input";
+            let finding = Finding::new(Severity::Error, orphan.name(), "orphan-answer", message);
+            emit(Report::with_only(finding));
         }
         for (name, error) in &set.failures {
-            emit(Report::only(Finding::stopped(name.clone(), error)));
+            emit(Report::with_only(Finding::from_error(name.clone(), error)));
         }
     }
 
-    fn test(&self, test: &Test) -> Pass {
-        // This comes before the validation, so that a change at any later time stops the rewrite.
-        let file = test.input.file().filter(|_| self.fixes);
-        let seen = file.and_then(|path| path.metadata().ok());
-        let (mut pass, of_answers) = self.read_test(test);
-        let findings = &mut pass.report.findings;
-        if self.fixes && pass.harmless > 0 && pass.harmless == findings.len() {
-            match file.map(|path| self.rewrite(path, seen.as_ref())) {
-                Some(Ok(())) => {
-                    // Read again, so that the verdict is on the file as it now is.
-                    let mut fixed = std::mem::take(findings);
-                    fixed.iter_mut().for_each(|finding| finding.severity = Severity::Fixed);
-                    (pass, _) = self.read_test(&Test { answers: Vec::new(), ..test.clone() });
-                    pass.report.findings.splice(..0, fixed);
-                }
-                Some(Err(error)) => findings.push(Finding::stopped(test.input.name(), &error)),
-                None => {
-                    let message =
-                        "only a file on disk can be fixed, not one in a zip or a pipe".into();
-                    findings.push(Finding::new(
-                        Severity::Warning,
-                        test.input.name(),
-                        "not-fixed",
-                        message,
-                    ));
-                }
-            }
+    /// Validates one test, and fixes its input if that is wanted and possible.
+    fn validate_test(&self, test: &Test) -> InputOutcome {
+        // The metadata is taken before the validation, so that any later change stops the rewrite.
+        let file_to_fix = test.input.file().filter(|_| self.fixes);
+        let metadata = file_to_fix.and_then(|path| path.metadata().ok());
+        let (mut outcome, answer_findings) = self.read_test(test);
+        if self.fixes && outcome.is_fixable() {
+            self.fix(test, file_to_fix, metadata.as_ref(), &mut outcome);
         }
-        pass.report.answers = test.answers.iter().map(|answer| answer.name()).collect();
-        pass.report.findings.extend(of_answers);
-        pass
+        outcome.report.answers = test.answers.iter().map(|answer| answer.name()).collect();
+        outcome.report.findings.extend(answer_findings);
+        outcome
     }
 
-    /// The pass over the input, and the findings in its answers.
-    fn read_test(&self, test: &Test) -> (Pass, Vec<Finding>) {
-        let (Test { mut input, mut answers, .. }, mut findings) = (test.clone(), Vec::new());
-        let name = input.name();
-        let is_pipe = !input.is_lasting();
-        let origin = Origin {
-            may_be_compressed: is_pipe || naming::uncompressed(&name).is_some(),
-            may_be_endless: is_pipe,
-        };
-        let input = match input.input() {
+    /// Reads the files of a test once. Returns the outcome for its input, and the findings in its answers.
+    fn read_test(&self, test: &Test) -> (InputOutcome, Vec<Finding>) {
+        let Test { input: mut entry, mut answers, .. } = test.clone();
+        let name = entry.name();
+        let origin = Origin::of(&entry);
+        let input = match entry.input() {
             Ok(input) => input,
             Err(error) => {
-                let report = Report::only(Finding::stopped(name, &error));
-                return (Pass { report, ..Pass::default() }, findings);
+                let report = Report::with_only(Finding::from_error(name, &error));
+                return (InputOutcome { report, ..InputOutcome::default() }, Vec::new());
             }
         };
-        let mut comparisons = Vec::new();
-        for answer in &mut answers {
-            comparisons.push((answer.name(), answer.text().map(Comparison::new)));
-        }
-        let has_answers = !comparisons.is_empty();
+        let has_answers = !answers.is_empty();
+        let mut answer_files = AnswerFiles::open(&mut answers);
         let mut compare = |right| {
-            for (name, slot) in &mut comparisons {
-                if let Ok(comparison) = slot
-                    && let Err(reason) = comparison.expect_all(&right)
-                {
-                    *slot = Err(Error::reading(name)(reason));
-                }
-            }
+            answer_files.compare(&right);
             Ok(())
         };
-        let pass = self.pass(input, origin, has_answers.then_some(&mut compare));
-        for (name, comparison) in comparisons {
-            match comparison.and_then(|open| open.finish().map_err(Error::reading(&name))) {
-                Err(error) if is_unsupported_format(&error) => {
-                    let message = error.to_string();
-                    findings.push(Finding::new(Severity::Error, name, "malformed-answer", message));
-                }
-                Err(error) => findings.push(Finding::stopped(name, &error)),
-                // After a fault in the input, the right answers are not known.
-                Ok(_) if !pass.is_whole => {}
-                Ok(verdict) => {
-                    let found = |rule, count| {
-                        let name = &name;
-                        move |mismatch| Finding::mismatch(name, rule, mismatch, count)
-                    };
-                    findings.extend(verdict.first_wrong.map(found("wrong-answer", verdict.wrong)));
-                    findings.extend(verdict.malformed.map(found("malformed-answer", 1)));
-                }
-            }
-        }
-        (pass, findings)
+        let outcome = self.read_input(input, origin, has_answers.then_some(&mut compare));
+        let answer_findings = answer_files.finish(outcome.is_legal);
+        (outcome, answer_findings)
     }
 }
