@@ -1,5 +1,23 @@
-//! What a judge does with its data: find the tests, validate and audit them, lay out a suite, and
-//! check a program's output.
+//! What a judge does with its test data: find it, validate it, audit it, package it, and check a
+//! program's output against it.
+//!
+//! A contest goes wrong if a test breaks the statement's promises, if an answer file is wrong, or if the
+//! tests are so weak that wrong programs pass. This crate guards against each. It trusts no answer file,
+//! and solves each input itself on a [`Mill`](casemill_par::Mill). Inputs and outputs are streamed, and
+//! nothing is printed: every job returns a value for the caller to show.
+//!
+//! | To | Start at | Source folder |
+//! |---|---|---|
+//! | Find the tests in folders and zips | [`TestSet::find`] | `find` |
+//! | Compare an output with the right answers | [`Checker`], or [`Comparison`] if the answers are at hand | `compare` |
+//! | Check the spacing, bounds and answer files of tests | [`Validator`] | `validate` |
+//! | Learn which known mistakes the tests catch | [`Audit::of`] | `audit` |
+//! | Write a generated suite in a judge's layout | [`Package`] | `package` |
+//!
+//! Each folder's `mod.rs` explains its approach. [`Rules`] holds the bounds for validating and auditing.
+//!
+//! For example, this compares an output with the right answers of two puzzles. Letter case and line ends
+//! do not count, so only the second answer is wrong:
 //!
 //! ```
 //! use casemill_io::Answer;
@@ -16,6 +34,7 @@
 
 mod audit;
 mod compare;
+mod compat;
 mod find;
 mod package;
 mod problem;
@@ -24,8 +43,12 @@ mod validate;
 
 use std::io;
 
-pub use audit::{Audit, Coverage, Histogram, Item, ItemKind, OPERATION_BUDGET, Standing, Witness};
+pub use audit::{
+    Audit, Coverage, Histogram, Item, ItemKind, ItemStatus, OPERATION_BUDGET, Witness,
+};
 pub use compare::{Checker, Comparison, Mismatch, MismatchKind, Strictness, Verdict};
+#[doc(hidden)]
+pub use compat::*;
 pub use find::{Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSet};
 pub use package::{Layout, Package};
 pub use rules::Rules;
@@ -61,7 +84,7 @@ pub enum Error {
     /// The inputs of these names are for different problems.
     #[error("{0} and {1} are for different problems; audit one at a time")]
     Mixed(String, String),
-    /// A suite would replace the file of this name.
+    /// Writing a suite would replace the file of this name, which is the user's own or was edited.
     #[error(
         "{0} is not as casemill wrote it, and will not be overwritten; move it, or use another folder"
     )]
@@ -78,6 +101,7 @@ impl From<casemill_par::Error> for Error {
 }
 
 impl Error {
+    /// For `map_err`: says that the error came from reading the file with this `name`.
     fn reading(name: &str) -> impl FnOnce(io::Error) -> Self {
         move |source| casemill_io::Error::Read { name: name.into(), source }.into()
     }

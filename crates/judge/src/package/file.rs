@@ -48,6 +48,6 @@ fn make_executable(path: &Path) -> io::Result<()> {
 }
 
 /// For `map_err`: says that the error came from writing `path`.
-pub(super) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
+fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |source| casemill_io::Error::Write { name: path.display().to_string(), source }.into()
 }

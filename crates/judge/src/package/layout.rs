@@ -3,10 +3,14 @@
 use std::path::Path;
 
 use casemill_gen::Suite;
+use casemill_io::{Input, Problem};
 use casemill_par::Mill;
 
 use super::File;
 use crate::Error;
+
+/// The fewest digits in the number of a test.
+const MIN_NUMBER_WIDTH: usize = 2;
 
 /// How a test set is laid out in a folder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,10 +34,11 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// Each input of `suite` and its answers.
+    /// Solves each input of `suite`, and returns the files of the inputs and their answers.
     pub(super) fn tests(self, suite: Suite, mill: &Mill) -> Result<Vec<File>, Error> {
-        let (width, task) =
-            (suite.inputs.len().to_string().len().max(2), suite.problem.name().to_uppercase());
+        // Numbers are padded to one width, so that the names sort in the order of the tests.
+        let width = suite.inputs.len().to_string().len().max(MIN_NUMBER_WIDTH);
+        let task = suite.problem.name().to_uppercase();
         let mut files = Vec::new();
         for (input, number) in suite.inputs.into_iter().zip(1..) {
             let name = format!("{number:0width$}-{}", input.name);
@@ -49,51 +54,63 @@ impl Layout {
                     ["INP", "OUT"].map(|end| format!("TEST{number:0width$}/{task}.{end}"))
                 }
             };
-            let text = casemill_io::Input::from_bytes(&input_path, input.text.clone());
-            let (mut answers, mut buffer) = (Vec::new(), Vec::new());
-            mill.solve(&mut mill.open(text, Some(suite.problem))?, |batch| {
-                answers.extend_from_slice(batch.text(&mut buffer));
-                Ok::<_, Error>(())
-            })
-            // A case's number alone would not tell which test it is in.
-            .map_err(|error| match error {
-                Error::Solve(cause @ casemill_par::Error::TimeLimit(..)) => {
-                    Error::TimeLimit { file: input_path.clone(), mistake: None, cause }
-                }
-                other => other,
-            })?;
+            let answers = solve(mill, suite.problem, &input_path, input.text.clone())?;
             files.extend([File::plain(input_path, input.text), File::plain(answer_path, answers)]);
         }
         Ok(files)
     }
 
-    /// Where the list of what was written is kept. A Kattis package may have no hidden file.
-    pub(super) fn ledger(self) -> &'static Path {
+    /// The name of the manifest. It is hidden, except in a Kattis package, which allows no hidden file.
+    pub(super) fn manifest_name(self) -> &'static Path {
         Path::new(if self == Self::Kattis { "casemill-suite.sum" } else { ".casemill-suite.sum" })
     }
 }
 
-/// The validators of a Kattis package: folders with a copy of `program` and the scripts that run it.
-pub(super) fn kattis_validators(suite: &Suite, program: &[u8]) -> Vec<File> {
-    let bounds: String =
-        suite.bounds.flags(suite.problem).iter().map(|flag| format!(" {flag}")).collect();
-    let roles = [("input", "validate", bounds.as_str()), ("output", "check", "")];
-    let folder = |(role, command, flags)| {
-        let line = format!("{command} -p {}{flags} --protocol kattis", suite.problem);
-        let run = format!("#!/bin/sh\nexec \"$(dirname \"$0\")/casemill\" {line} \"$@\"\n");
-        let build = "#!/bin/sh\n# There is nothing to build, but problemtools knows the folder by this file.\n";
-        [("build", build.into()), ("run", run.into()), ("casemill", program.to_vec())].map(
-            |(name, bytes)| File {
-                path: format!("{role}_validators/casemill/{name}"),
-                bytes,
-                is_program: true,
-            },
-        )
-    };
-    roles.into_iter().flat_map(folder).collect()
+/// The answer file for the input with this `name` and `text`.
+fn solve(mill: &Mill, problem: Problem, name: &str, text: Vec<u8>) -> Result<Vec<u8>, Error> {
+    let mut document = mill.open(Input::from_bytes(name, text), Some(problem))?;
+    let mut answers = Vec::new();
+    let mut buffer = Vec::new();
+    let result = mill.solve(&mut document, |batch| {
+        answers.extend_from_slice(batch.text(&mut buffer));
+        Ok::<_, Error>(())
+    });
+    match result {
+        Ok(()) => Ok(answers),
+        // A case's number alone would not tell which test it is in.
+        Err(Error::Solve(cause @ casemill_par::Error::TimeLimit(..))) => {
+            Err(Error::TimeLimit { file: name.into(), mistake: None, cause })
+        }
+        Err(other) => Err(other),
+    }
 }
 
-/// The least `problem.yaml` that makes use of the validators.
+/// The two validators of a Kattis package: one for inputs, and one for a program's output.
+pub(super) fn kattis_validators(suite: &Suite, program: &[u8]) -> Vec<File> {
+    let problem = suite.problem;
+    let bounds: String =
+        suite.bounds.flags(problem).iter().map(|flag| format!(" {flag}")).collect();
+    let input = kattis_validator("input", &format!("validate -p {problem}{bounds}"), program);
+    let output = kattis_validator("output", &format!("check -p {problem}"), program);
+    input.into_iter().chain(output).collect()
+}
+
+/// One validator: a folder with a copy of `program`, and the scripts that run it with `arguments`.
+fn kattis_validator(role: &str, arguments: &str, program: &[u8]) -> [File; 3] {
+    let run = format!(
+        "#!/bin/sh\nexec \"$(dirname \"$0\")/casemill\" {arguments} --protocol kattis \"$@\"\n"
+    );
+    let build =
+        "#!/bin/sh\n# There is nothing to build, but problemtools knows the folder by this file.\n";
+    let file = |name: &str, bytes| File {
+        path: format!("{role}_validators/casemill/{name}"),
+        bytes,
+        is_program: true,
+    };
+    [file("build", build.into()), file("run", run.into()), file("casemill", program.to_vec())]
+}
+
+/// The shortest `problem.yaml` that makes Kattis use the output validator.
 pub(super) fn kattis_settings() -> File {
     File::plain("problem.yaml".into(), "validation: custom\n".into())
 }

@@ -26,7 +26,7 @@ use casemill_par::Mill;
 
 pub use self::layout::Layout;
 use self::{
-    file::{File, writing},
+    file::File,
     manifest::{ExistingFile, Manifest},
 };
 use crate::Error;
@@ -67,7 +67,7 @@ impl Package {
 
     /// `after_comparing` runs before the first write, which is where a test changes the folder.
     fn write_with(&self, folder: &Path, after_comparing: impl FnOnce()) -> Result<(), Error> {
-        let manifest_name = self.layout.ledger();
+        let manifest_name = self.layout.manifest_name();
         let manifest_path = folder.join(manifest_name);
         let seen = fs::metadata(&manifest_path).ok();
         let old = Manifest::read(&manifest_path);

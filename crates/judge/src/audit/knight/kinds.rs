@@ -1,39 +1,43 @@
-//! The kinds of knight's board that a strong set has, and the facets of its histograms.
+//! The kinds of knight's board that a strong set has, and the histograms of its boards.
 
 use casemill_io::Knight;
 use casemill_knight::Board;
 
-use super::{by_formula, is_corner, is_corner_pair, is_narrow, pairs};
-use crate::audit::catalogue::{Check, Facet, View, bar, kind};
+use super::geometry::{by_formula, is_corner, is_corner_pair, is_narrow, pairs};
+use crate::audit::{
+    case_view::CaseView,
+    catalogue::{Check, kind},
+    coverage::{HistogramSpec, bar},
+};
 
 const NARROW: &[&str] = &["narrow"];
 
-/// The bars of the facet `distances`: the worst that the edges do to any two pieces.
+/// The most that the edges of a board lengthen the route between two pieces, in the order of the bars
+/// of the histogram `distances`.
 #[derive(PartialEq)]
-enum Edges {
-    Harmless,
+enum EdgeEffect {
+    None,
     Corner,
     Detour,
     Unreachable,
 }
 
-fn edges(board: &Board) -> Edges {
+fn edge_effect(board: &Board) -> EdgeEffect {
     let is_detour = |(a, b)| board.distance(a, b) != Some(by_formula(board, a, b));
     if is_narrow(board) && pairs(board).any(is_detour) {
         return if board.unreachable_enemy().is_some() {
-            Edges::Unreachable
+            EdgeEffect::Unreachable
         } else {
-            Edges::Detour
+            EdgeEffect::Detour
         };
     }
     let mut corners = board.pieces().iter().filter(|&&piece| is_corner(board, piece));
     let has_neighbour =
         |&corner| board.pieces().iter().any(|&other| is_corner_pair(board, corner, other));
-    if corners.any(has_neighbour) { Edges::Corner } else { Edges::Harmless }
+    if corners.any(has_neighbour) { EdgeEffect::Corner } else { EdgeEffect::None }
 }
 
-/// Whether the shorter side is `side`, and the knight has something to do.
-fn is_narrow_as(case: &View<Knight>, side: u32) -> bool {
+fn has_enemies_and_shorter_side(case: &CaseView<Knight>, side: u32) -> bool {
     case.sides().0 == side && case.enemies() > 0
 }
 
@@ -51,12 +55,27 @@ pub(super) const KINDS: &[Check<Knight>] = &[
     kind(
         "knight-in-a-corner",
         "the knight in a corner",
-        |c| is_corner(c.board, c.board.knight()),
+        |case| is_corner(case.board, case.board.knight()),
         &["corners"],
     ),
-    kind("side-of-2", "enemies on a board with a side of 2", |case| is_narrow_as(case, 2), NARROW),
-    kind("side-of-3", "enemies on a board with a side of 3", |case| is_narrow_as(case, 3), NARROW),
-    kind("side-of-4", "enemies on a board with a side of 4", |case| is_narrow_as(case, 4), NARROW),
+    kind(
+        "side-of-2",
+        "enemies on a board with a side of 2",
+        |case| has_enemies_and_shorter_side(case, 2),
+        NARROW,
+    ),
+    kind(
+        "side-of-3",
+        "enemies on a board with a side of 3",
+        |case| has_enemies_and_shorter_side(case, 3),
+        NARROW,
+    ),
+    kind(
+        "side-of-4",
+        "enemies on a board with a side of 4",
+        |case| has_enemies_and_shorter_side(case, 4),
+        NARROW,
+    ),
     kind(
         "three-by-three",
         "enemies on 3 × 3, whose centre is cut off",
@@ -65,16 +84,16 @@ pub(super) const KINDS: &[Check<Knight>] = &[
     ),
 ];
 
-pub(super) const FACETS: &[Facet<Knight>] = &[
-    Facet {
+pub(super) const HISTOGRAMS: &[HistogramSpec<Knight>] = &[
+    HistogramSpec {
         name: "enemies",
         bars: &["0", "1", "2–3", "4–6", "7–9", "10", "11–20", "21 or more"],
-        of: |board| bar(board.enemies().len() as u32, &[1, 2, 4, 7, 10, 11, 21]),
+        bar_of: |board| bar(board.enemies().len() as u32, &[1, 2, 4, 7, 10, 11, 21]),
     },
-    Facet::PARITIES,
-    Facet::SHORTER_SIDE,
-    Facet::LONGER_SIDE,
-    Facet {
+    HistogramSpec::PARITIES,
+    HistogramSpec::SHORTER_SIDE,
+    HistogramSpec::LONGER_SIDE,
+    HistogramSpec {
         name: "distances",
         bars: &[
             "as on an endless board",
@@ -82,6 +101,6 @@ pub(super) const FACETS: &[Facet<Knight>] = &[
             "longer on a narrow board",
             "unreachable",
         ],
-        of: |board| edges(board) as usize,
+        bar_of: |board| edge_effect(board) as usize,
     },
 ];

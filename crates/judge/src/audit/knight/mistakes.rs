@@ -4,30 +4,40 @@ use casemill_io::{Answer, Knight};
 use casemill_knight::{Board, SearchLimit, Square};
 
 use super::{
-    by_formula, is_corner_pair, is_narrow, offset,
-    tours::{MOST_EXACT, Table, prints},
+    geometry::{by_formula, is_corner_pair, is_narrow, offset},
+    programs::prints,
+    table::{DistanceTable, MAX_DP_ENEMIES, Tie},
 };
-use crate::audit::catalogue::{
-    Audited,
-    Behaviour::{self, Fails, Passes, Prints, Unknown},
-    Check, OVERRUNS,
-    Probe::{Slow, Stale, Wrong},
-    Unsolved, View,
+use crate::audit::{
+    case_view::CaseView,
+    catalogue::{
+        Audited,
+        Behaviour::{self, Fails, Passes, Prints, Unknown},
+        Check,
+        Criterion::{Slow, Stale, Wrong},
+        FIRST_OVERFLOWING_FACTORIAL, OVERRUNS, Unsolved,
+    },
 };
 
+// These are the parts of the suite that are tried as remedies for several mistakes.
 const SMALL: &[&str] = &["one-enemy", "random-small", "narrow"];
 const TRAPS: &[&str] = &["random-small", "nearest-trap", "clusters"];
 const LARGEST: &[&str] = &["largest-corners", "slowest"];
 
-fn overruns_if_a_piece(case: &View<Knight>, is_beyond: impl Fn(Square, u32) -> bool) -> Behaviour {
+/// A program whose arrays have no room for a piece that `is_beyond` them. That function also gets the
+/// index of the last row or column that the bounds allow.
+fn overruns_if_a_piece(
+    case: &CaseView<Knight>,
+    is_beyond: impl Fn(Square, u32) -> bool,
+) -> Behaviour {
     let last = case.bounds.max_side - 1;
     if case.board.pieces().iter().any(|&piece| is_beyond(piece, last)) { OVERRUNS } else { Passes }
 }
 
-/// A program whose formula is right but where it gives a `mistaken` distance. It searches on narrow
-/// boards, because a formula on those is a mistake of its own.
+/// A program whose distance formula is right, except where `mistaken` gives a distance. It is taken to
+/// be right on narrow boards, because using a formula on those is a mistake of its own.
 fn with_formula(
-    case: &View<Knight>,
+    case: &CaseView<Knight>,
     mistaken: impl Fn(Square, Square) -> Option<i64>,
 ) -> Behaviour {
     if is_narrow(case.board) { Passes } else { case.measured_by(mistaken) }
@@ -38,18 +48,22 @@ fn solves_instead(board: &Board, limit: SearchLimit) -> Behaviour {
     Knight::answer(board, limit).map_or_else(|unproven| Unknown(Unsolved::Other(unproven)), Prints)
 }
 
-fn with_sides_swapped(case: &View<Knight>) -> Behaviour {
+/// A program that fills the cells, in reading order, into a board with rows and columns exchanged.
+fn with_sides_swapped(case: &CaseView<Knight>) -> Behaviour {
     let (rows, cols) = (case.board.rows(), case.board.cols());
     if rows == cols {
         return Passes;
     }
-    let moved =
-        |at: &Square| Square::new((at.row * cols + at.col) / rows, (at.row * cols + at.col) % rows);
+    let moved = |at: &Square| {
+        let index = at.row * cols + at.col;
+        Square::new(index / rows, index % rows)
+    };
     let pieces: Vec<_> = case.board.pieces().iter().map(moved).collect();
     let swapped = Board::new(cols, rows, pieces[0], &pieces[1..]).expect("the cells are the same");
     solves_instead(&swapped, case.limit)
 }
 
+/// A program whose best total starts at the answer of the case `before`, and not at infinity.
 fn with_old_best(before: &Board, board: &Board, limit: SearchLimit) -> Behaviour {
     let moves = match Knight::answer(board, limit) {
         Ok(Answer::Moves(Some(moves))) => moves,
@@ -63,6 +77,7 @@ fn with_old_best(before: &Board, board: &Board, limit: SearchLimit) -> Behaviour
     }
 }
 
+/// A program that also hunts the enemies of the case `before`.
 fn with_old_enemies(before: &Board, board: &Board, limit: SearchLimit) -> Behaviour {
     let old = before.enemies().iter().filter(|enemy| !board.pieces().contains(enemy));
     let enemies: Vec<_> = board.enemies().iter().chain(old).copied().collect();
@@ -77,25 +92,26 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "nearest-first",
         about: "the nearest enemy is always taken first",
-        probe: Wrong(|case| {
-            case.ordered_by(2, |table| table.length(&table.nearest_first(&[0], false)))
+        criterion: Wrong(|case| {
+            case.ordered_by(2, |table| table.length(&table.nearest_first(&[0], Tie::First)))
         }),
         parts: TRAPS,
     },
     Check {
         name: "nearest-last-tie",
         about: "the nearest enemy is always taken first, and the last one wins a tie",
-        probe: Wrong(|case| {
-            case.ordered_by(2, |table| table.length(&table.nearest_first(&[0], true)))
+        criterion: Wrong(|case| {
+            case.ordered_by(2, |table| table.length(&table.nearest_first(&[0], Tie::Last)))
         }),
         parts: TRAPS,
     },
     Check {
         name: "nearest-after-any",
         about: "every first enemy is tried, and then the nearest is always taken",
-        probe: Wrong(|case| {
+        criterion: Wrong(|case| {
             case.ordered_by(3, |table| {
-                let tours = (1..table.pieces).map(|first| table.nearest_first(&[0, first], false));
+                let tours =
+                    (1..table.pieces).map(|first| table.nearest_first(&[0, first], Tie::First));
                 tours.map(|tour| table.length(&tour)).min().unwrap_or(0)
             })
         }),
@@ -104,13 +120,13 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "two-opt",
         about: "a greedy tour is improved by reversals, and taken for the best",
-        probe: Wrong(|case| case.ordered_by(2, Table::two_opt)),
+        criterion: Wrong(|case| case.ordered_by(2, DistanceTable::two_opt)),
         parts: TRAPS,
     },
     Check {
         name: "reading-order",
         about: "the enemies are taken in reading order",
-        probe: Wrong(|case| {
+        criterion: Wrong(|case| {
             case.ordered_by(1, |table| table.length(&Vec::from_iter(0..table.pieces)))
         }),
         parts: TRAPS,
@@ -118,14 +134,14 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "spanning-tree",
         about: "the length of a shortest spanning tree is printed",
-        probe: Wrong(|case| case.ordered_by(1, Table::spanning_tree)),
+        criterion: Wrong(|case| case.ordered_by(1, DistanceTable::spanning_tree)),
         parts: TRAPS,
     },
     Check {
         name: "returns-to-start",
         about: "the knight returns to its start",
-        probe: Wrong(|case| match case.enemies() {
-            0..=MOST_EXACT => prints(case.distances().shortest(true)),
+        criterion: Wrong(|case| match case.enemies() {
+            0..=MAX_DP_ENEMIES => prints(case.distances().shortest_round_trip()),
             _ if case.board.unreachable_enemy().is_some() => Passes,
             _ => Fails("prints too much"),
         }),
@@ -134,19 +150,19 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "formula-next-square",
         about: "the distance formula for sides of 5 or more lacks its exception for the next square",
-        probe: Wrong(|case| with_formula(case, |a, b| (offset(a, b) == (1, 0)).then_some(1))),
+        criterion: Wrong(|case| with_formula(case, |a, b| (offset(a, b) == (1, 0)).then_some(1))),
         parts: SMALL,
     },
     Check {
         name: "formula-diagonal",
         about: "the distance formula for sides of 5 or more lacks its exception for two diagonal steps",
-        probe: Wrong(|case| with_formula(case, |a, b| (offset(a, b) == (2, 2)).then_some(2))),
+        criterion: Wrong(|case| with_formula(case, |a, b| (offset(a, b) == (2, 2)).then_some(2))),
         parts: SMALL,
     },
     Check {
         name: "formula-in-a-corner",
         about: "the distance formula for sides of 5 or more lacks its exception for corners",
-        probe: Wrong(|case| {
+        criterion: Wrong(|case| {
             with_formula(case, |a, b| is_corner_pair(case.board, a, b).then_some(2))
         }),
         parts: &["corners"],
@@ -154,7 +170,7 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "formula-on-a-narrow-board",
         about: "a formula that is right in corners is used with a side under 5 too",
-        probe: Wrong(|case| match is_narrow(case.board) {
+        criterion: Wrong(|case| match is_narrow(case.board) {
             true => case.measured_by(|a, b| Some(by_formula(case.board, a, b).into())),
             false => Passes,
         }),
@@ -163,25 +179,25 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "forward-moves-only",
         about: "only forward moves are tried",
-        probe: Wrong(|case| case.searched_with(|down, _| down > 0)),
+        criterion: Wrong(|case| case.searched_with(|down, _| down > 0)),
         parts: SMALL,
     },
     Check {
         name: "one-move-missing",
         about: "the table of moves lacks the one that goes two up and one to the left",
-        probe: Wrong(|case| case.searched_with(|down, right| (down, right) != (-2, -1))),
+        criterion: Wrong(|case| case.searched_with(|down, right| (down, right) != (-2, -1))),
         parts: SMALL,
     },
     Check {
         name: "sides-swapped",
         about: "the header is read as columns, then rows",
-        probe: Wrong(with_sides_swapped),
+        criterion: Wrong(with_sides_swapped),
         parts: SMALL,
     },
     Check {
         name: "unreachable-added",
         about: "an unreachable enemy is added up as distance −1",
-        probe: Wrong(|case| match case.board.unreachable_enemy() {
+        criterion: Wrong(|case| match case.board.unreachable_enemy() {
             Some(_) => case.measured_by(|a, b| case.board.distance(a, b).is_none().then_some(-1)),
             None => Passes,
         }),
@@ -190,7 +206,7 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "no-enemy-unhandled",
         about: "without an enemy, the best so far stays at infinity",
-        probe: Wrong(
+        criterion: Wrong(
             |case| if case.enemies() == 0 { Fails("prints its infinity") } else { Passes },
         ),
         parts: &["no-enemy"],
@@ -198,50 +214,50 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "best-not-reset",
         about: "the best so far is kept from the case before",
-        probe: Stale(with_old_best),
+        criterion: Stale(with_old_best),
         parts: SMALL,
     },
     Check {
         name: "enemies-not-reset",
         about: "the enemies of the case before, but of no earlier one, are still on the list",
-        probe: Stale(with_old_enemies),
+        criterion: Stale(with_old_enemies),
         parts: SMALL,
     },
     Check::ONE_CASE_ONLY,
     Check {
         name: "infinity-of-100",
         about: "the best so far starts at 100",
-        probe: Wrong(|case| case.capped_at(100, |_| 100)),
+        criterion: Wrong(|case| case.capped_at(100, |_| 100)),
         parts: LARGEST,
     },
     Check {
         name: "total-in-8-bits",
         about: "the best total is cut to a signed byte when it is printed",
-        probe: Wrong(|case| case.capped_at(127, |moves| (moves as i8).into())),
+        criterion: Wrong(|case| case.capped_at(127, |moves| (moves as i8).into())),
         parts: LARGEST,
     },
     Check {
         name: "total-in-a-byte",
         about: "the best total is cut to an unsigned byte when it is printed",
-        probe: Wrong(|case| case.capped_at(255, |moves| (moves as u8).into())),
+        criterion: Wrong(|case| case.capped_at(255, |moves| (moves as u8).into())),
         parts: &["slowest"],
     },
     Check {
         name: "one-row-short",
         about: "arrays have no room for a piece in the largest board's last row",
-        probe: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.row >= last)),
+        criterion: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.row >= last)),
         parts: LARGEST,
     },
     Check {
         name: "one-column-short",
         about: "arrays have no room for a piece in the largest board's last column",
-        probe: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.col >= last)),
+        criterion: Wrong(|case| overruns_if_a_piece(case, |piece, last| piece.col >= last)),
         parts: LARGEST,
     },
     Check {
         name: "one-cell-short",
         about: "a flat array has no room for a piece in the largest board's last cell",
-        probe: Wrong(|case| {
+        criterion: Wrong(|case| {
             overruns_if_a_piece(case, |piece, last| piece.row.min(piece.col) >= last)
         }),
         parts: LARGEST,
@@ -249,7 +265,7 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "one-enemy-short",
         about: "arrays have room for the most enemies, but not for the knight too",
-        probe: Wrong(
+        criterion: Wrong(
             |case| if case.enemies() >= case.bounds.max_enemies { OVERRUNS } else { Passes },
         ),
         parts: &["slowest"],
@@ -257,14 +273,19 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "every-order",
         about: "every order of the enemies is tried: enemies! operations a case",
-        probe: Slow(|load| (2..=load.enemies.min(21).into()).fold(1, u64::saturating_mul)),
+        criterion: Slow(|workload| {
+            (2..=workload.enemies.min(FIRST_OVERFLOWING_FACTORIAL).into())
+                .fold(1, u64::saturating_mul)
+        }),
         parts: &["slowest"],
     },
     Check {
         name: "every-subset",
         about: "the subset DP is used on many enemies: 2^enemies × enemies² operations a case",
-        probe: Slow(|load| {
-            u64::from(load.enemies).pow(2).saturating_mul(1 << load.enemies.min(63))
+        criterion: Slow(|workload| {
+            u64::from(workload.enemies)
+                .pow(2)
+                .saturating_mul(1 << workload.enemies.min(u64::BITS - 1))
         }),
         parts: &["slowest"],
     },

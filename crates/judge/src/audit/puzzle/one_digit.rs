@@ -2,22 +2,23 @@
 //!
 //! On a board with a tile of two digits it stops too early, and takes what is left for the next
 //! header. It can still print every answer right and end in time, as it does on the statement's sample,
-//! so only running it tells whether a file catches it. Each answer is then a guess, which keeps the run
-//! short.
+//! so only running it tells whether a file catches it. Once it has lost its place, each of its
+//! answers is as good as a guess, so it seldom has to be run for long.
 
 use std::collections::VecDeque;
 
 use casemill_io::{Answer::Solvable, Bounds, Case};
 use casemill_puzzle::Summary;
 
-use crate::audit::catalogue::{Load, Reader, wrong_answer};
+use crate::audit::catalogue::{MisreadingProgram, Workload, WorkloadRun, wrong_answer};
 
 /// A board of up to this many cells has only tiles of one digit.
-const MOST_READ_RIGHT: u64 = 10;
+const MAX_ONE_DIGIT_CELLS: u64 = 10;
 
-pub(super) fn start(bounds: &Bounds) -> Box<dyn Reader<Summary>> {
+/// The program as it is at the start of a file.
+pub(super) fn start(bounds: &Bounds) -> Box<dyn MisreadingProgram<Summary>> {
     Box::new(Program {
-        capacity: Load::heaviest(bounds).cells,
+        capacity: Workload::heaviest(bounds).cells,
         first_misread: None,
         state: State::START,
         printed: VecDeque::new(),
@@ -36,15 +37,18 @@ struct Program {
     expected: VecDeque<bool>,
 }
 
+/// What the program is reading.
 enum State {
-    /// It has read the rows if they are given, and the first digits of the next `number`.
+    /// A header. `rows` is set once that number is complete, and `number` has the digits so far of
+    /// the one being read.
     Header {
         rows: Option<u64>,
         number: Option<u64>,
     },
-    Tiles(Digits),
-    /// It has read a side of 0.
+    Tiles(DigitBoard),
+    /// Nothing more, because it has read a side of 0.
     Ended,
+    /// Nothing more, because it has run past its array.
     Overrun,
 }
 
@@ -52,33 +56,35 @@ impl State {
     const START: Self = Self::Header { rows: None, number: None };
 }
 
-/// What the rule needs of a board of digits.
+/// What the rule needs to know of a board as the program reads it, one digit to a cell.
 #[derive(Default)]
-struct Digits {
+struct DigitBoard {
     rows: u64,
     cols: u64,
-    read: u64,
-    /// The place of the last 0.
+    cells_read: u64,
+    /// The index of the last 0.
     blank: u64,
     /// Bit `d` tells whether tile `d` has been read an odd number of times.
     odd_tiles: u16,
-    /// The number of bits that are set has the parity of the inversions.
+    /// The XOR, over all tiles, of the bits of `odd_tiles` above that tile. The number of bits that are
+    /// set has the parity of the inversions.
     inversions: u16,
     last_tile: u8,
+    /// Whether some tile is smaller than the one before it.
     has_descent: bool,
 }
 
-impl Digits {
+impl DigitBoard {
     fn push(&mut self, digit: u8) {
         if digit == 0 {
-            self.blank = self.read;
+            self.blank = self.cells_read;
         } else {
             self.inversions ^= self.odd_tiles >> (digit + 1);
             self.odd_tiles ^= 1 << digit;
             self.has_descent |= digit < self.last_tile;
             self.last_tile = digit;
         }
-        self.read += 1;
+        self.cells_read += 1;
     }
 
     fn is_solvable(&self) -> bool {
@@ -107,16 +113,16 @@ impl Program {
                         _ if number == 0 => State::Ended,
                         None => State::Header { rows: Some(number), number: None },
                         Some(rows) => {
-                            State::Tiles(Digits { rows, cols: number, ..Digits::default() })
+                            State::Tiles(DigitBoard { rows, cols: number, ..DigitBoard::default() })
                         }
                     };
                 }
-                (State::Tiles(board), Some(_)) if board.read == self.capacity => {
+                (State::Tiles(board), Some(_)) if board.cells_read == self.capacity => {
                     self.state = State::Overrun;
                 }
                 (State::Tiles(board), Some(digit)) => {
                     board.push(digit);
-                    if board.read == board.rows.saturating_mul(board.cols) {
+                    if board.cells_read == board.rows.saturating_mul(board.cols) {
                         self.printed.push_back(board.is_solvable());
                         self.state = State::START;
                     }
@@ -131,14 +137,15 @@ impl Program {
     }
 }
 
-impl Reader<Summary> for Program {
-    fn needs(&self, loads: &[(Load, u64)]) -> bool {
-        self.first_misread.is_some() || loads.iter().any(|(load, _)| load.cells > MOST_READ_RIGHT)
+impl MisreadingProgram<Summary> for Program {
+    fn needs(&self, workloads: &[WorkloadRun]) -> bool {
+        self.first_misread.is_some()
+            || workloads.iter().any(|run| run.workload.cells > MAX_ONE_DIGIT_CELLS)
     }
 
     fn read(&mut self, number: u64, case: &Case<Summary>) -> Option<(u64, String)> {
         let cells = u64::from(case.board.rows()) * u64::from(case.board.cols());
-        if self.first_misread.is_none() && cells <= MOST_READ_RIGHT {
+        if self.first_misread.is_none() && cells <= MAX_ONE_DIGIT_CELLS {
             return None;
         }
         let first_misread = *self.first_misread.get_or_insert(number);
