@@ -65,7 +65,7 @@ pub(crate) fn framed<'a>(spec: &ProblemSpec, cases: impl IntoIterator<Item = &'a
     lines
 }
 
-/// `lines` in the judge's form: single spaces, and a line feed after each line.
+/// `lines` as a judge requires them: single spaces, and a line feed after each line.
 pub(crate) fn strict_text(lines: &[Vec<u64>]) -> Vec<u8> {
     let line = |line: &Vec<u64>| Vec::from_iter(line.iter().map(u64::to_string)).join(" ") + "\n";
     lines.iter().map(line).collect::<String>().into()

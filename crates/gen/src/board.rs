@@ -59,7 +59,7 @@ impl Board {
             }
     }
 
-    /// Appends its case in the judge's form.
+    /// Appends its case, spaced as a judge requires.
     pub fn write(&self, out: &mut Vec<u8>) {
         match self {
             Self::Puzzle(board) => write_puzzle(self.size(), board.tiles(), out),

@@ -105,7 +105,11 @@ impl Stream {
         let stream = Self { generator, head, tail, part: shard.share(total) };
         let cases = stream.cases();
         let most = stream.generator.bounds.max_cases;
-        require!(cases <= most, "a file may have at most {most} cases (--max-cases), not {cases}");
+        let plural = if most == 1 { "" } else { "s" };
+        require!(
+            cases <= most,
+            "a file may have at most {most} case{plural} (--max-cases), not {cases}"
+        );
         Ok(stream)
     }
 

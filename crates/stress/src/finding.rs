@@ -45,7 +45,7 @@ impl Finding {
         wrong.unwrap_or(self.boards.len() as u64)
     }
 
-    /// The input, in the judge's form.
+    /// The input, spaced as a judge requires.
     pub fn input(&self) -> Vec<u8> {
         let problem = self.boards[0].problem();
         let mut text = Vec::new();

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use casemill_io::{Bounds, Size};
 use casemill_judge::{
-    Audit, Entry, Histogram, Item, ItemKind, OPERATION_BUDGET, Standing, TestSet,
+    Audit, Entry, Histogram, Item, ItemKind, ItemStatus, OPERATION_BUDGET, TestSet,
 };
 use indicatif::HumanCount;
 use serde_json::{Value, json};
@@ -73,11 +73,11 @@ fn is_mistake(item: &&Item) -> bool {
 
 fn status(item: &Item) -> &'static str {
     match (&item.standing, is_mistake(&item)) {
-        (Standing::Met(_), true) => "caught",
-        (Standing::Met(_), false) => "covered",
-        (Standing::Open(_), true) => "survives",
-        (Standing::Open(_), false) => "missing",
-        (Standing::DependsOnTimeLimit { .. }, _) => "depends-on-time-limit",
+        (ItemStatus::Met(_), true) => "caught",
+        (ItemStatus::Met(_), false) => "covered",
+        (ItemStatus::Open(_), true) => "survives",
+        (ItemStatus::Open(_), false) => "missing",
+        (ItemStatus::DependsOnTimeLimit { .. }, _) => "depends-on-time-limit",
         _ => "out-of-bounds",
     }
 }
@@ -86,7 +86,7 @@ fn status(item: &Item) -> &'static str {
 /// bounds, and on the heaviest file.
 fn operations(item: &Item) -> Option<(u64, Option<u64>)> {
     match item.standing {
-        Standing::DependsOnTimeLimit { case_operations, file_operations, .. } => {
+        ItemStatus::DependsOnTimeLimit { case_operations, file_operations, .. } => {
             Some((case_operations, file_operations))
         }
         _ => None,
@@ -114,7 +114,7 @@ fn time_limit_costs(audit: &Audit) -> String {
 }
 
 fn command(item: &Item) -> Option<String> {
-    let Standing::Open(arguments) = &item.standing else { return None };
+    let ItemStatus::Open(arguments) = &item.standing else { return None };
     Some(shell::line(["casemill", "gen"].into_iter().chain(arguments.iter().map(String::as_str))))
 }
 
@@ -136,7 +136,7 @@ fn text(audit: &Audit, set: &TestSet) -> String {
         let items = audit.items.iter().filter(|item| wanted.contains(&status(item)));
         let rows = items.map(|item| {
             let detail = match &item.standing {
-                Standing::Met(first) => {
+                ItemStatus::Met(first) => {
                     format!("{}, case {}: {}", first.file, first.case, first.how)
                 }
                 _ if item.kind == ItemKind::Slow => format!("{} (an estimate)", item.about),
@@ -146,8 +146,11 @@ fn text(audit: &Audit, set: &TestSet) -> String {
         });
         table(&rows.collect::<Vec<_>>(), &[])
     };
-    let names =
-        audit.items.iter().filter(is_mistake).filter(|item| item.standing == Standing::OutOfBounds);
+    let names = audit
+        .items
+        .iter()
+        .filter(is_mistake)
+        .filter(|item| item.standing == ItemStatus::OutOfBounds);
     let names = names.map(|item| item.name).collect::<Vec<_>>().join(", ");
     let sections = [
         ("Mistakes that are caught", rows(&["caught"])),
@@ -203,7 +206,7 @@ fn remedies(audit: &Audit) -> String {
 
 fn json(audit: &Audit, set: &TestSet) -> Value {
     let item = |item: &Item| {
-        let first = if let Standing::Met(first) = &item.standing { Some(first) } else { None };
+        let first = if let ItemStatus::Met(first) = &item.standing { Some(first) } else { None };
         json!({
             "name": item.name,
             "about": item.about,

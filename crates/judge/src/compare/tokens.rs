@@ -2,13 +2,14 @@
 
 use std::io::{self, Read};
 
+use casemill_io::BOM;
+
 /// No answer is nearly this long. A longer word is cut one byte later, so that a program which prints
 /// one endless word cannot fill the memory.
 pub(crate) const MAX_WORD_BYTES: usize = 32;
 
 /// How much is read ahead each time the buffer is filled.
 const READ_BYTES: usize = 64 << 10;
-const BOM: &[u8] = "\u{FEFF}".as_bytes();
 
 /// A word, with the line and column where it starts.
 #[derive(Debug)]

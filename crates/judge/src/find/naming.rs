@@ -15,6 +15,8 @@
 
 use std::path::Path;
 
+use casemill_io::BOM;
+
 use crate::problem;
 
 /// What a file may be to a test.
@@ -198,7 +200,7 @@ fn parse_file_name(name: &str, parent_role: Option<Role>) -> ParsedName {
 
 /// Whether a file that starts with `head` looks as if it has this `role`.
 pub(super) fn looks_like(role: Role, head: &[u8]) -> bool {
-    let head = head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head);
+    let head = head.strip_prefix(BOM).unwrap_or(head);
     let mut words = head.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     match role {
         Role::Input => {

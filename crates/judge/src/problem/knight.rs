@@ -1,6 +1,6 @@
 //! The knight's bounds and the words of its output.
 
-use casemill_io::{Bounds, Breach, Knight, Size};
+use casemill_io::{Bounds, BoundsViolation, Knight, Size};
 
 use super::{Bounded, legal_size};
 use crate::compare::MAX_WORD_BYTES;
@@ -15,8 +15,8 @@ impl Bounded for Knight {
     }
 
     #[inline(always)]
-    fn content_violation(board: &Self::Board, bounds: &Bounds) -> Option<Breach> {
-        bounds.enemy_breach(board)
+    fn content_violation(board: &Self::Board, bounds: &Bounds) -> Option<BoundsViolation> {
+        bounds.enemy_violation(board)
     }
 }
 

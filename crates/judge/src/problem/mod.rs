@@ -6,7 +6,7 @@
 mod knight;
 mod puzzle;
 
-use casemill_io::{Answer, Bounds, Breach, Problem, Size};
+use casemill_io::{Answer, Bounds, BoundsViolation, Problem, Size};
 use casemill_par::Solve;
 
 use crate::Strictness;
@@ -20,7 +20,7 @@ pub(crate) trait Bounded: Solve {
     fn size(board: &Self::Board) -> Size;
 
     /// The bound that the content of `board` violates, if any. Its size is checked separately.
-    fn content_violation(board: &Self::Board, bounds: &Bounds) -> Option<Breach>;
+    fn content_violation(board: &Self::Board, bounds: &Bounds) -> Option<BoundsViolation>;
 }
 
 #[inline(always)]

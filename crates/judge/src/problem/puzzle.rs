@@ -1,6 +1,6 @@
 //! The puzzle's bounds and the words of its output.
 
-use casemill_io::{Bounds, Breach, Puzzle, Size};
+use casemill_io::{Bounds, BoundsViolation, Puzzle, Size};
 
 use super::{Bounded, legal_size};
 use crate::Strictness;
@@ -18,7 +18,7 @@ impl Bounded for Puzzle {
 
     /// Only a puzzle's size is bounded.
     #[inline(always)]
-    fn content_violation(_: &Self::Board, _: &Bounds) -> Option<Breach> {
+    fn content_violation(_: &Self::Board, _: &Bounds) -> Option<BoundsViolation> {
         None
     }
 }

@@ -1,6 +1,6 @@
 //! A worker's part of validation: the spacing, the bounds and the legality of the cases in one batch.
 
-use casemill_io::{Bounds, Case, Cases, Proofreader, Proofs};
+use casemill_io::{BatchIssues, Bounds, Case, Cases, SpacingChecker};
 
 use super::case_faults::CaseFaults;
 use crate::problem::Bounded;
@@ -8,7 +8,7 @@ use crate::problem::Bounded;
 /// Checks the cases of one batch, which it must be given in order.
 pub(super) struct BatchValidator<'a> {
     bounds: &'a Bounds,
-    spacing: Proofreader<'a>,
+    spacing: SpacingChecker<'a>,
     faults: CaseFaults,
     /// Whether the size of the previous case is within the bounds.
     previous_size_fits: bool,
@@ -18,7 +18,7 @@ pub(super) struct BatchValidator<'a> {
 
 /// What is wrong in one batch.
 pub(super) struct BatchResult {
-    pub(super) spacing: Proofs,
+    pub(super) spacing: BatchIssues,
     pub(super) faults: CaseFaults,
 }
 
@@ -26,7 +26,7 @@ impl<'a> BatchValidator<'a> {
     pub(super) fn new<F: Bounded>(cases: &Cases<'a, F>, bounds: &'a Bounds, crlf: bool) -> Self {
         Self {
             bounds,
-            spacing: Proofreader::new(cases, crlf),
+            spacing: SpacingChecker::new(cases, crlf),
             faults: CaseFaults::default(),
             previous_size_fits: false,
             case_index: 0,
@@ -39,7 +39,7 @@ impl<'a> BatchValidator<'a> {
         // Files of tiny cases often repeat one size, which then needs to be checked only once.
         let repeats_size = self.spacing.read(&case, || F::size(case.board));
         if !(repeats_size && self.previous_size_fits) {
-            let violation = self.bounds.size_breach(F::size(case.board));
+            let violation = self.bounds.size_violation(F::size(case.board));
             self.previous_size_fits = violation.is_none();
             if let Some(violation) = violation {
                 self.faults.add_violation(violation, case.header(), self.case_index);
@@ -65,7 +65,7 @@ impl<'a> BatchValidator<'a> {
     pub(super) fn finish<F: Bounded>(mut self, cases: &mut Cases<F>) -> BatchResult {
         while let Some(illegal) = cases.pass_illegal() {
             self.spacing.read_illegal(&illegal);
-            if let Some(violation) = self.bounds.size_breach(illegal.size) {
+            if let Some(violation) = self.bounds.size_violation(illegal.size) {
                 self.faults.add_violation(violation, illegal.case.header(), self.case_index);
             }
             self.faults.add_illegal(illegal.fault, self.case_index);

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use casemill_io::{Accepted, Breach, Diagnostic, Fault};
+use casemill_io::{Accepted, BoundsViolation, Diagnostic, Fault};
 
 use super::Finding;
 
@@ -56,7 +56,12 @@ pub(super) fn list_or_count(
 impl CaseFaults {
     /// Adds a bounds violation, which is shown at the `header` of its case.
     #[cold]
-    pub(super) fn add_violation(&mut self, violation: Breach, header: Range<usize>, case: u64) {
+    pub(super) fn add_violation(
+        &mut self,
+        violation: BoundsViolation,
+        header: Range<usize>,
+        case: u64,
+    ) {
         let fault = Fault::new(violation.rule, header, violation.message);
         self.add(fault, Kind::BoundsViolation, case);
     }

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow::Continue;
 
 use casemill_io::{
-    Accepted, Blemish, Bounds, Breach, Cases, Document, Fault, Form, Input, Segment, with_format,
+    Accepted, Bounds, BoundsViolation, Cases, Document, Fault, Input, Segment, SpacingIssue,
+    SpacingReport, with_format,
 };
 use casemill_par::{Answers, Collected};
 
@@ -150,7 +151,7 @@ impl Validator<'_> {
 
         // The results come back to this thread in the order of the input.
         let report = &mut outcome.report;
-        let mut file_spacing = Form::new(document, crlf);
+        let mut file_spacing = SpacingReport::new(document, crlf);
         let mut all_legal = true;
         let needs_whole_case = |_| false;
         let result =
@@ -187,7 +188,7 @@ impl Validator<'_> {
         report.problem = Some(F::PROBLEM);
         report.cases = cases_read;
         outcome.is_legal = result.is_ok() && all_legal;
-        for Blemish { first, count, is_harmless, .. } in file_spacing.finish(result.is_ok()) {
+        for SpacingIssue { first, count, is_harmless, .. } in file_spacing.finish(result.is_ok()) {
             report.findings.push(Finding::located(first, count));
             outcome.fixable_findings += usize::from(is_harmless);
         }
@@ -203,9 +204,9 @@ fn check_large_case<F: Bounded>(
     bounds: &Bounds,
     findings: &mut Vec<Finding>,
 ) {
-    let of_size = bounds.size_breach(segment.size);
+    let of_size = bounds.size_violation(segment.size);
     let of_content = segment.board.and_then(|board| F::content_violation(board, bounds));
-    for Breach { rule, message, .. } in of_size.into_iter().chain(of_content) {
+    for BoundsViolation { rule, message, .. } in of_size.into_iter().chain(of_content) {
         list_or_count(findings, rule, 1, || segment.at_header(rule, message));
     }
     if let Some(fault) = segment.fault {
@@ -226,7 +227,8 @@ fn first_excess_case(accepted: &Accepted, max_cases: u64) -> Option<Finding> {
 }
 
 fn too_many_cases(max_cases: u64) -> String {
-    format!("a file may have at most {max_cases} cases (--max-cases)")
+    let plural = if max_cases == 1 { "" } else { "s" };
+    format!("a file may have at most {max_cases} case{plural} (--max-cases)")
 }
 
 /// What the generous reader only warns of.
