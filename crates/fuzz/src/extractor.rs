@@ -1,7 +1,8 @@
 //! Fuzzes the picking of cases by number, as `casemill extract` does it.
 //!
-//! No reference is needed, since the fuzzer made the cases and knows what must come out. About half of
-//! them are illegal. Such a case must be an error if it is wanted, and do no harm if it is only skipped.
+//! No reference is needed, since the fuzzer made the cases and knows what must come out. Some of them
+//! are illegal. Such a case must be an error if it is wanted, and do no harm if it is only skipped. A board that
+//! lacks numbers or has too many may be an error even then, but must never make another case come out.
 
 use casemill_io::{Input, Problem};
 use casemill_par::{Config, Error, Mill};
@@ -15,16 +16,20 @@ use crate::{
     settings::{self, AS_FILE, AS_STREAM},
 };
 
+/// A round with a miscounted board is quick and rarely hits a hard file, so this many go with each other one.
+pub(crate) const MISCOUNTED_ROUNDS: usize = 30;
+
 struct Case {
     lines: Lines,
     is_legal: bool,
 }
 
-/// Random cases, about half of them with one cell changed so that the board is illegal.
+/// Random cases, some of them with one cell changed so that the board is illegal.
 fn mixed_cases(random: &mut Random, spec: &ProblemSpec, numbers: usize) -> Vec<Case> {
     let mut cases = Vec::new();
+    let one_in = *[2, 50].choose(random).unwrap();
     for mut lines in files::legal_cases(random, spec, numbers) {
-        let is_legal = random.random::<bool>();
+        let is_legal = !random.random_ratio(1, one_in);
         if !is_legal {
             let (rows, cols) = (lines[0][0] as usize, lines[0][1] as usize);
             let row = &mut lines[random.random_range(1..=rows)];
@@ -63,6 +68,55 @@ fn extract(
         })
     });
     extracted.map(|()| out).map_err(|error| error.to_string())
+}
+
+/// Whether two boards of two columns in a row are illegal, which hides where the second starts.
+fn has_illegal_narrow_pair(cases: &[Case]) -> bool {
+    cases
+        .array_windows::<2>()
+        .any(|pair| pair.iter().all(|case| !case.is_legal && case.lines[0][1] == 2))
+}
+
+/// Drops or repeats a row or a number of one board, and then asks for each later case.
+pub(crate) fn miscounted_round(random: &mut Random) {
+    let spec = problems::any(random);
+    let numbers = *[40, 60, 300, 1000].choose(random).unwrap();
+    let mut cases = files::legal_cases(random, spec, numbers);
+    let damaged = random.random_range(0..cases.len());
+    let board = &mut cases[damaged];
+    // In a board of one or two columns, a row may look just like a header. Two changes can then make exactly
+    // a file with an illegal board and one case more or less, and nothing can tell the two files apart.
+    let most_changes = if board[0][1] <= 2 { 1 } else { 2 };
+    for _ in 0..random.random_range(1..=most_changes).min(board.len() - 1) {
+        let row = random.random_range(1..board.len());
+        match random.random_range(0..4) {
+            0 => drop(board.remove(row)),
+            1 => board.insert(row, board[row].clone()),
+            2 => drop(board[row].pop()),
+            _ => board[row].push(random.random_range(0..4)),
+        }
+    }
+    let text = files::strict_text(&files::framed(spec, cases.iter()));
+    let config = settings::simplest(settings::large_cells(random));
+
+    // The shifted numbers may happen to be legal cases, and then nothing shows that they are shifted.
+    let mill = Mill::new(config);
+    let mut legal_cases = 0;
+    let _ =
+        mill.open(settings::input(&text, AS_FILE), Some(spec.problem)).and_then(|mut document| {
+            mill.solve(&mut document, |answers| {
+                legal_cases += answers.iter().count();
+                Ok::<_, Error>(())
+            })
+        });
+    for (index, case) in cases.iter().enumerate().skip(legal_cases.max(damaged + 1)).take(4) {
+        let input = settings::input(&text, AS_FILE);
+        if let Ok(out) = extract(config, input, spec.problem, &[index as u64 + 1]) {
+            let expected = files::strict_text(&files::framed(spec, [case]));
+            let near = files::strict_text(&cases[damaged..=index].concat());
+            assert!(out == expected, "case {}, the last of:\n{}", index + 1, files::excerpt(&near));
+        }
+    }
 }
 
 pub(crate) fn round(random: &mut Random) {
@@ -108,6 +162,7 @@ pub(crate) fn round(random: &mut Random) {
             }
             // Without rows on lines of their own, an illegal board may hide where the next one starts.
             (Err(_), _) if !has_row_per_line => assert!(cases.iter().any(|case| !case.is_legal)),
+            (Err(_), _) if has_illegal_narrow_pair(&cases) => {}
             (Err(message), Some(case)) => assert!(message.contains(&format!(": case {case}: "))),
             (Err(message), None) => panic!("{message}\n{wanted:?}\n{shown}"),
         }

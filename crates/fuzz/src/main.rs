@@ -55,7 +55,10 @@ impl Target {
         let random = &mut Random::seed_from_u64(seed);
         match self {
             Self::Reader => reader::round(random),
-            Self::Extractor => extractor::round(random),
+            Self::Extractor => {
+                extractor::round(random);
+                (0..extractor::MISCOUNTED_ROUNDS).for_each(|_| extractor::miscounted_round(random));
+            }
             Self::Validator => validator::round(random),
             Self::Checker => checker::round(random),
         }

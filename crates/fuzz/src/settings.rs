@@ -21,8 +21,8 @@ pub(crate) const AS_STREAM: usize = usize::MAX;
 /// A batch size that no file reaches.
 pub(crate) const ONE_BATCH: usize = usize::MAX / 2;
 
-/// The number of cells past which a board counts as large and is read piece by piece. It is either the
-/// usual one, or so low that small files take that path too.
+/// The number of cells past which a board counts as large and is read piece by piece. It is either
+/// `None`, for no board at all, or so low that small files take that path too.
 pub(crate) fn large_cells(random: &mut Random) -> Option<u64> {
     *[None, Some(0), Some(8), Some(300)].choose(random).unwrap()
 }
@@ -33,7 +33,7 @@ pub(crate) fn simplest(large_cells: Option<u64>) -> Config {
     config.kernel = Kernel::SCALAR;
     config.threads = NonZeroUsize::new(1);
     config.batch_bytes = Some(ONE_BATCH);
-    config.large_cells = large_cells;
+    config.large_cells = large_cells.or(Some(u64::MAX));
     config
 }
 

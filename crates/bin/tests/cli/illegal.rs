@@ -24,9 +24,13 @@ fn rules(report: &Value) -> Vec<(&str, u64)> {
 fn extract_drops_an_illegal_case() {
     let folder = Folder::new();
     for bad in BAD_PUZZLES {
-        let on_one_line = bad.trim_end().replace('\n', " ") + "\n";
-        for bad in [bad, &bad.replace('\n', "\r\n"), &on_one_line] {
-            folder.write("in", format!("{GOOD}{GOOD}{bad}{GOOD}{GOOD}0 0\n"));
+        let line_per_case: fn(&str) -> String = |case| case.trim_end().replace('\n', " ") + "\n";
+        let line_per_board = |case: &str| {
+            let (header, rows) = case.split_once('\n').unwrap();
+            format!("{header}\r\n{}\r\n", rows.trim_end().replace('\n', " "))
+        };
+        for style in [|case: &str| case.into(), line_per_board, line_per_case] {
+            folder.write("in", [GOOD, GOOD, bad, GOOD, GOOD].map(style).concat() + "0 0\n");
             for cases in ["1,2,4,5", "..2,4.."] {
                 let run = folder.run(&format!("casemill extract in --cases {cases}"));
                 run.is_clean().prints(GOOD.repeat(4) + "0 0\n");
@@ -47,6 +51,29 @@ fn extract_does_not_guess_where_an_illegal_case_ends() {
     for bad in ["2 3\n1 2 3\n4 0\n", "2 3\n1 2 3\n0\n", "2 3\n1 2 3\n", "2 3\n1 2 2 3\n4 5 0\n"] {
         folder.write("in", format!("{GOOD}{bad}{GOOD}{GOOD}0 0\n"));
         folder.run("casemill extract in --cases 4").exits(2).prints("").says("case 2: ");
+    }
+}
+
+#[test]
+fn a_miscounted_board_never_makes_another_case_come_out() {
+    let rows = "0 0 0 0 0 0 0 0\n".repeat(6);
+    let lacks_a_cell =
+        format!("2\n8 8\n3 0 0 0 0 0 0\n{rows}0 0 0 0 0 0 0 0\n8 8\n1 3 0 0 0 0 0 0\n{rows}");
+    for (text, case) in [
+        // The next header stands in for a missing row.
+        ("2 2\n2 0\n3 2\n2 3\n5 1\n0 4\n2 3\n4 1 3\n0 5 2\n0 0\n", 2),
+        // The same, where the shifted lines happen to make one legal board.
+        ("3 2\n5 0\n2 1\n3 2\n3 2\n1 4\n5 0\n3 2\n1 3\n2 4\n5 0\n0 0\n", 2),
+        // A doubled row reads as a whole case on one line.
+        ("3\n3 3\n0 0 3\n0 0 1\n1 1 0\n1 1 0\n1 2\n3 0\n2 1\n3\n0\n", 3),
+        // A board that is only counted takes the first number of the next header.
+        (&lacks_a_cell, 2),
+    ] {
+        let folder = Folder::new();
+        folder.write("in", text);
+        for command in ["extract", "explain"] {
+            folder.run(&format!("casemill {command} in --case {case}")).exits(2).prints("");
+        }
     }
 }
 

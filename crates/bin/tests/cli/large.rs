@@ -54,6 +54,14 @@ fn a_fault_ends_the_reading_of_a_stream() {
 }
 
 #[test]
+fn a_board_without_any_plain_gap_is_read_word_by_word() {
+    let folder = Folder::new();
+    let tiles = String::from_iter((1..1025 * 1025).chain([0]).map(|tile| format!("{tile}\u{A0}")));
+    folder.write("in", format!("1025 1025\n{tiles}\n0 0\n"));
+    folder.run("casemill solve in; cat in | casemill solve").exits(0).prints("YES\nYES\n");
+}
+
+#[test]
 fn tiles_of_nine_digits_are_read_in_full() {
     // These differ from one another in their first digit only.
     let tiles = "for first in '' 1 2 3 4 5 6 7 8; do seq ${first}10000000 ${first}10009999; done";

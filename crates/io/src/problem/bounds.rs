@@ -38,17 +38,23 @@ impl Bounds {
     /// The statement's bounds. The knight's statement gives none, so its bounds are what the program that is
     /// printed with it has room for.
     pub fn of(problem: Problem) -> Self {
-        let (min_side, max_side, max_enemies, allow_even) = match problem {
-            Problem::Puzzle => (2, 999, 0, false),
-            Problem::Knight => (1, 105, 104, true),
-        };
-        Self {
-            min_side,
-            max_side,
-            max_cases: u64::MAX,
-            max_enemies,
-            allow_even,
-            allow_unreachable: false,
+        match problem {
+            Problem::Puzzle => Self {
+                min_side: 2,
+                max_side: 999,
+                max_cases: u64::MAX,
+                max_enemies: 0,
+                allow_even: false,
+                allow_unreachable: false,
+            },
+            Problem::Knight => Self {
+                min_side: 1,
+                max_side: 105,
+                max_cases: u64::MAX,
+                max_enemies: 104,
+                allow_even: true,
+                allow_unreachable: false,
+            },
         }
     }
 

@@ -1,8 +1,8 @@
 //! The two problems, and what their files have in common: cases with a [`Size`], [`Bounds`] and an
 //! [`Answer`] each.
 //!
-//! The methods of [`Problem`] are the one place where this crate chooses between the two. Whatever takes
-//! more than a line is in the `puzzle` or the `knight` module.
+//! The methods of [`Problem`] choose between the two for the rest of this crate, apart from the table of
+//! bounds and the guess of a file's problem. Whatever takes more than a line is in the `puzzle` or the `knight` module.
 
 mod answer;
 mod bounds;

@@ -132,6 +132,7 @@ impl<'a, F: Format> Cases<'a, F> {
 
     /// Visits the cases in order. Mark `visit` `#[inline(always)]` if tiny cases matter.
     pub fn for_each(&mut self, mut visit: impl FnMut(Case<F::Board>)) {
+        self.format.begin_batch(self.batch.is_streamed());
         if let Some(parts) = self.parts.take() {
             self.format.use_parts(parts);
         }
@@ -165,7 +166,7 @@ impl<'a, F: Format> Cases<'a, F> {
         let mut words = Words::new(text, start, self.batch.is_last());
         let size = words.size()?;
         let mut cells = Cells::new(F::PROBLEM, size, start..words.at, words);
-        match cells.check_lines(self.options.kernel) {
+        match cells.check_lines(self.batch, self.options.kernel) {
             Ok(()) => {}
             Err(Halt::Fault(_)) => return None,
             Err(Halt::Incomplete) => {

@@ -6,13 +6,13 @@ use casemill_simd::Kernel;
 
 use super::incremental::{self, LineCheck, LinesSoFar};
 use crate::{
-    Fault, Format, Problem, ReadOptions, Size,
+    Batch, Fault, Format, Problem, ReadOptions, Size,
     text::words::{Halt, Word, Words},
 };
 
 /// A place among the cells of a board.
 pub struct Cells<'a> {
-    problem: Problem,
+    pub(crate) problem: Problem,
     pub(crate) size: Size,
     /// The span of the case's header.
     pub(crate) header: Range<usize>,
@@ -91,8 +91,9 @@ impl<'a> Cells<'a> {
     }
 
     /// Moves to the end of the board whatever its words are, and fails unless its lines confirm that it
-    /// ends there.
-    pub(crate) fn check_lines(&mut self, kernel: Kernel) -> Result<(), Halt> {
+    /// ends there. `batch` is the one that its text is from.
+    pub(crate) fn check_lines(&mut self, batch: &Batch, kernel: Kernel) -> Result<(), Halt> {
+        self.lines = LinesSoFar::after(batch, self.header.clone());
         incremental::read(&mut LineCheck, self, kernel, self.words.text.len())
     }
 

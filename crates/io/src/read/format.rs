@@ -54,6 +54,9 @@ pub enum Scanned {
 /// The methods of a [`Format`]. They have a trait of their own, which other crates cannot name, so that
 /// they are no part of the public API.
 pub trait ReadBoard<Board>: Incremental {
+    /// Is told, before the boards of a batch are scanned, whether that is a stream's.
+    fn begin_batch(&mut self, _is_streamed: bool) {}
+
     /// Scans the board whose header ends at `text[at]`.
     fn scan<S: Simd>(
         &mut self,

@@ -2,12 +2,13 @@
 //!
 //! To reach case 1,000,000, the cases before it need only be passed over. Counting the ends of numbers is
 //! several times quicker than decoding them. But a board that lacks a number must not go unnoticed, since it
-//! would shift every later case. So the digits are counted too, and a board whose count is not that of a
-//! legal one is read in full.
+//! would shift every later case. So the digits and the lines are counted too, and a board is read in full
+//! unless it has as many of each as a legal one, and ends with a line. One that lacks a number fails that test,
+//! because it reaches into the line of the next header.
 
 use std::ops::Range;
 
-use casemill_simd::{BLOCK, Kernel, LOOKBACK, Simd, dispatch};
+use casemill_simd::{BLOCK, LOOKBACK, Simd, dispatch};
 
 use super::{
     Cells, ReadBoard, Scanned,
@@ -25,13 +26,14 @@ use crate::{
 /// On a board of fewer cells than this, the full reader is as quick as counting.
 const LEAST_COUNTED: u64 = 64;
 
-/// A reader that passes over a board if it has the numbers and the digits of a legal one, or is large and
-/// has the lines of one. It hands any other board to `F`.
+/// A reader that passes over a board if it has the numbers, the digits and the lines of a legal one. It hands
+/// any other board to `F`.
 #[derive(Debug, Default)]
 pub struct Skim<F> {
     full: F,
     /// Whether `full` has scanned the latest board.
     was_scanned_in_full: bool,
+    is_streamed: bool,
 }
 
 impl<F: Format> Format for Skim<F> {
@@ -40,6 +42,10 @@ impl<F: Format> Format for Skim<F> {
 }
 
 impl<F: Format> ReadBoard<()> for Skim<F> {
+    fn begin_batch(&mut self, is_streamed: bool) {
+        self.is_streamed = is_streamed;
+    }
+
     #[inline(always)]
     fn scan<S: Simd>(
         &mut self,
@@ -49,13 +55,13 @@ impl<F: Format> ReadBoard<()> for Skim<F> {
         at: usize,
         options: &ReadOptions,
     ) -> Scanned {
-        let counted = if options.is_large(size) {
-            count_by_lines(F::PROBLEM, size, text, at, options.kernel)
-        } else if size.cells() < LEAST_COUNTED {
-            Scanned::Unsure
-        } else {
-            count(simd, F::PROBLEM, size, text, at)
-        };
+        // With two columns, a header can stand in for a missing row. And a large board of a stream is read in
+        // full when it comes in segments, so the same must be done when it comes whole.
+        let is_counted = size.cells() >= LEAST_COUNTED
+            && size.cols() != 2
+            && !(self.is_streamed && options.is_large(size));
+        let counted =
+            if is_counted { count(simd, F::PROBLEM, size, text, at) } else { Scanned::Unsure };
         self.was_scanned_in_full = matches!(counted, Scanned::Unsure);
         if self.was_scanned_in_full {
             self.full.scan(simd, size, text, at, options)
@@ -117,31 +123,20 @@ impl<F: Format> Incremental for Skim<F> {
     }
 }
 
-/// Finds the end of a large board by the rule that lets an illegal one pass, so that the same boards
-/// pass whether they come whole or in segments.
-#[cold]
-fn count_by_lines(problem: Problem, size: Size, text: &[u8], at: usize, kernel: Kernel) -> Scanned {
-    let mut cells = Cells::new(problem, size, at..at, Words::new(text, at, false));
-    match cells.check_lines(kernel) {
-        Ok(()) => Scanned::Legal(cells.words.at),
-        Err(Halt::Incomplete) => Scanned::RanOut,
-        Err(Halt::Fault(_)) => Scanned::Unsure,
-    }
-}
-
 /// Finds the end of the board whose header ends at `text[at]`.
 #[inline(always)]
 fn count<S: Simd>(simd: S, problem: Problem, size: Size, text: &[u8], mut at: usize) -> Scanned {
     // Gaps are not measured, but a board that ends before this offset has no room for one past the limit.
     let scan_end = at + problem.board_bytes(size) as usize + MAX_STRETCH - 2 * BLOCK;
     let mut left = size.cells() as u32;
-    let mut digits = 0;
+    let (mut digits, mut line_feeds) = (0, 0);
     // 1 if the block before ended with a digit.
     let mut carry = 0;
     let mut spare = [0; LOOKBACK + BLOCK];
     while at <= text.len() {
         simd.prefetch(text, at + PREFETCH);
-        let classes = simd.classify(block(window(text, at, &mut spare)));
+        let block = block(window(text, at, &mut spare));
+        let classes = simd.classify(block);
         let ends = (classes.digits << 1 | carry) & !classes.digits;
         let last = (ends.count_ones() >= left).then(|| simd.select(ends, left - 1));
         let inside = last.map_or(u64::MAX, bits_through);
@@ -149,9 +144,15 @@ fn count<S: Simd>(simd: S, problem: Problem, size: Size, text: &[u8], mut at: us
             return Scanned::Unsure;
         }
         digits += u64::from((classes.digits & inside).count_ones());
+        line_feeds += (simd.find(block, b'\n') & inside).count_ones();
         match last {
-            Some(last) if digits == problem.digits(size) => {
-                return Scanned::Legal(at + last as usize);
+            Some(last) if digits == problem.digits(size) && line_feeds == size.rows() => {
+                let end = at + last as usize;
+                return match text[end..] {
+                    [b'\n' | b'\r', ..] | [b' ', b'\n' | b'\r', ..] => Scanned::Legal(end),
+                    [] | [b' '] => Scanned::RanOut,
+                    _ => Scanned::Unsure,
+                };
             }
             Some(_) => return Scanned::Unsure,
             None => {

@@ -3,6 +3,7 @@
 use std::{fmt, ops::Range, sync::Arc};
 
 use super::{InputBytes, buffer::Buffer, release_pages};
+use crate::text::BOM;
 
 /// A shorter batch does not give its own pages back, because doing so interrupts every other thread.
 const LEAST_RELEASED: usize = 1 << 20;
@@ -13,6 +14,8 @@ pub struct Batch {
     store: Store,
     range: Range<usize>,
     last: bool,
+    /// Whether nothing but blanks stands before it on its first line.
+    starts_line: bool,
 }
 
 #[derive(Clone)]
@@ -22,12 +25,17 @@ enum Store {
 }
 
 impl Batch {
-    pub(super) fn mapped(input: Arc<InputBytes>, range: Range<usize>) -> Self {
-        Self { last: range.end == input.text().len(), store: Store::InMemory(input), range }
+    pub(super) fn mapped(input: Arc<InputBytes>, range: Range<usize>, starts_line: bool) -> Self {
+        Self {
+            last: range.end == input.text().len(),
+            store: Store::InMemory(input),
+            range,
+            starts_line,
+        }
     }
 
-    pub(super) fn streamed(buffer: Buffer, length: usize, last: bool) -> Self {
-        Self { range: 0..length, store: Store::Buffer(Arc::new(buffer)), last }
+    pub(super) fn streamed(buffer: Buffer, length: usize, last: bool, starts_line: bool) -> Self {
+        Self { range: 0..length, store: Store::Buffer(Arc::new(buffer)), last, starts_line }
     }
 
     /// The text.
@@ -65,7 +73,19 @@ impl Batch {
 
     /// What follows the first `length` bytes.
     pub(crate) fn after(&self, length: usize) -> Self {
-        Self { range: self.range.start + length..self.range.end, ..self.clone() }
+        let range = self.range.start + length..self.range.end;
+        Self { range, starts_line: self.starts_line_at(length), ..self.clone() }
+    }
+
+    /// Whether nothing but blanks stands before the offset `at` on its line, which may have begun in an
+    /// earlier batch.
+    pub(crate) fn starts_line_at(&self, at: usize) -> bool {
+        let before = &self.text()[..at];
+        let before = before.strip_prefix(BOM).unwrap_or(before);
+        match before.iter().rfind(|byte| !matches!(byte, b' ' | b'\t')) {
+            Some(byte) => matches!(byte, b'\n' | b'\r'),
+            None => self.starts_line,
+        }
     }
 
     pub(crate) fn is_streamed(&self) -> bool {

@@ -3,6 +3,9 @@
 //! A format is known by the first bytes and never by the file's name, since a pipe has none. Decompression
 //! comes first and the encoding second, so a gzipped UTF-16 file is read too. Archives and other
 //! compressions are recognised only to say what they are.
+//!
+//! To add a compression, name it in [`is_compressed`] and [`decompress`], and take it off the list of
+//! [`UnsupportedFormat`]. `casemill-judge` must know its extension too, in `find/naming.rs`, to find such tests.
 
 use std::{
     fs::File,
@@ -57,7 +60,7 @@ pub(super) fn is_plain(file: &File) -> io::Result<bool> {
     let mut bytes = [0; HEAD];
     let length = file.read_at(&mut bytes, 0)?;
     let head = &bytes[..length];
-    Ok(!is_gz(head) && !is_zstd(head) && !is_utf16(head) && UnsupportedFormat::of(head).is_none())
+    Ok(!is_compressed(head) && !is_utf16(head) && UnsupportedFormat::of(head).is_none())
 }
 
 /// The first bytes of `reader`, and a reader of all of it.
@@ -67,6 +70,10 @@ fn look_ahead<'r>(mut reader: impl Read + 'r) -> io::Result<(Vec<u8>, Reader<'r>
     // A terminal that has signalled its end would wait again if it were asked again.
     let rest = reader.take(if head.len() < HEAD { 0 } else { u64::MAX });
     Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
+}
+
+fn is_compressed(head: &[u8]) -> bool {
+    is_gz(head) || is_zstd(head)
 }
 
 /// Whether `reader` is compressed, and what it holds.

@@ -30,6 +30,8 @@ pub struct Input<'r> {
     name: Arc<str>,
     source: Source<'r>,
     taken: u64,
+    /// Whether the next batch starts a line.
+    is_at_line_start: bool,
 }
 
 /// What had to be undone to get at an input's text.
@@ -100,7 +102,7 @@ impl<'r> Input<'r> {
     }
 
     fn new(name: &str, source: Source<'r>) -> Self {
-        Self { name: name.into(), source, taken: 0 }
+        Self { name: name.into(), source, taken: 0, is_at_line_start: true }
     }
 
     /// What messages call it.
@@ -161,10 +163,14 @@ impl<'r> Input<'r> {
     pub(crate) fn take(&mut self, length: usize) -> Batch {
         let start = self.taken as usize;
         self.taken += length as u64;
-        match &mut self.source {
-            Source::InMemory(bytes) => Batch::mapped(Arc::clone(bytes), start..start + length),
-            Source::Stream(stream) => stream.take(length),
-        }
+        let batch = match &mut self.source {
+            Source::InMemory(bytes) => {
+                Batch::mapped(Arc::clone(bytes), start..start + length, self.is_at_line_start)
+            }
+            Source::Stream(stream) => stream.take(length, self.is_at_line_start),
+        };
+        self.is_at_line_start = batch.starts_line_at(length);
+        batch
     }
 
     /// Fails if a stream broke off or is no text, or if a mapped file has changed.

@@ -68,13 +68,13 @@ impl<'r> Stream<'r> {
         (&self.buffer.bytes[..self.filled], matches!(self.state, State::Ended))
     }
 
-    pub(super) fn take(&mut self, length: usize) -> Batch {
+    pub(super) fn take(&mut self, length: usize, starts_line: bool) -> Batch {
         let rest = &self.buffer.bytes[length..self.filled];
         let mut next = self.buffer.another();
         next.grown_to(rest.len())[..rest.len()].copy_from_slice(rest);
         self.filled = rest.len();
         let last = self.filled == 0 && matches!(self.state, State::Ended);
-        Batch::streamed(mem::replace(&mut self.buffer, next), length, last)
+        Batch::streamed(mem::replace(&mut self.buffer, next), length, last, starts_line)
     }
 
     pub(super) fn check(&mut self) -> io::Result<()> {

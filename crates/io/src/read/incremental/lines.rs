@@ -1,25 +1,67 @@
-//! How a board's cells lie on lines, and whether that shows where the board ends.
+//! How a case lies on lines, and whether that shows where it ends.
 //!
-//! Boards are read by counting numbers. In a legal board the count is surely right, but an illegal
-//! one may lack a number or have one too many, which shifts every later case. Reading goes on after
-//! an illegal board only if its lines confirm the count.
+//! Boards are read by counting numbers. In a legal board the count is surely right. An illegal one may lack a
+//! number or have one too many, and reading on would then give later cases the wrong numbers, or make up
+//! cases that are not there. So an illegal board is passed only on the evidence of its lines:
+//!
+//! - It is written in one of three regular [styles](Styles), and starts and ends with a line.
+//! - The next case starts in the same style, or the data ends.
+//!
+//! The second test is needed because a wrong count can end with a line by chance. Here the first board lacks a
+//! row, and the next header stands in for it. Only the "case" after it, whose rows are too short, shows that:
+//!
+//! ```text
+//! 2 2
+//! 2 0
+//! 3 2    the second case's header, taken for a row
+//! 2 3    its first row, taken for a header
+//! 5 1
+//! ```
+
+use std::ops::Range;
 
 use casemill_simd::Simd;
 
 use super::{Incremental, StretchCounts};
 use crate::{
-    Fault,
+    Batch, Fault, Size,
     read::{Cells, FAULT_MARGIN},
-    text::words::{Halt, Word, Words},
+    text::{
+        first_line_length,
+        words::{Halt, Word, Words},
+    },
 };
 
-/// The line of a board's last cell must end within this many bytes. A fixed length, and one within the
-/// margin of a segment, keeps the outcome from depending on where the text is cut.
-const LINE_END_REACH: usize = FAULT_MARGIN / 2;
+/// The bytes after an illegal board that are looked at. A fixed length, and one within the margin of a
+/// segment, keeps the outcome from depending on where the text is cut.
+const LOOK_AHEAD: usize = FAULT_MARGIN / 2;
 
-/// What the line breaks among a board's cells have been so far.
+/// The regular styles that a case fits. A board of one row fits the first two.
+#[derive(Clone, Copy)]
+struct Styles {
+    /// The header has a line, and so has each row.
+    line_per_row: bool,
+    /// The header has a line, and all cells share the next.
+    line_per_board: bool,
+    /// The header and all cells share a line.
+    line_per_case: bool,
+}
+
+impl Styles {
+    fn overlap(self, other: Self) -> bool {
+        self.line_per_row && other.line_per_row
+            || self.line_per_board && other.line_per_board
+            || self.line_per_case && other.line_per_case
+    }
+}
+
+/// What the line breaks in a case have been so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LinesSoFar {
+    /// Whether the header starts a line, and has both its numbers on that line.
+    is_header_whole: bool,
+    /// Whether a line ends after the header.
+    is_header_alone: bool,
     /// The first cell, from 0, that starts a line but no row, or a row but no line.
     out_of_step: Option<u64>,
     /// Whether a cell after the first starts a line.
@@ -27,7 +69,15 @@ pub(crate) struct LinesSoFar {
 }
 
 impl LinesSoFar {
+    /// The lines of a case of which only the `header` in `batch` has been read.
+    pub(crate) fn after(batch: &Batch, header: Range<usize>) -> Self {
+        let is_header_whole = batch.starts_line_at(header.start)
+            && first_line_length(&batch.text()[header.clone()]) == header.len();
+        Self { is_header_whole, ..Self::default() }
+    }
+
     pub(super) fn note_word(&mut self, cell: u64, cols: u32, starts_line: bool) {
+        self.is_header_alone |= starts_line && cell == 0;
         self.has_rows |= starts_line && cell > 0;
         if self.out_of_step.is_none() && starts_line != cell.is_multiple_of(cols.into()) {
             self.out_of_step = Some(cell);
@@ -43,9 +93,18 @@ impl LinesSoFar {
         self.has_rows |= counts.has_line_break;
     }
 
-    /// Whether each row has a line of its own, or else all cells share one.
+    fn styles(&self) -> Styles {
+        let is_header_whole = self.is_header_whole;
+        Styles {
+            line_per_row: is_header_whole && self.out_of_step.is_none(),
+            line_per_board: is_header_whole && self.is_header_alone && !self.has_rows,
+            line_per_case: is_header_whole && !self.is_header_alone && !self.has_rows,
+        }
+    }
+
+    /// Whether it still fits any style.
     fn is_regular(&self) -> bool {
-        self.out_of_step.is_none() || !self.has_rows
+        self.styles().overlap(self.styles())
     }
 
     /// Words that name the first row of the wrong length, if rows of the right length came before it.
@@ -58,8 +117,7 @@ impl LinesSoFar {
     }
 }
 
-/// A reader that takes any words as cells, and accepts a board whose lines confirm where it ends: they
-/// are regular, and the last cell ends a line.
+/// A reader that takes any words as cells, and accepts a board whose lines confirm where it ends.
 pub(crate) struct LineCheck;
 
 impl LineCheck {
@@ -85,13 +143,79 @@ impl Incremental for LineCheck {
     fn finish(&mut self, cells: &Cells) -> Result<(), Halt> {
         Self::require(cells.lines.is_regular(), cells)?;
         let Words { text, at, ends_input } = cells.words;
-        let is_cut_short = at + LINE_END_REACH > text.len();
-        let seen = &text[..text.len().min(at + LINE_END_REACH)];
-        let mut after = Words::new(seen, at, ends_input && is_cut_short);
-        let ends_line = after.skip_gap() || after.ends_input && after.at == seen.len();
-        if !ends_line && is_cut_short && !ends_input {
+        let sees_the_end = at + LOOK_AHEAD > text.len();
+        if sees_the_end && !ends_input {
             return Err(Halt::Incomplete);
         }
-        Ok(Self::require(ends_line, cells)?)
+        let after = Words::new(&text[..text.len().min(at + LOOK_AHEAD)], at, sees_the_end);
+        Ok(Self::require(is_followed_in_step(cells, after), cells)?)
+    }
+}
+
+/// What stands where a case should start.
+enum NextCase<'a> {
+    /// The data ends here.
+    End,
+    /// A case of this size, which is in step as far as it can be seen. The words are its cells.
+    InStep(Size, Words<'a>),
+    OutOfStep,
+    /// The text that is looked at ends before a whole header.
+    Unseen,
+}
+
+/// Whether `after`, the text after the board of `cells`, ends the data or starts a case in the same style.
+fn is_followed_in_step(cells: &Cells, mut after: Words) -> bool {
+    match next_case(cells, &mut after) {
+        NextCase::End => true,
+        NextCase::OutOfStep | NextCase::Unseen => false,
+        NextCase::InStep(..) if cells.size.cols() != 2 => true,
+        // Among boards of two columns every line looks like a header, so one case is too little evidence.
+        // Its numbers must look legal too, and all other cases in sight must be in step.
+        NextCase::InStep(size, next_cells) => {
+            cells.problem.could_follow(size, next_cells)
+                && loop {
+                    match next_case(cells, &mut after) {
+                        NextCase::InStep(..) => {}
+                        NextCase::OutOfStep => break false,
+                        NextCase::End | NextCase::Unseen => break true,
+                    }
+                }
+        }
+    }
+}
+
+/// Moves `words` past a case, and tells whether it is written in a style of the board of `cells`.
+fn next_case<'a>(cells: &Cells, words: &mut Words<'a>) -> NextCase<'a> {
+    let (rows, cols) = match (words.next(), words.next()) {
+        (Ok(None), _) => return NextCase::End,
+        (Ok(Some(rows)), Ok(Some(cols))) if rows.starts_line && !cols.starts_line => (rows, cols),
+        (Err(_), _) | (Ok(Some(Word { starts_line: true, .. })), Err(_)) => {
+            return NextCase::Unseen;
+        }
+        _ => return NextCase::OutOfStep,
+    };
+    let sides = rows.value.zip(cols.value);
+    if sides == Some((0, 0)) && !cells.problem.counts_cases() {
+        let ends_line = words.clone().iter().next().is_none_or(|word| word.starts_line);
+        return if ends_line { NextCase::End } else { NextCase::OutOfStep };
+    }
+    let Some(size) = sides.and_then(|(rows, cols)| Size::new(rows, cols)) else {
+        return NextCase::OutOfStep;
+    };
+    let next_cells = words.clone();
+    let mut lines = LinesSoFar { is_header_whole: true, ..LinesSoFar::default() };
+    for cell in 0..size.cells() {
+        match words.next() {
+            Ok(Some(word)) => lines.note_word(cell, size.cols(), word.starts_line),
+            Ok(None) => return NextCase::OutOfStep,
+            Err(_) if cell == 0 => return NextCase::Unseen,
+            Err(_) => break,
+        }
+    }
+    let ends_line = words.clone().iter().next().is_none_or(|word| word.starts_line);
+    if ends_line && cells.lines.styles().overlap(lines.styles()) {
+        NextCase::InStep(size, next_cells)
+    } else {
+        NextCase::OutOfStep
     }
 }

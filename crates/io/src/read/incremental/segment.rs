@@ -93,16 +93,8 @@ impl<F: Format> SegmentReader<F> {
         let warning = warning.map(|fault| start.text.locate(fault, Some(1)));
         let mut format = F::default();
         format.begin(&Cells::new(F::PROBLEM, size, start.header.clone(), words));
-        Some(Self {
-            format,
-            size,
-            start,
-            is_at_header: true,
-            read: 0,
-            lines: LinesSoFar::default(),
-            fault: None,
-            warning,
-        })
+        let lines = LinesSoFar::after(batch, start.header.clone());
+        Some(Self { format, size, start, is_at_header: true, read: 0, lines, fault: None, warning })
     }
 
     /// Reads the case's part of `batch`, and has `document` accept it. Until the case ends, what comes
