@@ -7,7 +7,15 @@ pub use crate::{
     BatchIssues as Proofs, BoardPart as Run, BoundsViolation as Breach,
     SpacingChecker as Proofreader, SpacingIssue as Blemish, SpacingReport as Form,
 };
-use crate::{Bounds, BoundsViolation, Size};
+use crate::{Bounds, BoundsViolation, Document, Error, Size};
+
+impl Document<'_> {
+    /// The former name of [`Document::check_unchanged`].
+    #[doc(hidden)]
+    pub fn confirm(&mut self) -> Result<(), Error> {
+        self.check_unchanged()
+    }
+}
 
 impl Bounds {
     /// The former name of [`Bounds::size_violation`].

@@ -25,7 +25,7 @@ fn error_after(change: fn(&File), read_again: fn(&Case<Summary>)) -> Option<Stri
         change(&file);
         read_again(&case);
     });
-    document.confirm().err().map(|error| error.to_string())
+    document.check_unchanged().err().map(|error| error.to_string())
 }
 
 const SECOND_READS: [fn(&Case<Summary>); 3] = [
@@ -53,5 +53,5 @@ fn a_skimmed_case_that_has_gone_is_not_proven() {
         file.set_len(0).unwrap();
         assert!(Skim::<Puzzle>::default().prove(&case, &options).is_err());
     });
-    assert!(document.confirm().is_err());
+    assert!(document.check_unchanged().is_err());
 }

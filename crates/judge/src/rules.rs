@@ -4,7 +4,7 @@ use casemill_io::{Bounds, Problem};
 
 use crate::problem;
 
-/// What a judge's data is held to. The default is exactly what the problems' statements allow.
+/// What a judge's data is held to. The default is each problem's own bounds, and LF as the line end.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Rules {

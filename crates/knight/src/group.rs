@@ -5,7 +5,7 @@
 
 use crate::{
     Board, Square, formula,
-    lanes::{LANES, LaneDistances, MAX_ENEMIES, SATURATED},
+    lanes::{LANES, LaneDistances, MAX_LANE_ENEMIES, SATURATED},
     strip,
 };
 
@@ -36,7 +36,7 @@ impl Pairs {
 #[derive(Debug, Default)]
 pub(crate) struct Group {
     sizes: Pairs,
-    pieces: [Pairs; MAX_ENEMIES + 1],
+    pieces: [Pairs; MAX_LANE_ENEMIES + 1],
     answer_indices: [usize; LANES],
     filled: usize,
 }

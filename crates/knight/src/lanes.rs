@@ -15,10 +15,11 @@ use std::sync::OnceLock;
 use casemill_simd::{Lanes, Simd};
 
 pub(crate) const LANES: usize = 32;
-pub(crate) const MAX_ENEMIES: usize = 12;
+/// The most enemies of a board that is solved in a lane. One with more is left to the search.
+pub(crate) const MAX_LANE_ENEMIES: usize = 12;
 /// A distance or a sum that reached this has saturated. A tour below it is exact.
 pub(crate) const SATURATED: u8 = u8::MAX;
-/// A power of two above `MAX_ENEMIES`, so that a mask stands in for a bounds check.
+/// A power of two above `MAX_LANE_ENEMIES`, so that a mask stands in for a bounds check.
 const TABLE_SIDE: usize = 16;
 
 /// One byte for each board.
@@ -41,7 +42,7 @@ struct Layer {
 
 /// The layers for so many enemies, by the size of their sets. They are worked out at first use.
 fn plan(enemies: usize) -> &'static [Layer] {
-    static PLANS: [OnceLock<Vec<Layer>>; MAX_ENEMIES + 1] = [const { OnceLock::new() }; _];
+    static PLANS: [OnceLock<Vec<Layer>>; MAX_LANE_ENEMIES + 1] = [const { OnceLock::new() }; _];
     PLANS[enemies].get_or_init(|| {
         let mut layers: Vec<Layer> = (0..=enemies).map(|_| Layer::default()).collect();
         let mut first_value = vec![0; 1 << enemies];
@@ -92,7 +93,7 @@ impl Tables {
                 ($($size:literal)*) => {
                     match size {
                         $($size => extend::<S, $size>(simd, steps, layer, enemies, values, next),)*
-                        _ => unreachable!("a set to extend is smaller than MAX_ENEMIES"),
+                        _ => unreachable!("a set to extend is smaller than MAX_LANE_ENEMIES"),
                     }
                 };
             }

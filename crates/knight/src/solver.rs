@@ -14,7 +14,7 @@ use crate::{
 
 impl Distances {
     /// The most enemies for which the subset DP is quicker than a [`Search`].
-    pub const CROSSOVER: usize = lanes::MAX_ENEMIES;
+    pub const CROSSOVER: usize = lanes::MAX_LANE_ENEMIES;
 
     /// A shortest tour, found on this thread by the quickest exact method.
     pub fn tour(self, arena: &Bump) -> Tour {
@@ -60,7 +60,7 @@ impl Board {
 #[derive(Debug, Default)]
 pub struct Solver {
     kernel: Kernel,
-    groups: [Option<Box<Group>>; lanes::MAX_ENEMIES + 1],
+    groups: [Option<Box<Group>>; lanes::MAX_LANE_ENEMIES + 1],
     tables: Tables,
     arena: Bump,
     answers: Vec<Option<u64>>,
@@ -109,6 +109,7 @@ impl Solver {
     /// cannot be reached.
     pub fn finish(&mut self) -> Vec<Option<u64>> {
         (0..self.groups.len()).for_each(|enemies| self.solve_group(enemies));
+        // The next use will have about as many boards, so its room is made at once, with some to spare.
         let room = Vec::with_capacity(self.answers.len() * 3 / 2);
         std::mem::replace(&mut self.answers, room)
     }

@@ -24,8 +24,8 @@
 //!
 //! # Where to read next
 //!
-//! `pipeline.rs` has [`Mill::read`], on which every command that reads cases is built: `solve.rs`, `pick.rs`
-//! and `extract.rs` are three such jobs. Beneath it, `job_window.rs` runs jobs and keeps their order, and
+//! `pipeline.rs` has [`Mill::read`] and its hidden form `read_in_segments`, on which every command that reads
+//! cases is built: `solve.rs`, `pick.rs` and `extract.rs` are three such jobs. Beneath them, `job_window.rs` runs jobs and keeps their order, and
 //! `batch_source.rs` chooses the size of batches. `puzzle.rs` and `knight/` have what is particular to a
 //! problem.
 #![forbid(unsafe_code)]
@@ -90,7 +90,8 @@ impl Error {
     }
 
     fn no_such_case(case: u64, document: &Document) -> Self {
-        Self::NoSuchCase { case, cases: document.accepted().1 }
+        let (_, cases) = document.accepted();
+        Self::NoSuchCase { case, cases }
     }
 }
 

@@ -103,7 +103,7 @@ impl Mill {
             Ok(())
         });
         // A file that changes under its map explains any fault, and spoils any result.
-        document.confirm().map_err(Error::Io)?;
+        document.check_unchanged().map_err(Error::Io)?;
         outcome
     }
 }
@@ -162,7 +162,8 @@ where
                 Next::Batch => return Ok(ControlFlow::Continue(())),
                 Next::Extend(rest) => rest,
                 Next::Fail(error) => return Err(Error::Io(error).into()),
-                _ => return Ok(ControlFlow::Break(())),
+                Next::End => return Ok(ControlFlow::Break(())),
+                _ => unreachable!("`casemill-io` has no other step"),
             };
 
             // Where a large case ends or begins, the text at hand is read before any more is added.

@@ -3,7 +3,7 @@
 //! A program under test may loop, sleep for ever, take all memory, flood its output or leave
 //! processes behind. A [`Runner`] starts it on an input file, stops it when it breaks a limit, kills
 //! whatever it started, and returns an [`Outcome`]: how it ended, its times, its peak memory and the
-//! end of its standard error. This contains mistakes, not hostile code: it is no sandbox.
+//! end of its standard error. It is no sandbox against hostile code.
 //!
 //! Each runner works through a *helper process*, which is a second copy of the current executable.
 //! So `main` must begin with [`serve_if_helper`]. One runner serves any number of runs of its program,

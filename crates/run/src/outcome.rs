@@ -1,4 +1,7 @@
 //! How a run ended, and what it used.
+//!
+//! A new measure is taken in `sys`, and comes here through the helper's `watch.rs`. For `casemill stress` to
+//! show it, that crate must carry it from its `tester.rs` to the `Finding`.
 
 use std::time::Duration;
 

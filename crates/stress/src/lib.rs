@@ -1,5 +1,5 @@
-//! Running another program on many cases under limits, and shrinking what it fails on. This contains
-//! mistakes, not hostile code: it is no sandbox.
+//! Running another program on many cases under limits, and shrinking what it fails on. A program that
+//! hangs or takes too much memory is stopped, but this is no sandbox against hostile code.
 //!
 //! A test has two steps. [`Stress::search`] gives the program ever larger cases, many to an input and
 //! on all cores, and compares its output with the right answers. The first input that it fails on is

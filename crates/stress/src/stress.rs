@@ -41,7 +41,7 @@ impl Stress {
     /// Twenty seconds inside the statement's bounds, with the usual number of enemies.
     pub fn new(problem: Problem, program: Program) -> Self {
         let mut recipe = Recipe::new(problem);
-        recipe.bounds.max_enemies = recipe.bounds.max_enemies.min(Bounds::USUAL_ENEMIES);
+        recipe.bounds = recipe.bounds.usual();
         Self {
             program,
             recipe,

@@ -19,7 +19,9 @@
 //! keep that program's runner in its [`Subject::Scratch`].
 //!
 //! To add a subject, implement this trait and pass it to `search::search` and `shrink::shrink`.
-//! `boards/mod.rs` has the implementation for the two built-in problems.
+//! `boards/mod.rs` has the implementation for the two built-in problems. The public types above those two
+//! functions, `Stress`, `Suspect`, `Finding` and `Coverage`, speak of boards. So a subject without boards
+//! gets an entry point and a finding of its own beside `stress.rs`, and is not added to `Problem`.
 
 use std::{fs::File, hash::Hash, io, time::Duration};
 

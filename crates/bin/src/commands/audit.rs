@@ -33,7 +33,7 @@ Exit status: 0 if the set is strong within the bounds, 1 if it is weak, 2 for an
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     #[command(flatten)]
-    page: FormatArgs,
+    format: FormatArgs,
 
     #[command(flatten)]
     search: SearchArgs,
@@ -44,7 +44,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let (mill, rules) = (self.search.mill()?, self.tests.rules(Bounds::usual)?);
+        let mill = self.search.mill()?;
+        let rules = self.tests.rules(Bounds::usual)?;
         let mut set = self.tests.find()?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
         skipped_files_note(&set.skipped).inspect(|files| messages::note(files));
@@ -59,7 +60,7 @@ impl Args {
                 "the audit includes {cases} outside the bounds; `validate` names them"
             ));
         }
-        match self.page.format {
+        match self.format.format {
             ReportFormat::Text => stdout::print(text(&audit, &set))?,
             ReportFormat::Json => stdout::print(format_args!("{:#}", json(&audit, &set)))?,
         }
@@ -170,7 +171,8 @@ fn text(audit: &Audit, set: &TestSet) -> String {
 }
 
 fn coverage(audit: &Audit) -> String {
-    let (coverage, total) = (&audit.coverage, audit.coverage.cases);
+    let coverage = &audit.coverage;
+    let total = coverage.cases;
     let Some((smallest, largest)) = coverage.smallest.zip(coverage.largest) else {
         return String::new();
     };

@@ -29,11 +29,11 @@ Examples:
 
 Exit status: 0 if all is valid, 1 if not, 2 if the job could not be done. A protocol has its own.";
 
-/// Check a judge's data to the byte: form, bounds, answers and pairing
+/// Check a judge's data to the byte: layout, bounds, answers and pairing
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Rewrite each input whose only faults are of form; no number or text is changed or dropped
+    /// Rewrite each input whose only faults are of layout; no number or text is changed or dropped
     #[arg(long)]
     fix: bool,
 

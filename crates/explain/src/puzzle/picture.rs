@@ -9,6 +9,13 @@ use crate::{
     counted,
 };
 
+/// The width of a border or a mark, as a share of a cell's side.
+const LINE_SHARE: f64 = 1.0 / 16.0;
+
+/// The most of a cell's width and height that its number takes.
+const LABEL_WIDTH_SHARE: f64 = 0.84;
+const LABEL_HEIGHT_SHARE: f64 = 0.4;
+
 const AMBER: &str = "#f7c873";
 
 /// Past this many rows or columns, tiles are shaded in blocks.
@@ -45,7 +52,7 @@ pub(super) fn draw(puzzle: &Puzzle, out: &mut Formatter, title: &str) -> fmt::Re
             canvas.pattern(
                 out,
                 1,
-                &format!(r#"{border} stroke-width="{}""#, rounded(width / 16.0)),
+                &format!(r#"{border} stroke-width="{}""#, rounded(width * LINE_SHARE)),
             )?;
         }
         for (&tile, place) in board.tiles().iter().zip(0..) {
@@ -61,7 +68,8 @@ pub(super) fn draw(puzzle: &Puzzle, out: &mut Formatter, title: &str) -> fmt::Re
             let labels_needed = if tile == place + 1 { board.tiles().len() } else { misplaced };
             if labels_needed <= MAX_LABELS && canvas.cell_side() >= MIN_DETAILED_CELL {
                 let number = tile.to_string();
-                let font = fitting_font(&number, 0.84 * width, 0.4 * height);
+                let font =
+                    fitting_font(&number, LABEL_WIDTH_SHARE * width, LABEL_HEIGHT_SHARE * height);
                 label(out, canvas.centre(row, col), font, number)?;
             }
         }
@@ -104,7 +112,7 @@ fn mark(
     out: &mut Formatter,
 ) -> fmt::Result {
     let centre = canvas.centre(row, col);
-    let line = (canvas.cell_side() / 16.0).max(1.0);
+    let line = (canvas.cell_side() * LINE_SHARE).max(1.0);
     let [width, height] = [canvas.cell.0, canvas.cell.1].map(|side| (side - 2.0 * line).max(2.0));
     let [x, y, width, height, line] =
         [centre.0 - width / 2.0, centre.1 - height / 2.0, width, height, line].map(rounded);

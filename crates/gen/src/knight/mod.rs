@@ -20,6 +20,9 @@ use self::placement::{Placement, anywhere};
 pub(crate) use self::shapes::SHAPES;
 use crate::{Error, Only, Recipe, Shape, random::Random, require, sizes::range_argument};
 
+/// The squares of a 3 × 3 board that a knight can move among: all but the centre.
+const RING_SQUARES: u32 = 8;
+
 /// The longest short side of a narrow board.
 const MAX_NARROW_SIDE: u32 = 4;
 
@@ -122,7 +125,7 @@ impl Sampler {
             // zigzags of two rows, or the ring of 3 × 3.
             (_, 1) => 1,
             (_, 2) => cells.div_ceil(4),
-            _ => 8,
+            _ => RING_SQUARES,
         };
         pieces - 1
     }

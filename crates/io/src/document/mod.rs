@@ -160,7 +160,7 @@ impl<'r> Document<'r> {
 
     /// Fails if the text that was read cannot be trusted, because a mapped file has changed since.
     #[doc(hidden)]
-    pub fn confirm(&mut self) -> Result<(), Error> {
+    pub fn check_unchanged(&mut self) -> Result<(), Error> {
         if self.input.length().is_some() { self.input.check() } else { Ok(()) }
     }
 
@@ -295,7 +295,9 @@ impl Document<'_> {
     pub(crate) fn fail(&mut self, case_start: u64, diagnostic: Diagnostic) -> Next {
         self.stopped_at = Some(case_start);
         // A truncated map reads as NULs. The fault that they cause is not the text's, so it gives way.
-        Next::Fail(self.confirm().err().unwrap_or_else(|| Error::Invalid(diagnostic.into())))
+        Next::Fail(
+            self.check_unchanged().err().unwrap_or_else(|| Error::Invalid(diagnostic.into())),
+        )
     }
 
     /// Moves the end of the accepted text past `accepted`. A worker may have counted its `extent`.

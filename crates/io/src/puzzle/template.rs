@@ -87,7 +87,8 @@ impl Template {
         most: u64,
         visit: &mut impl FnMut(Case<Summary>),
     ) -> u64 {
-        let (pattern, picks) = (simd.load_halves(&self.pattern), simd.load_halves(&self.picks));
+        let pattern = simd.load_halves(&self.pattern);
+        let picks = simd.load_halves(&self.picks);
         let mut count = 0;
         let mut at = *next;
         while count < most

@@ -1,7 +1,8 @@
 //! The rules of spacing, and finding the places that break them a word at a time.
 //!
-//! To add a rule, give it a variant and a message here, and note it in [`SpacedText::check_gap`]. The
-//! vector code needs no change as long as a tidy case keeps the rule.
+//! To add a rule that every tidy case keeps, give it a variant and a message here, note it in
+//! [`SpacedText::check_gap`], and list it in `docs/validate.md`. A tidy case never gets here, so a rule that
+//! one could break, such as a longest line, is a bound and belongs in `problem/bounds.rs`.
 
 use std::ops::Range;
 
@@ -59,7 +60,23 @@ impl SpacingRule {
     /// Whether writing the same numbers again, tidily, is sure to give what the writer meant. It is not if
     /// the rows disagree with the header, since the header may be the part that is wrong.
     pub(super) fn is_harmless(self) -> bool {
-        !matches!(self, Self::ShortRow | Self::LongRow)
+        match self {
+            Self::ShortRow | Self::LongRow => false,
+            Self::Bom
+            | Self::Crlf
+            | Self::LoneReturn
+            | Self::Tab
+            | Self::Separator
+            | Self::StrayCharacter
+            | Self::LeadingSpace
+            | Self::DoubleSpace
+            | Self::TrailingSpace
+            | Self::BlankLine
+            | Self::LeadingZero
+            | Self::MissingBreak
+            | Self::ExtraBreak
+            | Self::NoFinalNewline => true,
+        }
     }
 }
 

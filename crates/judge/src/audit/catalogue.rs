@@ -157,7 +157,8 @@ pub(super) struct Check<F: Audited> {
     pub(super) about: &'static str,
     pub(super) criterion: Criterion<F>,
     /// The parts of the generated suite that are tried as its remedy. If none of them satisfies it
-    /// either, it is not held against the test set.
+    /// either, it is not held against the test set. Their names are in each problem's `suite.rs` in
+    /// `casemill-gen`.
     pub(super) parts: &'static [&'static str],
 }
 

@@ -10,7 +10,12 @@ impl CheckSet {
     pub(super) const EMPTY: Self = Self(0);
 
     pub(super) fn all<F: Audited>() -> Self {
-        const { assert!(F::MISTAKES.len() + F::KINDS.len() <= u64::BITS as usize) };
+        const {
+            assert!(
+                F::MISTAKES.len() + F::KINDS.len() <= u64::BITS as usize,
+                "a set holds at most 64 checks"
+            )
+        };
         Self(u64::MAX >> (u64::BITS as usize - F::checks().count()))
     }
 

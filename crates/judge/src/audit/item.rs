@@ -56,6 +56,6 @@ pub struct Item {
     pub about: &'static str,
     /// Whether it is a wrong program, a slow one or a kind of case.
     pub kind: ItemKind,
-    /// How the set does on it.
+    /// How the set does on it. The field has this name because a release has had it.
     pub standing: ItemStatus,
 }

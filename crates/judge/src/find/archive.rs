@@ -1,7 +1,7 @@
 //! Reading the files of a zip as streams, without unpacking anything to disk.
 //!
 //! A zip may come from anyone, so its number of entries and its unpacked size are limited. The sizes
-//! are those that its directory declares, and a file that turns out too_long is an error.
+//! are those that its directory declares, and a file that turns out longer is an error.
 
 use std::{
     collections::HashMap,

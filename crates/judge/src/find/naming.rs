@@ -53,6 +53,8 @@ pub(super) struct ParsedName {
     pub(super) pairing_key: String,
 }
 
+/// The words that tell a role wherever they stand: as an extension, in a stem, or as a folder's name. A word
+/// that should count as an extension only gets a step of its own in `parse_file_name`, as `.a` has.
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 const ANSWER_WORDS: [&str; 7] =
     ["ans", "answer", "answers", "expected", "out", "output", "outputs"];

@@ -231,7 +231,8 @@ fn too_many_cases(max_cases: u64) -> String {
     format!("a file may have at most {max_cases} case{plural} (--max-cases)")
 }
 
-/// What the generous reader only warns of.
+/// What the generous reader only warns of. Its messages say what it did about the text, which is to skip it,
+/// so a finding has words of its own that say what is wrong.
 fn tolerated(document: &mut Document) -> impl Iterator<Item = Finding> {
     let problem = document.problem();
     document.take_warnings().into_iter().filter_map(move |mut warning| {

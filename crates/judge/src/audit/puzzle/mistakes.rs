@@ -1,4 +1,6 @@
-//! The mistakes that people make with the puzzle. To add one, add an entry.
+//! The mistakes that people make with the puzzle.
+//!
+//! To add one, add an entry here, and a program that makes it in `crates/bin/tests/cli/contestants`.
 
 use casemill_io::{Answer::Solvable, Puzzle};
 
