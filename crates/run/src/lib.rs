@@ -6,8 +6,8 @@
 //! end of its standard error. It is no sandbox against hostile code.
 //!
 //! Each runner works through a *helper process*, which is a second copy of the current executable.
-//! So `main` must begin with [`serve_if_helper`]. One runner serves any number of runs of its program,
-//! one at a time; use several runners to run it in parallel.
+//! So `main` must begin with [`serve_if_helper`]. One runner serves any number of runs, one at a time;
+//! use several runners to run programs in parallel.
 //!
 //! ```standalone_crate
 //! use std::{fs, time::Duration};
@@ -16,10 +16,11 @@
 //!
 //! serve_if_helper();
 //! let program = Program::new("sort", ["-n"]);
-//! let mut runner = Runner::new(&program)?;
-//! fs::write(runner.input_path(), "10\n9\n")?;
+//! let mut runner = Runner::new()?;
+//! let input = runner.input_path();
+//! fs::write(&input, "10\n9\n")?;
 //!
-//! let outcome = runner.run(Limits::of(&program))?;
+//! let outcome = runner.run(&program, &input, Limits::of(&program))?;
 //! assert_eq!(outcome.ending, Ending::Exited(0));
 //! assert!(outcome.processor_time < Duration::from_secs(5));
 //! assert_eq!(fs::read_to_string(runner.output_path())?, "9\n10\n");

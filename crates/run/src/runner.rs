@@ -1,38 +1,35 @@
 //! The caller's handles: one to run a program, and one to cancel runs from another thread.
 
 use std::{
-    ffi::OsString,
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Mutex, Weak},
 };
 
 use crate::{
     Error, Limits, Outcome, Program,
-    helper::{Folder, Greeting, Helper, Reply, lock},
+    helper::{Folder, Greeting, Helper, Reply, Request, lock},
     sys::Channel,
 };
 
-/// Runs one program, any number of times. It owns a helper process and a temporary folder, and both
-/// are gone once it is dropped.
+/// Runs programs, one at a time. It owns a helper process and a temporary folder, and both are gone
+/// once it is dropped.
 #[derive(Debug)]
 pub struct Runner {
-    program_name: OsString,
     helper: Helper,
     folder: Folder,
 }
 
 impl Runner {
-    /// Starts a helper process for `program`. The program itself is not started yet.
-    pub fn new(program: &Program) -> Result<Self, Error> {
+    /// Starts a helper process.
+    pub fn new() -> Result<Self, Error> {
         let helper = Helper::start()?;
-        let greeting: Greeting = helper.ask(program)?;
+        let greeting: Greeting = helper.receive()?;
         let folder = Folder::new(greeting.map_err(io::Error::other)?);
-        Ok(Self { program_name: program.words().swap_remove(0), helper, folder })
+        Ok(Self { helper, folder })
     }
 
-    /// The file that the program gets as its input. Write it before the first run; it is kept from
-    /// one run to the next.
+    /// A place for an input that is no file yet. It is kept from one run to the next.
     pub fn input_path(&self) -> PathBuf {
         self.folder.input()
     }
@@ -42,12 +39,30 @@ impl Runner {
         self.folder.output()
     }
 
-    /// Runs the program once, and returns when all its processes are gone.
-    pub fn run(&mut self, limits: Limits) -> Result<Outcome, Error> {
-        match self.helper.ask(&limits)? {
+    /// The folder in which the last program ran, as it left it, if it had
+    /// [one of its own](Program::has_own_folder).
+    pub fn working_folder(&self) -> PathBuf {
+        self.folder.working_folder()
+    }
+
+    /// An empty folder for the caller's own files. It is removed with the runner, even if the caller
+    /// is killed.
+    pub fn scratch_folder(&self) -> PathBuf {
+        self.folder.scratch()
+    }
+
+    /// Runs `program` on the file `input`, and returns when all its processes are gone.
+    pub fn run(
+        &mut self,
+        program: &Program,
+        input: &Path,
+        limits: Limits,
+    ) -> Result<Outcome, Error> {
+        self.helper.send(&Request { program: program.clone(), input: input.into(), limits })?;
+        match self.helper.receive()? {
             Reply::Ran(outcome) => Ok(outcome),
             Reply::NotStarted(reason) => {
-                Err(Error::Start { name: self.program_name.display().to_string(), reason })
+                Err(Error::Start { name: program.words()[0].display().to_string(), reason })
             }
             Reply::HelperFailed(reason) => Err(io::Error::other(reason).into()),
         }

@@ -37,10 +37,12 @@ fn run_tests() {
         a_missing_program_is_an_error,
         work_is_processor_time_and_sleep_is_idle_time,
         a_program_that_works_or_sleeps_too_long_is_stopped,
+        overtime_tells_how_far_a_program_is_past_its_limit,
         peak_memory_is_measured_and_limited,
         output_is_limited_to_the_byte,
         only_the_end_of_standard_error_is_kept,
         named_files_are_in_a_fresh_folder,
+        a_program_cannot_change_the_input_through_its_named_file,
         a_cancelled_runner_stops_at_once,
         the_folder_goes_with_the_runner,
     ];
@@ -71,14 +73,19 @@ fn shell(line: &str) -> Program {
     Program::new("sh", ["-c".into(), line.into(), env::current_exe().unwrap().into_os_string()])
 }
 
-fn runner_with_input(program: &Program, input: &str) -> Runner {
-    let runner = Runner::new(program).unwrap();
+fn runner_with_input(input: &str) -> Runner {
+    let runner = Runner::new().unwrap();
     fs::write(runner.input_path(), input).unwrap();
     runner
 }
 
+/// Runs `program` on the runner's own input.
+fn run_with(runner: &mut Runner, program: &Program) -> Result<Outcome, Error> {
+    runner.run(program, &runner.input_path(), Limits::of(program))
+}
+
 fn run(program: &Program) -> Outcome {
-    runner_with_input(program, "").run(Limits::of(program)).unwrap()
+    run_with(&mut runner_with_input(""), program).unwrap()
 }
 
 fn run_for(milliseconds: u64, line: &str) -> Outcome {
@@ -102,7 +109,7 @@ fn statuses_and_signals_are_reported() {
 
 fn a_missing_program_is_an_error() {
     let program = Program::new("./missing", ["argument"]);
-    let error = runner_with_input(&program, "").run(Limits::of(&program)).unwrap_err();
+    let error = run_with(&mut runner_with_input(""), &program).unwrap_err();
     assert!(error.to_string().starts_with("cannot start ./missing: No such file"), "{error}");
 }
 
@@ -131,10 +138,10 @@ fn a_program_that_works_or_sleeps_too_long_is_stopped() {
 fn peak_memory_is_measured_and_limited() {
     // Each run of one runner is measured afresh.
     let program = shell(r#"read megabytes; exec "$0" --hold $megabytes 0"#);
-    let mut runner = Runner::new(&program).unwrap();
+    let mut runner = Runner::new().unwrap();
     for megabytes in [80, 20] {
         fs::write(runner.input_path(), format!("{megabytes}\n")).unwrap();
-        let outcome = runner.run(Limits::of(&program)).unwrap();
+        let outcome = run_with(&mut runner, &program).unwrap();
         assert_eq!(outcome.ending, Ending::Exited(0));
         assert!((megabytes..megabytes + 20).contains(&(outcome.peak_memory / MB)), "{outcome:?}");
     }
@@ -159,7 +166,8 @@ fn output_is_limited_to_the_byte() {
         let program = shell(line);
         let mut limits = Limits::of(&program);
         limits.output_bytes = output_bytes;
-        runner_with_input(&program, "12345").run(limits).unwrap().ending
+        let mut runner = runner_with_input("12345");
+        runner.run(&program, &runner.input_path(), limits).unwrap().ending
     };
     assert_eq!(ending("cat", 5), Ending::Exited(0));
     assert_eq!(ending("cat", 4), Ending::OutputLimit);
@@ -177,17 +185,17 @@ fn named_files_are_in_a_fresh_folder() {
     let mut program = shell("cat IN >> OUT; echo chatter");
     program.input_file = Some("IN".into());
     program.output_file = Some("OUT".into());
-    let mut runner = runner_with_input(&program, "text");
+    let mut runner = runner_with_input("text");
     for _ in 0..2 {
-        assert_eq!(runner.run(Limits::of(&program)).unwrap().stderr, b"chatter\n");
+        assert_eq!(run_with(&mut runner, &program).unwrap().stderr, b"chatter\n");
         assert_eq!(fs::read(runner.output_path()).unwrap(), b"text");
     }
 }
 
 fn a_process_that_leaves_the_group_is_killed() {
     let program = Program::new("bash", ["-c", "set -m; sleep 1000 & echo $!"]);
-    let mut runner = runner_with_input(&program, "");
-    assert_eq!(runner.run(Limits::of(&program)).unwrap().ending, Ending::Exited(0));
+    let mut runner = runner_with_input("");
+    assert_eq!(run_with(&mut runner, &program).unwrap().ending, Ending::Exited(0));
     let pid: u32 = fs::read_to_string(runner.output_path()).unwrap().trim().parse().unwrap();
     let probe = format!("kill -0 {pid}");
     let is_alive = Command::new("sh").args(["-c", &probe]).stderr(Stdio::null()).status().unwrap();
@@ -197,12 +205,12 @@ fn a_process_that_leaves_the_group_is_killed() {
 fn a_cancelled_runner_stops_at_once() {
     let program = shell("echo started; sleep 1000");
     let cancellation = Cancellation::default();
-    let mut runner = runner_with_input(&program, "");
+    let mut runner = runner_with_input("");
     cancellation.register(&runner);
     let output = runner.output_path();
     let started = Instant::now();
     thread::scope(|scope| {
-        let run = scope.spawn(|| runner.run(Limits::of(&program)));
+        let run = scope.spawn(|| run_with(&mut runner, &program));
         while !run.is_finished() && fs::read(&output).unwrap_or_default().is_empty() {
             thread::sleep(Duration::from_millis(5));
         }
@@ -212,14 +220,36 @@ fn a_cancelled_runner_stops_at_once() {
     });
     assert!(started.elapsed() < program.time_limit);
 
-    let mut late = runner_with_input(&program, "");
+    let mut late = runner_with_input("");
     cancellation.register(&late);
-    assert!(matches!(late.run(Limits::of(&program)), Err(Error::Helper(_))));
+    assert!(matches!(run_with(&mut late, &program), Err(Error::Helper(_))));
 }
 
 fn the_folder_goes_with_the_runner() {
-    let runner = runner_with_input(&shell("true"), "");
+    let runner = runner_with_input("");
     let folder = runner.input_path().parent().unwrap().to_owned();
     drop(runner);
     assert!(!folder.exists());
+}
+
+fn overtime_tells_how_far_a_program_is_past_its_limit() {
+    let program = shell("while :; do :; done");
+    let mut limits = Limits::of(&program);
+    limits.time = Duration::from_millis(50);
+    limits.overtime = Duration::from_millis(250);
+    let mut runner = runner_with_input("");
+    let outcome = runner.run(&program, &runner.input_path(), limits).unwrap();
+    assert_eq!(outcome.ending, Ending::TimeLimit);
+    assert!(outcome.processor_time >= limits.time + limits.overtime);
+}
+
+fn a_program_cannot_change_the_input_through_its_named_file() {
+    let mut runner = Runner::new().unwrap();
+    let input = runner.scratch_folder().join("1.in");
+    fs::write(&input, "text").unwrap();
+    let mut program = shell("cat task.in; echo other > task.in");
+    program.input_file = Some("task.in".into());
+    runner.run(&program, &input, Limits::of(&program)).unwrap();
+    assert_eq!(fs::read(runner.output_path()).unwrap(), b"text");
+    assert_eq!(fs::read(input).unwrap(), b"text");
 }

@@ -49,17 +49,16 @@ mod stage;
 mod stress;
 mod subject;
 mod tester;
-mod verdict;
 
 use std::io;
 
+pub use casemill_grade::Verdict;
 pub use casemill_run::{Program, abandon_all, serve_if_helper};
 
 pub use self::{
     coverage::Coverage,
     finding::Finding,
     stress::{Stress, Suspect},
-    verdict::Verdict,
 };
 
 /// Why a program could not be tested.

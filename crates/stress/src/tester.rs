@@ -52,7 +52,7 @@ pub(crate) struct Tester<'a, S: Subject + ?Sized> {
 
 impl<'a, S: Subject + ?Sized> Tester<'a, S> {
     pub(crate) fn new(subject: &'a S, program: &'a Program) -> Result<Self, Error> {
-        let runner = Runner::new(program).map_err(Error::from_run)?;
+        let runner = Runner::new().map_err(Error::from_run)?;
         Ok(Self { subject, program, runner, text: Vec::new(), answers: Vec::new() })
     }
 
@@ -133,7 +133,8 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         let mut limits = Limits::of(self.program);
         limits.time = time_limit;
         limits.output_bytes = OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * self.answers.len() as u64;
-        let outcome = self.runner.run(limits).map_err(Error::from_run)?;
+        let input = self.runner.input_path();
+        let outcome = self.runner.run(self.program, &input, limits).map_err(Error::from_run)?;
 
         let mut verdict = Verdict::of_ending(outcome.ending);
         let mut mismatch = None;

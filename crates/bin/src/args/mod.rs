@@ -9,6 +9,7 @@ mod generation;
 mod input_output;
 mod mill;
 mod parsers;
+mod program;
 mod test_set;
 
 pub(crate) use self::{
@@ -17,6 +18,7 @@ pub(crate) use self::{
     generation::{SeriesArgs, SizeArgs},
     input_output::{InputArgs, OutputArgs, ProblemArgs},
     mill::{SearchArgs, SolverArgs, ThreadArgs},
-    parsers::{one_of, parse_bytes, parse_range, problem_parser},
+    parsers::{one_of, parse_bytes, parse_range, parse_time, problem_parser},
+    program::ProgramArgs,
     test_set::{TestSetArgs, skipped_files_note},
 };

@@ -1,6 +1,6 @@
 //! Parsers for the values of flags.
 
-use std::{num::ParseIntError, ops::RangeInclusive, str::FromStr};
+use std::{num::ParseIntError, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use anyhow::{Result, anyhow, ensure};
 use casemill_io::Problem;
@@ -38,4 +38,10 @@ where
 
 pub(crate) fn parse_bytes(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::parse_size(text)
+}
+
+pub(crate) fn parse_time(text: &str) -> Result<Duration> {
+    let time = humantime::parse_duration(text)?;
+    ensure!(!time.is_zero(), "that is no time at all");
+    Ok(time)
 }

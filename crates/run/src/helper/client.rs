@@ -6,9 +6,9 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
 };
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 
-use super::protocol::{HELPER_ARGUMENT, receive, send};
+use super::protocol::{HELPER_ARGUMENT, Request, receive, send};
 use crate::sys::Channel;
 
 /// The channels to all helpers of this process, for [`abandon_all`].
@@ -54,9 +54,12 @@ impl Helper {
         Ok(Self { process, channel })
     }
 
-    /// Sends `request`, and waits for the answer.
-    pub(crate) fn ask<T: DeserializeOwned>(&self, request: &impl Serialize) -> io::Result<T> {
-        send(&self.channel, request)?;
+    pub(crate) fn send(&self, request: &Request) -> io::Result<()> {
+        send(&self.channel, request)
+    }
+
+    /// Waits for the helper's next message.
+    pub(crate) fn receive<T: DeserializeOwned>(&self) -> io::Result<T> {
         receive(&self.channel)
     }
 

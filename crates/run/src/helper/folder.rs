@@ -3,9 +3,11 @@
 use std::{
     fs::{self, File},
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Command,
 };
+
+use tempfile::TempDir;
 
 use crate::Program;
 
@@ -18,7 +20,19 @@ impl Folder {
         Self(path.into())
     }
 
-    /// The input, which the caller writes.
+    /// Makes a new folder, which is removed when the result is dropped.
+    pub(super) fn create() -> io::Result<TempDir> {
+        let temporary = tempfile::Builder::new().prefix("casemill-").tempdir()?;
+        fs::create_dir(Self::new(temporary.path()).scratch())?;
+        Ok(temporary)
+    }
+
+    /// A folder that only the caller uses.
+    pub(crate) fn scratch(&self) -> PathBuf {
+        self.0.join("scratch")
+    }
+
+    /// An input that the caller may write.
     pub(crate) fn input(&self) -> PathBuf {
         self.0.join("input")
     }
@@ -35,10 +49,10 @@ impl Folder {
 
     /// The command for one run of `program`. If it opens files by name, this also makes it a fresh
     /// working folder, so that no run sees what the one before it wrote.
-    pub(super) fn prepare_command(&self, program: &Program) -> io::Result<Command> {
+    pub(super) fn prepare_command(&self, program: &Program, input: &Path) -> io::Result<Command> {
         let words = program.words();
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).stdin(File::open(self.input())?);
+        command.args(&words[1..]).stdin(File::open(input)?);
         if program.has_own_folder() {
             let working_folder = self.working_folder();
             if working_folder.exists() {
@@ -46,14 +60,20 @@ impl Folder {
             }
             fs::create_dir(&working_folder)?;
             if let Some(name) = &program.input_file {
-                fs::hard_link(self.input(), working_folder.join(name))?;
+                let named_input = working_folder.join(name);
+                // A link is free, but through it the program could change a file of the user's.
+                if input == self.input() {
+                    fs::hard_link(input, named_input)?;
+                } else {
+                    fs::copy(input, named_input)?;
+                }
             }
             command.current_dir(&working_folder).env("PWD", &working_folder);
         }
         Ok(command)
     }
 
-    fn working_folder(&self) -> PathBuf {
+    pub(crate) fn working_folder(&self) -> PathBuf {
         self.0.join("work")
     }
 }

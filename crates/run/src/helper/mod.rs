@@ -1,4 +1,4 @@
-//! The helper process, which starts and watches the program for one [`Runner`](crate::Runner).
+//! The helper process, which starts and watches programs for one [`Runner`](crate::Runner).
 //!
 //! The caller does not start the program itself, for three reasons:
 //!
@@ -11,14 +11,14 @@
 //!
 //! ```text
 //! caller (client.rs)              helper (server.rs)
-//!   Program              ───▶     makes a temporary folder
+//!   starts the helper    ───▶     makes a temporary folder
 //!                        ◀───     Greeting: the folder's path
-//!   Limits               ───▶     runs the program once (watch.rs)    ┐ any number
+//!   Request              ───▶     runs its program once (watch.rs)    ┐ any number
 //!                        ◀───     Reply: the outcome                  ┘ of times
 //!   closes the channel   ───▶     kills the program, removes the folder, exits
 //! ```
 //!
-//! Input and output do not cross the channel: they are files in that folder (`folder.rs`).
+//! Input and output do not cross the channel: they are files (`folder.rs`).
 
 mod capture;
 mod client;
@@ -31,5 +31,5 @@ pub use self::{client::abandon_all, server::serve_if_helper};
 pub(crate) use self::{
     client::{Helper, lock},
     folder::Folder,
-    protocol::{Greeting, Reply},
+    protocol::{Greeting, Reply, Request},
 };

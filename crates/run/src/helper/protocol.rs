@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Outcome, sys::Channel};
+use crate::{Limits, Outcome, Program, sys::Channel};
 
 /// The one argument that makes this executable a helper.
 pub(super) const HELPER_ARGUMENT: &str = "--casemill-run-helper";
@@ -15,7 +15,16 @@ pub(super) const HELPER_ARGUMENT: &str = "--casemill-run-helper";
 /// A helper's first message: the path of its folder, or why it could not make one.
 pub(crate) type Greeting = Result<OsString, String>;
 
-/// A helper's answer to a request for one run.
+/// A request for one run.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Request {
+    pub(crate) program: Program,
+    /// The path of the input. As a `PathBuf` it could not be sent unless it were UTF-8.
+    pub(crate) input: OsString,
+    pub(crate) limits: Limits,
+}
+
+/// A helper's answer to a [`Request`].
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Reply {
     Ran(Outcome),

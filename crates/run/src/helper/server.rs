@@ -7,10 +7,7 @@ use super::{
     protocol::{Greeting, HELPER_ARGUMENT, Reply, receive, send},
     watch::run_once,
 };
-use crate::{
-    Program,
-    sys::{Channel, Supervisor},
-};
+use crate::sys::{Channel, Supervisor};
 
 /// Call this first in `main`. Programs are started through a copy of the running executable. In such
 /// a copy this function does that work and never returns; anywhere else it does nothing.
@@ -25,10 +22,9 @@ pub fn serve_if_helper() {
 
 fn serve() -> io::Result<()> {
     let channel = Channel::to_parent()?;
-    let program: Program = receive(&channel)?;
-    let mut supervisor = Supervisor::new(&channel, program.memory_limit)?;
+    let mut supervisor = Supervisor::new(&channel)?;
 
-    let temporary = tempfile::Builder::new().prefix("casemill-").tempdir();
+    let temporary = Folder::create();
     let greeting: Greeting = match &temporary {
         Ok(folder) => Ok(folder.path().into()),
         Err(error) => Err(error.kind().to_string()),
@@ -40,8 +36,7 @@ fn serve() -> io::Result<()> {
 
     loop {
         supervisor.wait_for_message()?;
-        let limits = receive(&channel)?;
-        let reply = run_once(&mut supervisor, &program, &folder, limits)
+        let reply = run_once(&mut supervisor, &receive(&channel)?, &folder)
             .unwrap_or_else(|error| Reply::HelperFailed(error.to_string()));
         send(&channel, &reply)?;
     }

@@ -15,9 +15,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{capture::Capture, folder::Folder, protocol::Reply};
+use super::{
+    capture::Capture,
+    folder::Folder,
+    protocol::{Reply, Request},
+};
 use crate::{
-    Ending, Limits, Outcome, Program,
+    Ending, Limits, Outcome,
     sys::{Supervisor, Usage},
 };
 
@@ -31,14 +35,14 @@ const MAX_IDLE_PER_SAMPLE: Duration = SAMPLE_INTERVAL.saturating_mul(2);
 /// A program may be idle for this many times its time limit.
 const IDLE_ALLOWANCE: f64 = 1.5;
 
-/// Runs `program` on the input in `folder`, and leaves its output there.
+/// Runs the program of `request`, and leaves its output in `folder`.
 pub(super) fn run_once(
     supervisor: &mut Supervisor,
-    program: &Program,
+    request: &Request,
     folder: &Folder,
-    limits: Limits,
 ) -> io::Result<Reply> {
-    let command = folder.prepare_command(program)?;
+    let &Request { ref program, ref input, limits } = request;
+    let command = folder.prepare_command(program, input.as_ref())?;
     let mut watch = Watch {
         limits,
         memory_limit: program.memory_limit,
@@ -48,7 +52,7 @@ pub(super) fn run_once(
     };
 
     let started = Instant::now();
-    if let Err(error) = supervisor.spawn(command) {
+    if let Err(error) = supervisor.spawn(command, program.memory_limit) {
         return Ok(Reply::NotStarted(error.to_string()));
     }
     let ending = watch.wait_for_ending(supervisor);
@@ -59,7 +63,7 @@ pub(super) fn run_once(
     watch.capture.finish(supervisor, limits.output_bytes)?;
 
     if matches!(ending, Ending::Exited(_) | Ending::Signal(_)) {
-        ending = watch.broken_limit(total).unwrap_or(ending);
+        ending = watch.broken_limit(total, limits.time).unwrap_or(ending);
     }
     Ok(Reply::Ran(Outcome {
         ending,
@@ -103,7 +107,8 @@ impl Watch {
             }
             last_sample = Instant::now();
             self.sampled_peak_memory = self.sampled_peak_memory.max(sample.usage.memory);
-            if let Some(ending) = self.broken_limit(sample.usage) {
+            let time_with_overtime = self.limits.time.saturating_add(self.limits.overtime);
+            if let Some(ending) = self.broken_limit(sample.usage, time_with_overtime) {
                 return Ok(ending);
             }
             if self.idle_time.div_f64(IDLE_ALLOWANCE) > self.limits.time {
@@ -113,12 +118,12 @@ impl Watch {
     }
 
     /// The limit that is broken by `usage` or by the output so far.
-    fn broken_limit(&self, usage: Usage) -> Option<Ending> {
+    fn broken_limit(&self, usage: Usage, time_limit: Duration) -> Option<Ending> {
         if usage.memory > self.memory_limit {
             Some(Ending::MemoryLimit)
         } else if self.capture.output_bytes() > self.limits.output_bytes {
             Some(Ending::OutputLimit)
-        } else if usage.processor_time > self.limits.time {
+        } else if usage.processor_time > time_limit {
             Some(Ending::TimeLimit)
         } else {
             None

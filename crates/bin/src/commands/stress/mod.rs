@@ -4,22 +4,21 @@ mod summary;
 
 use std::{
     ffi::OsString,
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use casemill_io::Problem;
 use casemill_stress::{Program, Stress};
-use clap::builder::{OsStringValueParser, TypedValueParser};
 use indicatif::{DecimalBytes, HumanCount};
 
 use self::summary::Summary;
 use crate::{
     Outcome,
     args::{
-        BoundsArgs, FormatArgs, ReportFormat, SearchArgs, SeriesArgs, SizeArgs, parse_bytes,
-        problem_parser,
+        BoundsArgs, FormatArgs, ProgramArgs, ReportFormat, SearchArgs, SeriesArgs, SizeArgs,
+        parse_time, problem_parser,
     },
     interrupt, messages,
     progress::Bar,
@@ -35,9 +34,6 @@ Examples:
 This is no sandbox: the program can do all that you can.
 
 Exit status: 0 if the program never failed, 1 if it did, 2 if it could not be tested.";
-
-/// A lower memory limit is most likely a number without its unit.
-const MIN_MEMORY_MB: u64 = 8;
 
 /// Run a program on many cases, and find the smallest input that breaks it
 #[derive(Debug, clap::Args)]
@@ -82,46 +78,6 @@ pub(crate) struct Args {
     bounds: BoundsArgs,
 }
 
-#[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Each run of the program")]
-struct ProgramArgs {
-    /// Its processor time [default: 5s]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    time_limit: Option<Duration>,
-
-    /// Its resident memory [default: 1GB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
-    memory_limit: Option<u64>,
-
-    /// The file that it reads, in a fresh working folder
-    #[arg(long, value_name = "NAME", value_parser = OsStringValueParser::new().try_map(bare_name))]
-    input_file: Option<OsString>,
-
-    /// The file that it writes, in a fresh working folder
-    #[arg(long, value_name = "NAME", value_parser = OsStringValueParser::new().try_map(bare_name))]
-    output_file: Option<OsString>,
-}
-
-fn parse_time(text: &str) -> Result<Duration> {
-    let time = humantime::parse_duration(text)?;
-    ensure!(!time.is_zero(), "that is no time at all");
-    Ok(time)
-}
-
-fn parse_memory(text: &str) -> Result<u64> {
-    let bytes = parse_bytes(text)?;
-    ensure!(
-        bytes >= MIN_MEMORY_MB * 1_000_000,
-        "the least is {MIN_MEMORY_MB}MB; give a unit, as in 256MB"
-    );
-    Ok(bytes)
-}
-
-fn bare_name(name: OsString) -> Result<OsString> {
-    ensure!(Path::new(&name).file_name() == Some(&name), "expected a name without a folder");
-    Ok(name)
-}
-
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let started = Instant::now();
@@ -162,17 +118,7 @@ impl Args {
     }
 
     fn stress(&self) -> Result<Stress> {
-        let ProgramArgs { time_limit, memory_limit, input_file, output_file } = &self.program;
-        ensure!(
-            input_file.is_none() || input_file != output_file,
-            "--input-file and --output-file name the same file"
-        );
-        let mut program = Program::new(&self.command[0], &self.command[1..]);
-        program.time_limit = time_limit.unwrap_or(program.time_limit);
-        program.memory_limit = memory_limit.unwrap_or(program.memory_limit);
-        program.input_file = input_file.clone();
-        program.output_file = output_file.clone();
-
+        let program = self.program.apply(Program::new(&self.command[0], &self.command[1..]))?;
         let mut stress = Stress::new(self.problem, program);
         stress.recipe.bounds = self.bounds.apply(stress.recipe.bounds)?;
         self.sizes.apply(&mut stress.recipe);

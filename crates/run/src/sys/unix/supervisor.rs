@@ -42,9 +42,8 @@ pub(crate) struct Supervisor<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    /// Sets this process up to run programs that may have `stack_bytes` of stack, and dump no core.
-    pub(crate) fn new(channel: &'a Channel, stack_bytes: u64) -> io::Result<Self> {
-        set_inherited_limit(Resource::Stack, stack_bytes)?;
+    /// Sets this process up to run programs that dump no core.
+    pub(crate) fn new(channel: &'a Channel) -> io::Result<Self> {
         set_inherited_limit(Resource::Core, 0)?;
         Ok(Self {
             channel,
@@ -63,8 +62,10 @@ impl<'a> Supervisor<'a> {
         if is_ready(stop_signals) { Err(told_to_end()) } else { Ok(()) }
     }
 
-    /// Starts the program, with pipes for its standard output and standard error.
-    pub(crate) fn spawn(&mut self, mut command: Command) -> io::Result<()> {
+    /// Starts the program, with pipes for its standard output and standard error, and with
+    /// `stack_bytes` of stack.
+    pub(crate) fn spawn(&mut self, mut command: Command, stack_bytes: u64) -> io::Result<()> {
+        set_inherited_limit(Resource::Stack, stack_bytes)?;
         command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
         self.processes.begin_run(Pid::from_child(&child));

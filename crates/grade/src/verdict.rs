@@ -6,7 +6,7 @@ use casemill_judge::{Mismatch, MismatchKind};
 use casemill_run::{Ending, signal_name};
 use serde::{Deserialize, Serialize};
 
-/// How a run fails. A shrunk input has the same verdict as the original, down to the signal or status.
+/// How a run fails. Two crashes are the same verdict only if their signals or statuses are the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Verdict {
@@ -28,7 +28,8 @@ pub enum Verdict {
 
 impl Verdict {
     /// The verdict of a run that ended so, or `None` if its output decides.
-    pub(crate) fn of_ending(ending: Ending) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn of_ending(ending: Ending) -> Option<Self> {
         match ending {
             Ending::Exited(0) => None,
             Ending::Exited(status) => Some(Self::Status(status)),
@@ -40,7 +41,9 @@ impl Verdict {
         }
     }
 
-    pub(crate) fn of_mismatch(mismatch: &Mismatch) -> Self {
+    /// The verdict of an output with this `mismatch`.
+    #[doc(hidden)]
+    pub fn of_mismatch(mismatch: &Mismatch) -> Self {
         if mismatch.kind == MismatchKind::Wrong { Self::WrongAnswer } else { Self::MalformedOutput }
     }
 
