@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use casemill_gen::{Amount, Board, Recipe, Shard};
-use casemill_io::{Answer, Bounds, Problem};
+use casemill_io::{Answer, Problem};
 use casemill_par::Mill;
 use casemill_run::Program;
 

@@ -31,11 +31,12 @@ fn extract_drops_an_illegal_case() {
         };
         for style in [|case: &str| case.into(), line_per_board, line_per_case] {
             folder.write("in", [GOOD, GOOD, bad, GOOD, GOOD].map(style).concat() + "0 0\n");
+            // Rows that share a line draw a warning, which is not what this tests.
             for cases in ["1,2,4,5", "..2,4.."] {
-                let run = folder.run(&format!("casemill extract in --cases {cases}"));
+                let run = folder.run(&format!("casemill -q extract in --cases {cases}"));
                 run.is_clean().prints(GOOD.repeat(4) + "0 0\n");
             }
-            folder.run("casemill explain in --case 4").is_clean().shows("YES");
+            folder.run("casemill -q explain in --case 4").is_clean().shows("YES");
             folder.run("casemill extract in --cases 2..").exits(2).prints("").says("case 3: ");
         }
     }
