@@ -62,7 +62,7 @@ impl Runner {
         match self.helper.receive()? {
             Reply::Ran(outcome) => Ok(outcome),
             Reply::NotStarted(reason) => {
-                Err(Error::Start { name: program.words()[0].display().to_string(), reason })
+                Err(Error::Start { name: program.command()[0].display().to_string(), reason })
             }
             Reply::HelperFailed(reason) => Err(io::Error::other(reason).into()),
         }

@@ -24,13 +24,15 @@ pub(super) struct Capture {
     /// The file that the program writes by name. If it has one, its standard output is no output, and
     /// is kept with its standard error.
     named_output: Option<PathBuf>,
+    /// Whether standard error goes where standard output does.
+    merges_stderr: bool,
     piped_bytes: u64,
     stderr: Vec<u8>,
 }
 
 impl Capture {
-    pub(super) fn new(output: File, named_output: Option<PathBuf>) -> Self {
-        Self { output, named_output, piped_bytes: 0, stderr: Vec::new() }
+    pub(super) fn new(output: File, named_output: Option<PathBuf>, merges_stderr: bool) -> Self {
+        Self { output, named_output, merges_stderr, piped_bytes: 0, stderr: Vec::new() }
     }
 
     /// The bytes of output that have come through the pipe. This costs no system call.
@@ -53,7 +55,7 @@ impl Capture {
             let length = supervisor.read(stream, &mut buffer)?;
             let text = &buffer[..length];
             has_read |= length > 0;
-            if stream == Stream::Stdout && self.named_output.is_none() {
+            if (stream == Stream::Stdout || self.merges_stderr) && self.named_output.is_none() {
                 self.output.write_all(text)?;
                 self.piped_bytes += length as u64;
             } else {

@@ -50,9 +50,13 @@ impl Folder {
     /// The command for one run of `program`. If it opens files by name, this also makes it a fresh
     /// working folder, so that no run sees what the one before it wrote.
     pub(super) fn prepare_command(&self, program: &Program, input: &Path) -> io::Result<Command> {
-        let words = program.words();
+        let words = program.command();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(File::open(input)?);
+        command.envs(program.environment.iter().cloned());
+        if let Some(folder) = &program.start_folder {
+            command.current_dir(folder).env("PWD", folder);
+        }
         if program.has_own_folder() {
             let working_folder = self.working_folder();
             if working_folder.exists() {

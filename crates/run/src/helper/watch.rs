@@ -21,7 +21,7 @@ use super::{
     protocol::{Reply, Request},
 };
 use crate::{
-    Ending, Limits, Outcome,
+    Ending, Limits, Outcome, Program,
     sys::{Supervisor, Usage},
 };
 
@@ -43,16 +43,17 @@ pub(super) fn run_once(
 ) -> io::Result<Reply> {
     let &Request { ref program, ref input, limits } = request;
     let command = folder.prepare_command(program, input.as_ref())?;
+    let output = File::create(folder.output())?;
     let mut watch = Watch {
         limits,
-        memory_limit: program.memory_limit,
-        capture: Capture::new(File::create(folder.output())?, folder.named_output(program)),
+        memory_limit: program.allowed_memory(),
+        capture: Capture::new(output, folder.named_output(program), program.merges_stderr),
         idle_time: Duration::ZERO,
         sampled_peak_memory: 0,
     };
 
     let started = Instant::now();
-    if let Err(error) = supervisor.spawn(command, program.memory_limit) {
+    if let Err(error) = supervisor.spawn(command, program.allowed_memory()) {
         return Ok(Reply::NotStarted(error.to_string()));
     }
     let ending = watch.wait_for_ending(supervisor);
@@ -65,14 +66,25 @@ pub(super) fn run_once(
     if matches!(ending, Ending::Exited(_) | Ending::Signal(_)) {
         ending = watch.broken_limit(total, limits.time).unwrap_or(ending);
     }
+    let stderr = watch.capture.into_stderr();
+    if has_run_out_of_heap(program, ending, &stderr) {
+        ending = Ending::MemoryLimit;
+    }
     Ok(Reply::Ran(Outcome {
         ending,
         processor_time: total.processor_time,
         wall_time,
         idle_time: watch.idle_time,
         peak_memory: total.memory.max(watch.sampled_peak_memory),
-        stderr: watch.capture.into_stderr(),
+        stderr,
     }))
+}
+
+/// Whether `program` has failed with its [message](Program::out_of_memory_message) for a full heap.
+fn has_run_out_of_heap(program: &Program, ending: Ending, stderr: &[u8]) -> bool {
+    let Some(message) = &program.out_of_memory_message else { return false };
+    let has_failed = matches!(ending, Ending::Exited(1..) | Ending::Signal(_));
+    has_failed && String::from_utf8_lossy(stderr).contains(message)
 }
 
 /// The limits of a run, and what has been seen of it so far.
