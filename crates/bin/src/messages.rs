@@ -56,6 +56,11 @@ pub(crate) fn io_error(error: &anyhow::Error) -> Option<&casemill_io::Error> {
 }
 
 pub(crate) fn error(error: &anyhow::Error) {
+    if let Some(casemill_compile::Error::Failed { name, message }) = error.downcast_ref() {
+        let title = render_title(Level::ERROR, &format!("{name} does not compile"));
+        let lines = message.lines().map(|line| format!("\n  {}", escaped(line)));
+        return print(&(title + &lines.collect::<String>()));
+    }
     print(&match io_error(error) {
         Some(casemill_io::Error::Invalid(diagnostic)) => {
             render_diagnostic(Level::ERROR, diagnostic)

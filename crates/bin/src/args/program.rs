@@ -1,12 +1,18 @@
 //! The flags that say how a program under test is run.
 
-use std::{ffi::OsString, path::Path, time::Duration};
+use std::{
+    ffi::{OsStr, OsString},
+    path::Path,
+    time::Duration,
+};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use casemill_compile::Compiler;
 use casemill_run::Program;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::{parse_bytes, parse_time};
+use crate::messages;
 
 /// A lower memory limit is most likely a number without its unit.
 const MIN_MEMORY_MB: u64 = 8;
@@ -29,6 +35,10 @@ pub(crate) struct ProgramArgs {
     /// The file that it writes, in a fresh working folder
     #[arg(long, value_name = "NAME", value_parser = OsStringValueParser::new().try_map(bare_name))]
     output_file: Option<OsString>,
+
+    /// Build C and C++ sources with the address and undefined-behaviour sanitizers
+    #[arg(long)]
+    sanitize: bool,
 }
 
 impl ProgramArgs {
@@ -43,6 +53,32 @@ impl ProgramArgs {
         program.input_file.clone_from(&self.input_file);
         program.output_file.clone_from(&self.output_file);
         Ok(program)
+    }
+
+    /// What turns sources into programs, with the user's languages and cache folder.
+    pub(crate) fn compiler(&self) -> Result<Compiler> {
+        let mut compiler = Compiler::for_user()?;
+        compiler.sanitize = self.sanitize;
+        Ok(compiler)
+    }
+
+    /// The one program of a command line, ready to run. `named` is what stood before `--`, and
+    /// `command` is what stood after it. If there are both, the second is the arguments of the first.
+    pub(crate) fn build(&self, named: Option<&OsStr>, command: &[OsString]) -> Result<Program> {
+        let mut words = named.into_iter().chain(command.iter().map(OsString::as_os_str));
+        let name = words.next().context("no program was named")?;
+        let program = self.apply(Program::new(name, words))?;
+        let compiler = self.compiler()?;
+        if self.sanitize && !compiler.can_sanitize(Path::new(name)) {
+            let name = name.display();
+            messages::note(&format!(
+                "--sanitize does nothing for {name}: it needs a C or C++ source"
+            ));
+        }
+        Ok(match named {
+            Some(_) => compiler.compile(&program)?,
+            None => compiler.compile_command(&program)?,
+        })
     }
 }
 

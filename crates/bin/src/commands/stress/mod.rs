@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use casemill_io::Problem;
-use casemill_stress::{Program, Stress};
+use casemill_stress::Stress;
 use indicatif::{DecimalBytes, HumanCount};
 
 use self::summary::Summary;
@@ -43,8 +43,12 @@ pub(crate) struct Args {
     #[arg(value_parser = problem_parser())]
     problem: Problem,
 
-    /// The program and its arguments
-    #[arg(last = true, required = true, value_name = "PROGRAM")]
+    /// The program: a source file, a folder of sources or an executable
+    #[arg(value_name = "PROGRAM", required_unless_present = "command")]
+    named: Option<OsString>,
+
+    /// The program as a command, or else the arguments of PROGRAM
+    #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 
     /// Search for so long [default: 20s, unless --cases or --bytes is given]
@@ -80,8 +84,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let started = Instant::now();
         let stress = self.stress()?;
+        let started = Instant::now();
         let mill = self.search.mill()?;
 
         interrupt::watch();
@@ -118,7 +122,7 @@ impl Args {
     }
 
     fn stress(&self) -> Result<Stress> {
-        let program = self.program.apply(Program::new(&self.command[0], &self.command[1..]))?;
+        let program = self.program.build(self.named.as_deref(), &self.command)?;
         let mut stress = Stress::new(self.problem, program);
         stress.recipe.bounds = self.bounds.apply(stress.recipe.bounds)?;
         self.sizes.apply(&mut stress.recipe);

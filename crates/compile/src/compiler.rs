@@ -1,0 +1,132 @@
+//! Deciding what kind of program a name stands for.
+
+use std::{
+    env,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+use casemill_run::Program;
+use etcetera::BaseStrategy;
+
+use crate::{
+    Error, build, cache::Cache, files, java, languages::Languages, scripts, sources::Sources,
+};
+
+/// A sanitizer pads every allocation and stack frame, and keeps a map of them all. So a sanitized
+/// program may hold this many times its limit on top of it, and a fixed amount for the sanitizer itself.
+const SANITIZER_MEMORY_FACTOR: u64 = 3;
+const SANITIZER_FIXED_MEMORY: u64 = 256_000_000;
+
+/// Turns sources into programs. Any number of threads and processes may share one cache folder.
+#[derive(Debug)]
+pub struct Compiler {
+    /// Whether C and C++ are built with the address and undefined-behaviour sanitizers. A report of
+    /// theirs ends the program with status 1, and its summary is the last line of standard error.
+    pub sanitize: bool,
+    languages: Languages,
+    cache: Cache,
+}
+
+impl Compiler {
+    /// A compiler with the user's changes to the languages, from `casemill/languages.toml` in their
+    /// configuration folder. It builds under `casemill` in their cache folder.
+    pub fn for_user() -> Result<Self, Error> {
+        // Without a home, as in some containers, executables and interpreted sources still work.
+        let (configuration, cache) = match etcetera::choose_base_strategy() {
+            Ok(folders) => (folders.config_dir(), folders.cache_dir()),
+            Err(_) => (from_variable("XDG_CONFIG_HOME"), from_variable("XDG_CACHE_HOME")),
+        };
+        Ok(Self {
+            sanitize: false,
+            languages: Languages::load(&configuration.join("casemill").join("languages.toml"))?,
+            cache: Cache::new(cache.join("casemill").join("builds")),
+        })
+    }
+
+    /// A compiler with the built-in languages, which builds in `folder`.
+    pub fn with_cache(folder: impl Into<PathBuf>) -> Self {
+        Self { sanitize: false, languages: Languages::built_in(), cache: Cache::new(folder.into()) }
+    }
+
+    /// Whether `path` has the extension of a language.
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.languages.by_extension(path).is_some()
+    }
+
+    /// Whether `path` is a source, or a file that the system can execute.
+    pub fn is_program(&self, path: &Path) -> bool {
+        self.is_source(path) || files::is_executable(path)
+    }
+
+    /// Whether [`Compiler::sanitize`] applies to the program `path`. It does not to an executable, a
+    /// folder with scripts, or a language without sanitizers.
+    pub fn can_sanitize(&self, path: &Path) -> bool {
+        !scripts::has_scripts(path)
+            && Sources::find(path, &self.languages)
+                .is_ok_and(|sources| !sources.language.sanitize_flags.is_empty())
+    }
+
+    /// The program to run for `program`, with the same arguments, files and limits.
+    ///
+    /// Its name may be a source, a folder that is one program, an executable or any command. A file or
+    /// a folder in the current one comes before a command of the same name.
+    pub fn compile(&self, program: &Program) -> Result<Program, Error> {
+        let path = Path::new(program.name());
+        if scripts::has_scripts(path) {
+            let run = scripts::build(path, &self.cache)?;
+            Ok(program.with_command(run, &[], program.arguments()))
+        } else if path.is_dir() || self.is_source(path) {
+            self.compile_sources(program)
+        } else if path.file_name() == Some(program.name()) && files::is_executable(path) {
+            Ok(program.with_command(Path::new(".").join(path), &[], program.arguments()))
+        } else {
+            Ok(adapted(program))
+        }
+    }
+
+    /// As [`Compiler::compile`], for a command as a shell reads it. What a shell could execute is run as
+    /// it is, even a script whose name ends in `.py`. Only a source that it could not is compiled.
+    pub fn compile_command(&self, program: &Program) -> Result<Program, Error> {
+        let path = Path::new(program.name());
+        // On a disk without permissions every file seems executable, so the `#!` line decides.
+        let is_script =
+            |file: PathBuf| files::read_text(&file).is_ok_and(|text| text.starts_with("#!"));
+        if self.is_source(path) && !which::which(path).is_ok_and(is_script) {
+            self.compile_sources(program)
+        } else {
+            Ok(adapted(program))
+        }
+    }
+
+    fn compile_sources(&self, program: &Program) -> Result<Program, Error> {
+        let sources = Sources::find(Path::new(program.name()), &self.languages)?;
+        let sanitize = self.sanitize && !sources.language.sanitize_flags.is_empty();
+        let command = build::command_for(&sources, &self.cache, sanitize)?;
+        let mut compiled = with_words(program, &command);
+        if sanitize {
+            let padding = program.memory_limit.saturating_mul(SANITIZER_MEMORY_FACTOR);
+            compiled.extra_memory = padding.saturating_add(SANITIZER_FIXED_MEMORY);
+        }
+        Ok(compiled)
+    }
+}
+
+/// `program` with `command` in place of its name.
+fn with_words(program: &Program, command: &[OsString]) -> Program {
+    let (name, options) = (&command[0], &command[1..]);
+    if java::is_launcher(name) {
+        java::fitted(&program.with_command(name, &[], &[options, program.arguments()].concat()))
+    } else {
+        program.with_command(name, options, program.arguments())
+    }
+}
+
+/// A user's command, with what it needs to work under its limits and in its folder.
+fn adapted(program: &Program) -> Program {
+    if java::is_launcher(program.name()) { java::fitted(program) } else { program.clone() }
+}
+
+fn from_variable(name: &str) -> PathBuf {
+    env::var_os(name).map_or_else(|| "/nonexistent".into(), PathBuf::from)
+}

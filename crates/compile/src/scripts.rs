@@ -1,0 +1,78 @@
+//! A folder that builds and runs itself, as in a Kattis package.
+//!
+//! It has a script `run`, or a script `build` that makes one, or both. The folder is copied into the
+//! cache, and `build` is run in the copy.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    Error,
+    cache::{Cache, Key},
+    files,
+    tools::Tools,
+};
+
+pub(crate) fn has_scripts(folder: &Path) -> bool {
+    folder.join("build").is_file() || folder.join("run").is_file()
+}
+
+/// Builds `original` unless `cache` has it, and returns the path of the copy's `run`.
+pub(crate) fn build(original: &Path, cache: &Cache) -> Result<PathBuf, Error> {
+    let mut key = Key::new();
+    let mut contents = Vec::new();
+    for file in files::list(original)? {
+        let name = file.strip_prefix(original).unwrap_or(&file).to_owned();
+        let bytes = fs::read(&file).map_err(Error::reading(&file))?;
+        key.add_path(&name);
+        key.add(&bytes);
+        contents.push((name, bytes));
+    }
+
+    let copy = cache.get_or_build(key, |copy| {
+        for (name, bytes) in &contents {
+            write_executable(&copy.join(name), bytes).map_err(Error::caching(copy))?;
+        }
+        if copy.join("build").is_file() {
+            run_build_script(original, copy)?;
+        }
+        if !copy.join("run").is_file() {
+            return Err(Error::failed(original, "its build script made no file named run"));
+        }
+        make_executable(&copy.join("run")).map_err(Error::caching(copy))
+    })?;
+    Ok(copy.join("run"))
+}
+
+fn run_build_script(original: &Path, copy: &Path) -> Result<(), Error> {
+    match Tools::new(original, None)?.run(&[copy.join("build").into()], Some(copy)) {
+        Err(Error::Run(casemill_run::Error::Start { reason, .. })) => {
+            let message =
+                format!("its build script cannot be started: {reason}; check its #! line");
+            Err(Error::failed(original, message))
+        }
+        result => result.map(drop),
+    }
+}
+
+/// Every copy may be executed, because a folder that came from a zip no longer tells which should be.
+fn write_executable(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::write(path, bytes)?;
+    make_executable(path)
+}
+
+#[cfg(unix)]
+fn make_executable(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mut permissions = path.metadata()?.permissions();
+    permissions.set_mode(permissions.mode() | 0o100);
+    fs::set_permissions(path, permissions)
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
