@@ -67,6 +67,8 @@ fn a_miscounted_board_never_makes_another_case_come_out() {
         ("3 2\n5 0\n2 1\n3 2\n3 2\n1 4\n5 0\n3 2\n1 3\n2 4\n5 0\n0 0\n", 2),
         // A doubled row reads as a whole case on one line.
         ("3\n3 3\n0 0 3\n0 0 1\n1 1 0\n1 1 0\n1 2\n3 0\n2 1\n3\n0\n", 3),
+        // A doubled row reads as the header of a board of one column.
+        ("2 2\n0 3\n2 1\n2 1\n2 2\n1 2\n3 0\n2 2\n0 1\n2 3\n3 2\n3 1\n0 2\n4 5\n0 0\n", 4),
         // A board that is only counted takes the first number of the next header.
         (&lacks_a_cell, 2),
     ] {

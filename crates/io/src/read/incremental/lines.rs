@@ -165,11 +165,13 @@ enum NextCase<'a> {
 
 /// Whether `after`, the text after the board of `cells`, ends the data or starts a case in the same style.
 fn is_followed_in_step(cells: &Cells, mut after: Words) -> bool {
+    let has_two_numbers_per_line =
+        cells.size.cols() == 2 || (cells.size.cells() == 2 && !cells.lines.has_rows);
     match next_case(cells, &mut after) {
         NextCase::End => true,
         NextCase::OutOfStep | NextCase::Unseen => false,
-        NextCase::InStep(..) if cells.size.cols() != 2 => true,
-        // Among boards of two columns every line looks like a header, so one case is too little evidence.
+        NextCase::InStep(..) if !has_two_numbers_per_line => true,
+        // Where every line looks like a header, one case is too little evidence.
         // Its numbers must look legal too, and all other cases in sight must be in step.
         NextCase::InStep(size, next_cells) => {
             cells.problem.could_follow(size, next_cells)
