@@ -37,6 +37,7 @@ mod out_of_memory;
 mod progress;
 mod protocol;
 mod shell;
+mod spreadsheet;
 mod stdout;
 mod text;
 
@@ -80,6 +81,7 @@ Examples:
   casemill gen puzzle --suite tests/      write a strong test set
   casemill validate tests/                check it to the byte
   casemill stress knight -- ./solution    find the smallest input that breaks a program
+  casemill test tests/ solutions/         judge and time programs, for any problem
   casemill explain tests.in --case 7      see why an answer is right
 
 Exit status: 0 if all went well, 1 for a negative verdict, 2 for any error.";

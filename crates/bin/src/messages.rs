@@ -38,6 +38,13 @@ pub(crate) fn note(message: &str) {
     }
 }
 
+/// A warning that is about no place in an input.
+pub(crate) fn warn(message: &str) {
+    if !is_quiet() {
+        print(&render_title(Level::WARNING, message));
+    }
+}
+
 pub(crate) fn warning(diagnostic: &Diagnostic) {
     if !is_quiet() {
         print(&render_diagnostic(Level::WARNING, diagnostic));
@@ -52,11 +59,23 @@ pub(crate) fn io_error(error: &anyhow::Error) -> Option<&casemill_io::Error> {
     if let Some(casemill_judge::Error::Io(inner)) = error.downcast_ref() {
         return Some(inner);
     }
+    if let Some(casemill_grade::Error::Judge(casemill_judge::Error::Io(inner))) =
+        error.downcast_ref()
+    {
+        return Some(inner);
+    }
     error.downcast_ref()
 }
 
+fn compile_error(error: &anyhow::Error) -> Option<&casemill_compile::Error> {
+    match error.downcast_ref() {
+        Some(casemill_grade::Error::Compile(inner)) => Some(inner),
+        _ => error.downcast_ref(),
+    }
+}
+
 pub(crate) fn error(error: &anyhow::Error) {
-    if let Some(casemill_compile::Error::Failed { name, message }) = error.downcast_ref() {
+    if let Some(casemill_compile::Error::Failed { name, message }) = compile_error(error) {
         let title = render_title(Level::ERROR, &format!("{name} does not compile"));
         let lines = message.lines().map(|line| format!("\n  {}", escaped(line)));
         return print(&(title + &lines.collect::<String>()));

@@ -47,6 +47,17 @@ impl Bar {
         })
     }
 
+    /// Shows how many of the runs of some programs are over.
+    pub(crate) fn of_runs(progress: &casemill_grade::Progress) -> Self {
+        let progress = progress.clone();
+        Self::with_template(None, "{spinner} {msg}", move |bar| {
+            bar.set_message(match progress.done_and_planned() {
+                (_, 0) => "getting ready".into(),
+                (done, planned) => format!("{} of {} runs", HumanCount(done), HumanCount(planned)),
+            });
+        })
+    }
+
     /// Shows an indicatif `template`. `update` sets its position and message before each redraw.
     pub(crate) fn with_template(
         length: Option<u64>,

@@ -1,5 +1,7 @@
 //! Text for a person to read: escaped control characters, plurals and tables.
 
+use std::time::Duration;
+
 use unicode_bidi::format_chars::{ALM, FSI, LRE, LRI, LRM, LRO, PDF, PDI, RLE, RLI, RLM, RLO};
 use unicode_width::UnicodeWidthStr;
 
@@ -25,13 +27,24 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
+/// A program's time, such as `0.250 s`.
+pub(crate) fn seconds(time: Duration) -> String {
+    format!("{:.3} s", time.as_secs_f64())
+}
+
+/// A program's memory, such as `12.5 MB`.
+pub(crate) fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
+}
+
 /// `rows` in aligned columns. The columns whose indices are in `right_aligned` are flush right. Control
-/// characters are escaped, so a cell may hold a user's text.
-pub(crate) fn table<const N: usize>(rows: &[[String; N]], right_aligned: &[usize]) -> String {
-    let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| escaped(cell))).collect();
-    let widths: [_; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
+/// characters are escaped, so a cell may hold a user's text. All rows must have the same length.
+pub(crate) fn table(rows: &[impl AsRef<[String]>], right_aligned: &[usize]) -> String {
+    let escaped_row = |row: &[String]| row.iter().map(|cell| escaped(cell)).collect();
+    let rows: Vec<Vec<_>> = rows.iter().map(|row| escaped_row(row.as_ref())).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let line = |row: &Vec<String>| {
         let cells = row.iter().enumerate().map(|(column, cell)| {
             let padding = " ".repeat(widths[column] - cell.width());
             if right_aligned.contains(&column) { padding + cell } else { cell.clone() + &padding }
@@ -39,4 +52,35 @@ pub(crate) fn table<const N: usize>(rows: &[[String; N]], right_aligned: &[usize
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The most lines of a program's text that are shown, and the most characters of each.
+const SHOWN_LINES: usize = 12;
+const SHOWN_CHARACTERS: usize = 200;
+
+/// The first lines of a program's text, with `…` where they are clipped.
+pub(crate) fn start_of(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(text);
+    let more = text.lines().nth(SHOWN_LINES).map(|_| "…".to_owned());
+    text.lines().take(SHOWN_LINES).map(clipped).chain(more).collect()
+}
+
+/// The last lines of a program's text.
+pub(crate) fn end_of(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(text);
+    let skipped = text.lines().count().saturating_sub(SHOWN_LINES);
+    text.lines().skip(skipped).map(|line| format!("{line}\n")).collect()
+}
+
+fn clipped(line: &str) -> String {
+    match line.char_indices().nth(SHOWN_CHARACTERS) {
+        Some((end, _)) => format!("{}…\n", &line[..end]),
+        None => format!("{line}\n"),
+    }
+}
+
+/// `lines` indented under `title`, with control characters escaped.
+pub(crate) fn block<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> String {
+    let lines: String = lines.map(|line| format!("    {}\n", escaped(line))).collect();
+    if lines.is_empty() { format!("\n{title}: none\n") } else { format!("\n{title}:\n{lines}") }
 }

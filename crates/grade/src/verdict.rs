@@ -24,6 +24,8 @@ pub enum Verdict {
     MemoryLimit,
     /// It wrote far more than any answer needs.
     OutputLimit,
+    /// Its source does not compile, so it was never run.
+    CompileError,
 }
 
 impl Verdict {
@@ -56,6 +58,7 @@ impl Verdict {
             Self::TimeLimit => "time-limit",
             Self::MemoryLimit => "memory-limit",
             Self::OutputLimit => "output-limit",
+            Self::CompileError => "compile-error",
         }
     }
 
@@ -76,6 +79,7 @@ impl fmt::Display for Verdict {
             Self::TimeLimit => f.write_str("time limit exceeded"),
             Self::MemoryLimit => f.write_str("memory limit exceeded"),
             Self::OutputLimit => f.write_str("too much output"),
+            Self::CompileError => f.write_str("compile error"),
         }
     }
 }

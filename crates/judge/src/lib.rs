@@ -10,6 +10,7 @@
 //! |---|---|---|
 //! | Find the tests in folders and zips | [`TestSet::find`] | `find` |
 //! | Compare an output with the right answers | [`Checker`], or [`Comparison`] if the answers are at hand | `compare` |
+//! | Compare an output with an answer file, for any problem | [`WordComparison`] | `compare` |
 //! | Check the spacing, bounds and answer files of tests | [`Validator`] | `validate` |
 //! | Learn which known mistakes the tests catch | [`Audit::of`] | `audit` |
 //! | Write a generated suite in a judge's layout | [`Package`] | `package` |
@@ -41,16 +42,22 @@ mod problem;
 mod rules;
 mod validate;
 
-use std::io;
+use std::{io, path::Path};
 
 pub use audit::{
     Audit, Coverage, Histogram, Item, ItemKind, ItemStatus, OPERATION_BUDGET, Witness,
 };
-pub use compare::{Checker, Comparison, Mismatch, MismatchKind, Strictness, Verdict};
+pub use compare::{
+    Checker, Comparison, Difference, Mismatch, MismatchKind, Strictness, Verdict, WordComparison,
+};
 #[doc(hidden)]
 pub use compat::*;
 pub use find::{Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSet};
+#[doc(hidden)]
+pub use find::{is_hidden, skipped_files_note, unpack_if_zip_has};
 pub use package::{Layout, Package};
+#[doc(hidden)]
+pub use problem::can_begin_output;
 pub use rules::Rules;
 pub use validate::{Finding, Report, Severity, Validator};
 
@@ -101,8 +108,26 @@ impl From<casemill_par::Error> for Error {
 }
 
 impl Error {
+    /// Adds the `name` of the input to an error that has only the number of its case.
+    #[doc(hidden)]
+    pub fn in_file(self, name: &str) -> Self {
+        match self {
+            Self::Solve(cause @ casemill_par::Error::TimeLimit(..)) => {
+                Self::TimeLimit { file: name.into(), mistake: None, cause }
+            }
+            other => other,
+        }
+    }
+
     /// For `map_err`: says that the error came from reading the file with this `name`.
-    fn reading(name: &str) -> impl FnOnce(io::Error) -> Self {
+    #[doc(hidden)]
+    pub fn reading(name: &str) -> impl FnOnce(io::Error) -> Self {
         move |source| casemill_io::Error::Read { name: name.into(), source }.into()
+    }
+
+    /// For `map_err`: says that the error came from writing the file at `path`.
+    #[doc(hidden)]
+    pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| casemill_io::Error::Write { name: path.display().to_string(), source }.into()
     }
 }

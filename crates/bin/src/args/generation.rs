@@ -1,4 +1,4 @@
-//! The flags of `gen` and `stress` that say which cases to generate: their sizes, amount, seed and shard.
+//! The flags that say which cases to generate: their shape, sizes, amount, seed and shard.
 
 use std::{
     hash::{BuildHasher, RandomState},
@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use casemill_gen::{Amount, Recipe, Shard};
-use clap::{Args, value_parser};
+use casemill_gen::{Amount, Blank, Only, Recipe, Shape, Shard};
+use casemill_io::Problem;
+use clap::{Args, builder::PossibleValue, value_parser};
 
-use super::{parse_bytes, parse_range};
+use super::{one_of, parse_bytes, parse_range};
 use crate::messages;
 
 /// The size of a seed drawn for `--seed random`. Many readers of JSON hold a number in a double, which
@@ -31,6 +32,66 @@ fn parse_seed(text: &str) -> Result<Seed> {
     match text {
         "random" => Ok(Seed::Random),
         _ => text.parse().map(Seed::Fixed).context("expected a number below 2^64, or `random`"),
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SeedArgs {
+    /// A number that decides the cases; `random` draws one and shows it
+    #[arg(long, default_value = "1", value_parser = parse_seed)]
+    seed: Seed,
+}
+
+impl SeedArgs {
+    /// The seed. A random one is drawn anew at each call, and is printed even under `--quiet`, since the
+    /// run cannot be repeated without it.
+    pub(crate) fn get(&self) -> u64 {
+        match self.seed {
+            Seed::Fixed(seed) => seed,
+            Seed::Random => {
+                let seed = RandomState::new().hash_one(()) >> (u64::BITS - RANDOM_SEED_BITS);
+                messages::print(&format!("seed {seed}"));
+                seed
+            }
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ShapeArgs {
+    /// How tiles or pieces are laid out
+    #[arg(long, default_value = "random", value_parser = one_of(Shape::all(), describe_shape))]
+    shape: Shape,
+
+    /// Where a puzzle's blank stands [default: any for random and overflow, else last]
+    #[arg(
+        long,
+        value_name = "PLACE",
+        value_parser = one_of(Blank::ALL.iter().copied(), |blank| {
+            PossibleValue::new(blank.name()).help(blank.about())
+        }),
+    )]
+    blank: Option<Blank>,
+
+    /// Only puzzles with this answer, or only knight's boards with an enemy out of reach
+    #[arg(
+        long,
+        value_name = "ANSWER",
+        value_parser = one_of(Only::ALL.iter().copied(), |only| only.name().into()),
+    )]
+    only: Option<Only>,
+}
+
+fn describe_shape(shape: Shape) -> PossibleValue {
+    let problem = shape.problem().map_or("both", Problem::name);
+    PossibleValue::new(shape.name()).help(format!("({problem}) {}", shape.about()))
+}
+
+impl ShapeArgs {
+    pub(crate) fn apply(&self, recipe: &mut Recipe) {
+        recipe.shape = self.shape;
+        recipe.blank = self.blank;
+        recipe.only = self.only;
     }
 }
 
@@ -69,9 +130,8 @@ pub(crate) struct SeriesArgs {
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes, conflicts_with = "cases")]
     bytes: Option<u64>,
 
-    /// A number that decides the cases; `random` draws one and shows it
-    #[arg(long, default_value = "1", value_parser = parse_seed)]
-    seed: Seed,
+    #[command(flatten)]
+    seed: SeedArgs,
 
     /// Take only the K-th of N disjoint parts, from 1
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
@@ -83,17 +143,8 @@ impl SeriesArgs {
         self.cases.map(Amount::Cases).or(self.bytes.map(Amount::Bytes))
     }
 
-    /// The seed. A random one is drawn anew at each call, and is printed even under `--quiet`, since the
-    /// run cannot be repeated without it.
     pub(crate) fn seed(&self) -> u64 {
-        match self.seed {
-            Seed::Fixed(seed) => seed,
-            Seed::Random => {
-                let seed = RandomState::new().hash_one(()) >> (u64::BITS - RANDOM_SEED_BITS);
-                messages::print(&format!("seed {seed}"));
-                seed
-            }
-        }
+        self.seed.get()
     }
 
     pub(crate) fn shard(&self) -> Shard {

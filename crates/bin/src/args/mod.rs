@@ -10,15 +10,17 @@ mod input_output;
 mod mill;
 mod parsers;
 mod program;
+mod submissions;
 mod test_set;
 
 pub(crate) use self::{
     bounds::BoundsArgs,
-    format::{FormatArgs, ReportFormat},
-    generation::{SeriesArgs, SizeArgs},
+    format::{FormatArgs, ReportFormat, TableFormat, TableFormatArgs},
+    generation::{SeedArgs, SeriesArgs, ShapeArgs, SizeArgs},
     input_output::{InputArgs, OutputArgs, ProblemArgs},
     mill::{SearchArgs, SolverArgs, ThreadArgs},
     parsers::{one_of, parse_bytes, parse_range, parse_time, problem_parser},
     program::ProgramArgs,
-    test_set::{TestSetArgs, skipped_files_note},
+    submissions::SubmissionArgs,
+    test_set::TestSetArgs,
 };

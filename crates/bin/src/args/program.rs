@@ -22,7 +22,7 @@ const MIN_MEMORY_MB: u64 = 8;
 pub(crate) struct ProgramArgs {
     /// Its processor time [default: 5s]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    time_limit: Option<Duration>,
+    pub(crate) time_limit: Option<Duration>,
 
     /// Its resident memory [default: 1GB]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
@@ -62,6 +62,22 @@ impl ProgramArgs {
         Ok(compiler)
     }
 
+    /// Tells the user of each program among `names` that `--sanitize` was given for in vain.
+    pub(crate) fn note_unsanitized<'a>(
+        &self,
+        compiler: &Compiler,
+        names: impl IntoIterator<Item = &'a OsStr>,
+    ) {
+        for name in names.into_iter().map(Path::new) {
+            if self.sanitize && !compiler.can_sanitize(name) {
+                let name = name.display();
+                messages::note(&format!(
+                    "--sanitize does nothing for {name}: it needs a C or C++ source"
+                ));
+            }
+        }
+    }
+
     /// The one program of a command line, ready to run. `named` is what stood before `--`, and
     /// `command` is what stood after it. If there are both, the second is the arguments of the first.
     pub(crate) fn build(&self, named: Option<&OsStr>, command: &[OsString]) -> Result<Program> {
@@ -69,12 +85,7 @@ impl ProgramArgs {
         let name = words.next().context("no program was named")?;
         let program = self.apply(Program::new(name, words))?;
         let compiler = self.compiler()?;
-        if self.sanitize && !compiler.can_sanitize(Path::new(name)) {
-            let name = name.display();
-            messages::note(&format!(
-                "--sanitize does nothing for {name}: it needs a C or C++ source"
-            ));
-        }
+        self.note_unsanitized(&compiler, [name]);
         Ok(match named {
             Some(_) => compiler.compile(&program)?,
             None => compiler.compile_command(&program)?,

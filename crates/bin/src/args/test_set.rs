@@ -4,17 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use casemill_io::Bounds;
-use casemill_judge::{Entry, Rules, TestSet};
+use casemill_judge::{Rules, TestSet};
 use clap::Args;
 
 use super::{BoundsArgs, ProblemArgs};
-use crate::{
-    files::{is_dash, note_if_stdin_is_terminal},
-    text::counted,
-};
-
-/// The most skipped files that a message names.
-const MAX_NAMED_FILES: usize = 5;
+use crate::files::{is_dash, note_if_stdin_is_terminal};
 
 #[derive(Debug, Args)]
 pub(crate) struct TestSetArgs {
@@ -67,24 +61,8 @@ impl TestSetArgs {
         }
         let set = TestSet::find(&self.paths);
         if set.tests.is_empty() && set.failures.is_empty() {
-            let others: Vec<_> = set.orphans.iter().chain(&set.skipped).cloned().collect();
-            let hint = "an input is named like x.in, 01, in/x.txt, input1.txt or TASK.INP";
-            match skipped_files_note(&others) {
-                Some(others) => bail!("no test was found ({hint}); {others}"),
-                None => bail!("no test was found: there are no files"),
-            }
+            bail!(set.why_empty());
         }
         Ok(set)
     }
-}
-
-/// A note that counts the skipped `files` and names the first few, or `None` if there are none.
-pub(crate) fn skipped_files_note(files: &[Entry]) -> Option<String> {
-    if files.is_empty() {
-        return None;
-    }
-    let count = counted(files.len(), "file");
-    let names: Vec<_> = files.iter().take(MAX_NAMED_FILES).map(Entry::name).collect();
-    let more = if files.len() > MAX_NAMED_FILES { ", …" } else { "" };
-    Some(format!("passed over {count}: {}{more}", names.join(", ")))
 }

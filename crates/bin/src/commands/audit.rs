@@ -4,13 +4,14 @@ use anyhow::{Result, ensure};
 use casemill_io::{Bounds, Size};
 use casemill_judge::{
     Audit, Entry, Histogram, Item, ItemKind, ItemStatus, OPERATION_BUDGET, TestSet,
+    skipped_files_note,
 };
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use crate::{
     Outcome,
-    args::{FormatArgs, ReportFormat, SearchArgs, TestSetArgs, skipped_files_note},
+    args::{FormatArgs, ReportFormat, SearchArgs, TestSetArgs},
     messages,
     progress::Bar,
     shell, stdout,
@@ -48,7 +49,8 @@ impl Args {
         let rules = self.tests.rules(Bounds::usual)?;
         let mut set = self.tests.find()?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
-        skipped_files_note(&set.skipped).inspect(|files| messages::note(files));
+        skipped_files_note(set.skipped.iter().map(Entry::name))
+            .inspect(|files| messages::note(files));
 
         let bar = Bar::start(mill.progress(), None);
         let audit = Audit::of(&mill, &set.tests, &rules)?;

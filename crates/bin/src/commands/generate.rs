@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use casemill_gen::{Amount, Blank, Generator, Only, Recipe, Shape, Stream};
+use casemill_gen::{Amount, Generator, Recipe, Stream};
 use casemill_io::{Bounds, Output, Problem};
 use casemill_knight::MAX_ENEMIES;
-use clap::builder::PossibleValue;
 use indicatif::DecimalBytes;
 
 use super::suite::SuiteArgs;
 use crate::{
     Outcome,
-    args::{BoundsArgs, OutputArgs, SearchArgs, SeriesArgs, SizeArgs, one_of, problem_parser},
+    args::{BoundsArgs, OutputArgs, SearchArgs, SeriesArgs, ShapeArgs, SizeArgs, problem_parser},
     closed_pipe,
     files::{open_output, resolve_output_path},
     progress::Bar,
@@ -49,27 +48,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     search: SearchArgs,
 
-    /// How tiles or pieces are laid out
-    #[arg(long, default_value = "random", value_parser = one_of(Shape::all(), describe_shape))]
-    shape: Shape,
-
-    /// Where a puzzle's blank stands [default: any for random and overflow, else last]
-    #[arg(
-        long,
-        value_name = "PLACE",
-        value_parser = one_of(Blank::ALL.iter().copied(), |blank| {
-            PossibleValue::new(blank.name()).help(blank.about())
-        }),
-    )]
-    blank: Option<Blank>,
-
-    /// Only puzzles with this answer, or only knight's boards with an enemy out of reach
-    #[arg(
-        long,
-        value_name = "ANSWER",
-        value_parser = one_of(Only::ALL.iter().copied(), |only| only.name().into()),
-    )]
-    only: Option<Only>,
+    #[command(flatten)]
+    shape: ShapeArgs,
 
     #[command(flatten)]
     sizes: SizeArgs,
@@ -83,11 +63,6 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     suite: SuiteArgs,
-}
-
-fn describe_shape(shape: Shape) -> PossibleValue {
-    let problem = shape.problem().map_or("both", Problem::name);
-    PossibleValue::new(shape.name()).help(format!("({problem}) {}", shape.about()))
 }
 
 impl Args {
@@ -134,9 +109,7 @@ impl Args {
             bounds.max_enemies = MAX_ENEMIES;
         }
         let mut recipe = Recipe::new(self.problem);
-        recipe.shape = self.shape;
-        recipe.blank = self.blank;
-        recipe.only = self.only;
+        self.shape.apply(&mut recipe);
         recipe.bounds = self.bounds.apply(bounds)?;
         self.sizes.apply(&mut recipe);
         Ok(recipe)

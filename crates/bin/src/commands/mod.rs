@@ -1,6 +1,7 @@
 //! The subcommands, each a thin layer over the libraries.
 
 mod audit;
+mod bench;
 mod check;
 mod explain;
 mod extract;
@@ -9,6 +10,7 @@ mod manual;
 mod solve;
 mod stress;
 mod suite;
+mod test;
 mod validate;
 
 use anyhow::Result;
@@ -23,6 +25,8 @@ pub(crate) enum Command {
     Gen(generate::Args),
     Extract(extract::Args),
     Stress(stress::Args),
+    Test(test::Args),
+    Bench(bench::Args),
     Validate(validate::Args),
     Check(check::Args),
     Audit(audit::Args),
@@ -38,6 +42,8 @@ impl Command {
             Self::Gen(args) => args.run(),
             Self::Extract(args) => args.run(),
             Self::Stress(args) => args.run(),
+            Self::Test(args) => args.run(),
+            Self::Bench(args) => args.run(),
             Self::Validate(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Audit(args) => args.run(),

@@ -5,13 +5,13 @@
 
 use annotate_snippets::Level;
 use anyhow::{Result, bail, ensure};
-use casemill_judge::{Entry, Finding, Report, Severity, TestSet, Validator};
+use casemill_judge::{Entry, Finding, Report, Severity, TestSet, Validator, skipped_files_note};
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value, json};
 
 use crate::{
     Outcome,
-    args::{FormatArgs, ReportFormat, SolverArgs, TestSetArgs, skipped_files_note},
+    args::{FormatArgs, ReportFormat, SolverArgs, TestSetArgs},
     files::{is_dash, open_input},
     interrupt, messages,
     progress::Bar,
@@ -84,7 +84,7 @@ impl Args {
         if self.format.format == ReportFormat::Json {
             stdout::print(format_args!("{:#}", json(&set, &reports)))?;
         } else {
-            if let Some(note) = skipped_files_note(&set.skipped) {
+            if let Some(note) = skipped_files_note(set.skipped.iter().map(Entry::name)) {
                 messages::note(&note);
             }
             stdout::print(format_args!("{}\n{}", file_table(&reports), summary(&set, &reports)))?;

@@ -9,10 +9,13 @@
 //! which case, so the comparison stops. The result is a [`Verdict`].
 //!
 //! [`Checker`] is the whole job: it solves an input, and feeds the comparisons.
+//!
+//! For a problem that casemill cannot solve, [`WordComparison`] compares the output with an answer file.
 
 mod checker;
 mod tokens;
 mod verdict;
+mod words;
 
 use std::io::{self, Read};
 
@@ -23,6 +26,7 @@ pub(crate) use self::tokens::MAX_WORD_BYTES;
 pub use self::{
     checker::Checker,
     verdict::{Mismatch, MismatchKind, Verdict},
+    words::{Difference, WordComparison},
 };
 use self::{
     tokens::Tokens,
@@ -129,18 +133,11 @@ impl<R: Read> Comparison<R> {
                 self.tokens.skip_space()?;
             }
             if let Some(lines) = self.tokens.take_lines(answers.text(&mut self.expected_text))? {
-                self.verdict.cases += lines / self.lines_per_case(first);
+                self.verdict.cases += lines / problem::lines_per_case(first);
                 return Ok(());
             }
         }
         answers.iter().try_for_each(|answer| self.expect(answer))
-    }
-
-    /// The lines that the judge prints for `answer`, and so for every case of its problem.
-    fn lines_per_case(&mut self, answer: Answer) -> u64 {
-        self.expected_text.clear();
-        answer.write(1, &mut self.expected_text);
-        memchr::memchr_iter(b'\n', &self.expected_text).count() as u64
     }
 
     /// Checks that the output ends here, and returns the verdict.

@@ -36,7 +36,7 @@ pub(super) struct Tokens<R> {
 }
 
 /// C's `isspace`, which judges split by.
-fn is_space(byte: u8) -> bool {
+pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
@@ -56,7 +56,7 @@ impl<R: Read> Tokens<R> {
 
     /// The unread text: at least `wanted` bytes, unless the output ends first.
     #[inline]
-    fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
+    pub(super) fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
         if self.buffer.len() - self.position < wanted && !self.is_exhausted {
             self.fill(wanted)?;
         }
@@ -98,17 +98,39 @@ impl<R: Read> Tokens<R> {
     }
 
     /// Takes `lines` if exactly these bytes come next, and returns the number of lines. They must
-    /// end with LF and hold no CR.
+    /// start with a word and end with LF.
     pub(super) fn take_lines(&mut self, lines: &[u8]) -> io::Result<Option<u64>> {
         if !self.peek(lines.len())?.starts_with(lines) {
             return Ok(None);
         }
-        let count = memchr::memchr_iter(b'\n', lines).count() as u64;
-        self.position += lines.len();
-        self.line += count;
-        self.column = 1;
-        self.after_cr = false;
-        Ok(Some(count))
+        let line_before = self.line;
+        self.take(lines.len());
+        Ok(Some(self.line - line_before))
+    }
+
+    /// The line and the column of the next byte.
+    pub(super) fn place(&self) -> (u64, u64) {
+        (self.line, self.column)
+    }
+
+    /// Takes the next `length` bytes, whatever they are. They must have been peeked at.
+    #[inline]
+    pub(super) fn take(&mut self, length: usize) {
+        let text = &self.buffer[self.position..][..length];
+        self.position += length;
+        match memchr::memrchr2(b'\n', b'\r', text) {
+            None => self.column += length as u64,
+            Some(last_line_end) => {
+                let lacks_line_feed = |cr: &usize| text.get(cr + 1) != Some(&b'\n');
+                let ends_a_counted_line = self.after_cr && text[0] == b'\n';
+                let line_ends = memchr::memchr_iter(b'\n', text).count()
+                    + memchr::memchr_iter(b'\r', text).filter(lacks_line_feed).count()
+                    - usize::from(ends_a_counted_line);
+                self.line += line_ends as u64;
+                self.column = (length - last_line_end) as u64;
+            }
+        }
+        self.after_cr = text.last().map_or(self.after_cr, |&byte| byte == b'\r');
     }
 
     /// Takes the word that starts here. If white space comes first, the token is one byte of it, so

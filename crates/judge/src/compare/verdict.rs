@@ -92,7 +92,7 @@ impl Verdict {
 }
 
 /// A word as a message shows it: clipped, and with control characters spelled out.
-fn printable(word: &[u8]) -> String {
+pub(super) fn printable(word: &[u8]) -> String {
     let start = String::from_utf8_lossy(&word[..word.len().min(MAX_WORD_BYTES)]);
     let ellipsis = if word.len() > MAX_WORD_BYTES { "…" } else { "" };
     format!("{}{ellipsis}", start.escape_debug())

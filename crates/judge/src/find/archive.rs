@@ -1,4 +1,4 @@
-//! Reading the files of a zip as streams, without unpacking anything to disk.
+//! Reading the files of a zip as streams. Only a zip of programs has to be unpacked to disk.
 //!
 //! A zip may come from anyone, so its number of entries and its unpacked size are limited. The sizes
 //! are those that its directory declares, and a file that turns out longer is an error.
@@ -6,7 +6,7 @@
 use std::{
     collections::HashMap,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use sync_file::SyncFile;
@@ -41,6 +41,27 @@ pub(super) fn is_zip(path: &Path) -> bool {
 /// The files in the zip at `path`. A symbolic link stands for the file in the zip that it leads to.
 pub(super) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
     read_directory(path).map_err(Error::reading(&path.display().to_string()))
+}
+
+/// Unpacks `path` into `folder` if it is a zip and has a file whose path in it `is_wanted`. Returns the
+/// shortest such path.
+pub fn unpack_if_zip_has(
+    path: &Path,
+    is_wanted: impl Fn(&Path) -> bool,
+    folder: &Path,
+) -> Result<Option<PathBuf>, Error> {
+    if !path.is_file() || !is_zip(path) {
+        return Ok(None);
+    }
+    // Listing the entries also holds the zip to the limits.
+    let entries = entries(path)?;
+    let inner_paths = entries.iter().filter_map(|entry| entry.path().strip_prefix(path).ok());
+    let wanted = inner_paths.filter(|inner| is_wanted(inner));
+    let Some(found) = wanted.min_by_key(|inner| inner.iter().count()) else { return Ok(None) };
+    SyncFile::open(path)
+        .and_then(|file| Ok(ZipArchive::new(file)?.extract(folder)?))
+        .map_err(Error::reading(&path.display().to_string()))?;
+    Ok(Some(found.into()))
 }
 
 fn read_directory(path: &Path) -> io::Result<Vec<Entry>> {

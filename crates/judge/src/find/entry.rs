@@ -2,14 +2,17 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
 };
 
-use casemill_io::Input;
+use casemill_io::{BOM, Input};
 
 use super::archive::Archive;
 use crate::Error;
+
+/// The bytes that are copied at a time.
+const COPY_BYTES: usize = 64 << 10;
 
 /// A file on disk, a file in a zip, or standard input.
 #[derive(Clone, Debug)]
@@ -52,7 +55,9 @@ impl Entry {
         self.path.display().to_string()
     }
 
-    pub(super) fn path(&self) -> &Path {
+    /// Its [name](Self::name), as a path.
+    #[doc(hidden)]
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
@@ -100,6 +105,41 @@ impl Entry {
         let name = self.name();
         Input::decode(self.bytes()?).map_err(Error::reading(&name))
     }
+
+    /// A file that another program can read its text from. That is the entry itself if it is plain text on
+    /// disk. Otherwise its text is written to `copy`: decompressed, in UTF-8 and without a BOM.
+    #[doc(hidden)]
+    pub fn to_plain_file(&mut self, copy: &Path) -> Result<PathBuf, Error> {
+        let name = self.name();
+        let on_disk = self.file().map(Path::to_owned);
+        let mut text = self.text()?;
+        let mut start = read_start(&mut text).map_err(Error::reading(&name))?;
+        if start.starts_with(BOM) {
+            start.drain(..BOM.len());
+        } else if let Some(path) = on_disk {
+            // Whatever needs decoding is known by its first bytes, and decoding changes those.
+            let stored = File::open(&path).and_then(read_start).map_err(Error::reading(&name))?;
+            if stored == start {
+                return Ok(path);
+            }
+        }
+
+        let mut text = BufReader::with_capacity(COPY_BYTES, start.as_slice().chain(text));
+        let mut file = File::create(copy).map_err(Error::writing(copy))?;
+        while let piece @ [_, ..] = text.fill_buf().map_err(Error::reading(&name))? {
+            file.write_all(piece).map_err(Error::writing(copy))?;
+            let length = piece.len();
+            text.consume(length);
+        }
+        Ok(copy.into())
+    }
+}
+
+/// Enough of the start of `reader` to hold a BOM or the mark of a compression.
+fn read_start(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    reader.take(8).read_to_end(&mut start)?;
+    Ok(start)
 }
 
 /// Whether `error` says that a file is an archive, or is compressed in a way that is not supported.

@@ -21,13 +21,17 @@ mod entry;
 mod naming;
 mod pairing;
 
-use std::{io, path::Path};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use walkdir::WalkDir;
 
 pub use self::{
-    archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES},
+    archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, unpack_if_zip_has},
     entry::Entry,
+    naming::is_hidden,
 };
 pub(crate) use self::{entry::is_unsupported_format, naming::has_compression_suffix};
 use self::{
@@ -46,6 +50,15 @@ pub struct Test {
     pub answers: Vec<Entry>,
     /// Whether to report a missing answer. It is false if the user named the input and no answers.
     pub(crate) wants_answer: bool,
+}
+
+impl Test {
+    /// The folder that holds the test. For `a/in/1.txt` it is `a`, since `in` only tells the file's role.
+    #[doc(hidden)]
+    pub fn folder(&self) -> &Path {
+        let parent = self.input.path().parent().unwrap_or(Path::new(""));
+        parent.parent().filter(|_| naming::tells_role(parent)).unwrap_or(parent)
+    }
 }
 
 /// The tests that some paths hold, and the files that are left over.
@@ -81,6 +94,29 @@ impl TestSet {
         }
         pairing::pair(&candidates, &mut set);
         set
+    }
+
+    /// [`TestSet::find`] for one `path`. If that is a single input, its answers are looked for beside it.
+    #[doc(hidden)]
+    pub fn find_with_answers(path: &Path) -> Self {
+        let mut set = Self::find(&[path]);
+        if let [test] = &mut set.tests[..]
+            && test.input.file() == Some(path)
+        {
+            let files = neighbours(path).into_iter().map(Entry::new);
+            test.answers = pairing::answers_among(test.input.clone(), files);
+        }
+        set
+    }
+
+    /// The message for a set without tests.
+    #[doc(hidden)]
+    pub fn why_empty(&self) -> String {
+        let hint = "an input is named like x.in, 01, in/x.txt, input1.txt or TASK.INP";
+        match skipped_files_note(self.orphans.iter().chain(&self.skipped).map(Entry::name)) {
+            Some(others) => format!("no test was found ({hint}); {others}"),
+            None => "no test was found: there are no files".into(),
+        }
     }
 
     /// The files in `path` if it is a folder or a zip, and `None` if it is any other file.
@@ -148,6 +184,40 @@ impl TestSet {
         }
         candidates
     }
+}
+
+/// A note that counts the skipped files with these `names` and names the first few, or `None` if there are none.
+pub fn skipped_files_note(names: impl IntoIterator<Item = String>) -> Option<String> {
+    const MAX_NAMED_FILES: usize = 5;
+    let mut names = Vec::from_iter(names);
+    let count = match names.len() {
+        0 => return None,
+        1 => "1 file".into(),
+        count => format!("{count} files"),
+    };
+    if names.len() > MAX_NAMED_FILES {
+        names.splice(MAX_NAMED_FILES.., ["…".into()]);
+    }
+    Some(format!("passed over {count}: {}", names.join(", ")))
+}
+
+/// The files that the answer of the input at `path` may be among, in order: those of its own folder and,
+/// if that is named like `in`, those of the folders beside it that are named like `out`.
+fn neighbours(path: &Path) -> Vec<PathBuf> {
+    let list = |folder: &Path| -> Vec<PathBuf> {
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        entries.map(|entry| folder.join(entry.file_name())).collect()
+    };
+    let parent = path.parent().unwrap_or(Path::new(""));
+    let mut files = match parent.parent().filter(|_| naming::tells_role(parent)) {
+        Some(above) => {
+            let folders = list(above).into_iter().filter(|folder| naming::tells_role(folder));
+            folders.flat_map(|folder| list(&folder)).collect()
+        }
+        None => list(parent),
+    };
+    files.sort();
+    files
 }
 
 /// The error to report if `entry` is an archive of a kind that is not supported, such as a tar.

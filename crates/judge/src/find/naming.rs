@@ -89,13 +89,18 @@ const ROLE_PLACEHOLDER: &str = "\0";
 const MIN_INPUT_NUMBERS: usize = 4;
 
 /// Whether a file or folder of this name is left out without being listed as skipped.
-pub(super) fn is_hidden(name: &str) -> bool {
+pub fn is_hidden(name: &str) -> bool {
     (name.starts_with('.') && name != "." && name != "..") || name == "__MACOSX"
 }
 
 /// Whether a folder of this name holds data that is wrong on purpose.
 pub(super) fn holds_invalid_data(folder: &str) -> bool {
     is_among(folder, &INVALID_DATA_FOLDERS)
+}
+
+/// Whether the name of `folder` tells the role of its files, as `in` and `expected` do.
+pub(super) fn tells_role(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| role_of_word(&name.to_string_lossy()).is_some())
 }
 
 /// Whether `name` says that its file is compressed.

@@ -86,6 +86,13 @@ impl<'a> InputIndex<'a> {
     }
 }
 
+/// Those of `files` that are answers of `input`.
+pub(super) fn answers_among(input: Entry, files: impl Iterator<Item = Entry>) -> Vec<Entry> {
+    let inputs = [Candidate::explicit(input)];
+    let index = InputIndex::new(&inputs);
+    files.filter(|file| !index.answered_by(&ParsedName::of(file.path())).is_empty()).collect()
+}
+
 /// Adds each of `candidates` to `set`: as an input, as an input's answer, as an orphan or as skipped.
 pub(super) fn pair(candidates: &[Candidate], set: &mut TestSet) {
     let input_index = InputIndex::new(candidates);

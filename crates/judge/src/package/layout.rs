@@ -75,14 +75,8 @@ fn solve(mill: &Mill, problem: Problem, name: &str, text: Vec<u8>) -> Result<Vec
         answers.extend_from_slice(batch.text(&mut buffer));
         Ok::<_, Error>(())
     });
-    match result {
-        Ok(()) => Ok(answers),
-        // A case's number alone would not tell which test it is in.
-        Err(Error::Solve(cause @ casemill_par::Error::TimeLimit(..))) => {
-            Err(Error::TimeLimit { file: name.into(), mistake: None, cause })
-        }
-        Err(other) => Err(other),
-    }
+    result.map_err(|error| error.in_file(name))?;
+    Ok(answers)
 }
 
 /// The two validators of a Kattis package: one for inputs, and one for a program's output.

@@ -38,8 +38,24 @@ pub(crate) fn is_possible_answer(word: &[u8], answer: Answer, strictness: Strict
     }
 }
 
+/// Some answer of `problem`, to stand for the form that all of them have.
+pub(crate) fn any_answer(problem: Problem) -> Answer {
+    match problem {
+        Problem::Puzzle => Answer::Solvable(true),
+        Problem::Knight => Answer::Moves(None),
+        _ => unreachable!("the judge does not know the {problem}"),
+    }
+}
+
+/// The lines that the judge prints for `answer`, and so for every case of its problem.
+pub(crate) fn lines_per_case(answer: Answer) -> u64 {
+    let mut text = Vec::new();
+    answer.write(1, &mut text);
+    memchr::memchr_iter(b'\n', &text).count() as u64
+}
+
 /// Whether an output for some problem can begin with `word`, in any letter case.
-pub(crate) fn can_begin_output(word: &[u8]) -> bool {
+pub fn can_begin_output(word: &[u8]) -> bool {
     let mut first_words = puzzle::FIRST_WORDS.iter().chain(knight::FIRST_WORDS);
     first_words.any(|first| word.eq_ignore_ascii_case(first))
 }

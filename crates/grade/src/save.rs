@@ -1,0 +1,58 @@
+//! Keeping what a program wrote on a test that it failed.
+//!
+//! For the program `class/ada.cpp` and the test `big/3.in`, the files are `class/ada.cpp/big/3.in.out` and
+//! `3.in.err` beside it. With the test's extension in their names, they cannot replace an answer file.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::{Component, Path, PathBuf},
+};
+
+use crate::{Error, Failure, Verdict};
+
+/// So much is kept of an output that broke its limit. The rest is most likely more of the same.
+const FLOOD_BYTES: u64 = 1 << 20;
+
+/// A command may be longer than a file's name can be.
+const MAX_NAME_BYTES: usize = 250;
+
+/// Saves `output` and the standard error of `failure` in `folder`. Without a failure, it removes what an
+/// earlier run has saved, which would now mislead.
+pub(crate) fn record(
+    folder: &Path,
+    program: &str,
+    test: &str,
+    failure: Option<&mut Failure>,
+    output: &Path,
+) -> Result<(), Error> {
+    let stem = folder.join(inner_path(program)).join(inner_path(test));
+    let [saved_output, saved_stderr] = ["out", "err"].map(|end| stem.with_added_extension(end));
+    let Some(failure) = failure else {
+        // Usually there is nothing to remove.
+        let _ = [saved_output, saved_stderr].map(fs::remove_file);
+        return Ok(());
+    };
+    let length = if failure.verdict == Verdict::OutputLimit { FLOOD_BYTES } else { u64::MAX };
+    let write = || {
+        fs::create_dir_all(stem.parent().unwrap_or(folder))?;
+        io::copy(&mut File::open(output)?.take(length), &mut File::create(&saved_output)?)?;
+        fs::write(saved_stderr, &failure.stderr)
+    };
+    write().map_err(Error::writing(&saved_output))?;
+    failure.saved_output = Some(saved_output);
+    Ok(())
+}
+
+/// `name` as a path that stays inside the folder that it is joined to.
+fn inner_path(name: &str) -> PathBuf {
+    let parts = Path::new(name).components().filter_map(|part| match part {
+        Component::Normal(name) => {
+            let name = name.to_string_lossy();
+            Some(name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned())
+        }
+        Component::ParentDir => Some("__".into()),
+        _ => None,
+    });
+    parts.collect()
+}

@@ -1,0 +1,190 @@
+//! Making the tests of a folder, zip or file ready to run.
+//!
+//! A program gets its input as a regular file, and a checker wants paths. So each input and answer becomes
+//! a plain file before the first run. Most are that already, and are used where they lie. The others, such
+//! as those in a zip, are written to a temporary folder. The right answers of the built-in problems are
+//! found now too ([`built_in`]), so that none of this work disturbs a timing.
+
+mod built_in;
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use casemill_io::Problem;
+use casemill_judge::{Entry, TestSet, WordComparison};
+use casemill_par::Mill;
+
+use crate::{Check, Error, check::compare_files, temporary::TemporaryFolder};
+
+/// So much of an input is searched for a CRLF.
+const LINE_END_SAMPLE_BYTES: u64 = 64 << 10;
+
+/// Where the right answers come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answers {
+    /// They are computed if the tests are seen to be of a built-in problem, and else read from the files.
+    Recognised,
+    /// They are computed for this problem.
+    Computed(Problem),
+    /// They are read from the answer files.
+    Trusted,
+}
+
+/// One input, and how an output for it is judged.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Test {
+    /// The path of its input inside the folder or zip, such as `large/3.in`.
+    pub name: String,
+    /// The sub-folder that holds it, such as `large`.
+    pub group: Option<String>,
+    /// How an output is judged. At first that is by its words, and letter case counts unless the problem is
+    /// a built-in one.
+    pub check: Check,
+    /// Its problem, if its answers were computed.
+    pub problem: Option<Problem>,
+    /// Whether it has right answers. If not, only a checker can judge it, and gets an empty file for them.
+    pub has_answer: bool,
+    pub(crate) input: PathBuf,
+    pub(crate) answer: PathBuf,
+    /// What the program gets after its own arguments.
+    pub(crate) arguments: Vec<OsString>,
+}
+
+/// Tests that are ready to run. Their temporary files last as long as this does.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Tests {
+    /// The tests, in natural order.
+    pub tests: Vec<Test>,
+    /// For each answer file that differs from the computed answers, its name and its first wrong case.
+    pub wrong_answer_files: Vec<String>,
+    /// What else is odd about the files.
+    pub warnings: Vec<String>,
+    _temporary: TemporaryFolder,
+}
+
+/// A test whose files are plain, but whose answer file has not been looked at.
+struct PlainFiles {
+    input: PlainFile,
+    answer: Option<PlainFile>,
+    /// A free path for the computed answers.
+    spare_path: PathBuf,
+}
+
+struct PlainFile {
+    /// What messages call it, which is not its path if that is a copy's.
+    name: String,
+    path: PathBuf,
+}
+
+impl Tests {
+    /// The tests in a folder or zip, or the one test whose input is at `path`. It is an error if there is none.
+    pub fn load(path: &Path, answers: Answers, mill: &Mill) -> Result<Self, Error> {
+        Self::from_set(TestSet::find_with_answers(path), path, answers, mill)
+    }
+
+    /// The tests of `set`, named by their paths below `root`.
+    pub(crate) fn from_set(
+        mut set: TestSet,
+        root: &Path,
+        answers: Answers,
+        mill: &Mill,
+    ) -> Result<Self, Error> {
+        if !set.failures.is_empty() {
+            return Err(set.failures.swap_remove(0).1.into());
+        }
+        if set.tests.is_empty() {
+            return Err(Error::unusable(root, set.why_empty()));
+        }
+        let temporary = TemporaryFolder::new()?;
+        let folder = temporary.path();
+        let orphan = |orphan: &Entry| format!("{} is an answer without an input", orphan.name());
+        let mut warnings: Vec<_> = set.orphans.iter().map(orphan).collect();
+        let mut files = Vec::new();
+        for (index, test) in set.tests.iter_mut().enumerate() {
+            files.push(PlainFiles::of(test, &folder.join(index.to_string()), &mut warnings)?);
+        }
+
+        let mut tests = Vec::new();
+        let mut wrong_answer_files = Vec::new();
+        let problems = built_in::compute_answers(&files, answers, mill)?;
+        for ((found, files), problem) in set.tests.iter().zip(files).zip(problems) {
+            if let Some(problem) = problem {
+                wrong_answer_files.extend(built_in::fault_of_answer_file(&files, problem)?);
+            }
+            let has_answer = problem.is_some() || files.answer.is_some();
+            let answer = match files.answer {
+                Some(answer) if problem.is_none() => answer.path,
+                _ => files.spare_path,
+            };
+            if !has_answer {
+                File::create(&answer).map_err(Error::writing(&answer))?;
+            }
+            let name = below(root, found.input.path()).unwrap_or_else(|| found.input.name());
+            let test = Test::new(name, files.input.path, answer, problem);
+            tests.push(Test { group: below(root, found.folder()), has_answer, ..test });
+        }
+        Ok(Self { tests, wrong_answer_files, warnings, _temporary: temporary })
+    }
+}
+
+/// The part of `path` below `root`, if there is one.
+fn below(root: &Path, path: &Path) -> Option<String> {
+    let rest = path.strip_prefix(root).ok()?;
+    (!rest.as_os_str().is_empty()).then(|| rest.display().to_string())
+}
+
+impl Test {
+    pub(crate) fn new(
+        name: String,
+        input: PathBuf,
+        answer: PathBuf,
+        problem: Option<Problem>,
+    ) -> Self {
+        let mut comparison = WordComparison::default();
+        comparison.strictness.letter_case = problem.is_none();
+        let check = Check::Words(comparison);
+        let arguments = Vec::new();
+        Self { name, group: None, check, problem, has_answer: true, input, answer, arguments }
+    }
+
+    /// Whether its input has CRLF line ends. It is given to a program as it is, and one that reads whole lines
+    /// then finds a CR at the end of each.
+    pub fn has_crlf(&self) -> bool {
+        let mut start = Vec::new();
+        let read = File::open(&self.input)
+            .and_then(|file| file.take(LINE_END_SAMPLE_BYTES).read_to_end(&mut start));
+        read.is_ok() && start.array_windows().any(|pair| pair == b"\r\n")
+    }
+}
+
+impl PlainFiles {
+    /// Makes the files of `test` plain. Any copies get paths that start with `stem`.
+    fn of(
+        test: &mut casemill_judge::Test,
+        stem: &Path,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        let plain = |entry: &mut Entry, extension: &str| -> Result<_, Error> {
+            let path = entry.to_plain_file(&stem.with_extension(extension))?;
+            Ok(PlainFile { name: entry.name(), path })
+        };
+        let input = plain(&mut test.input, "in")?;
+        let mut answers = test.answers.iter_mut();
+        let answer = answers.next().map(|entry| plain(entry, "ans")).transpose()?;
+        // `1.out` beside `1.ans` is often what some program once wrote. `.ans` comes first, and is used.
+        if let Some((used, other)) = answer.as_ref().zip(answers.next())
+            && let other = plain(other, "other")?
+            && compare_files(&WordComparison::default(), &other.path, &used.path)?.is_some()
+        {
+            warnings.push(format!("{} differs from {}, and is not used", other.name, used.name));
+        }
+        Ok(Self { input, answer, spare_path: stem.with_extension("computed") })
+    }
+}
