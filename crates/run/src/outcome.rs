@@ -38,8 +38,8 @@ pub struct Outcome {
     /// free processor is not idle. Outside Linux nothing can be sampled, and all wall time is idle.
     pub idle_time: Duration,
     /// Its most resident memory, in bytes: the peak of its largest process, or the highest sampled
-    /// sum over all of them if that is more. The system counts a new process from the size of its
-    /// parent, so this is never less than the few megabytes of the helper process.
+    /// sum over all of them if that is more. A page that they share counts once. The system counts a new
+    /// process from the size of its parent, so this is never less than the few megabytes of the helper.
     pub peak_memory: u64,
     /// The last 2 KiB of its standard error. If it has an [output file](crate::Program::output_file),
     /// its standard output goes here too.

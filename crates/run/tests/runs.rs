@@ -45,9 +45,16 @@ fn run_tests() {
         a_program_cannot_change_the_input_through_its_named_file,
         a_cancelled_runner_stops_at_once,
         the_folder_goes_with_the_runner,
+        the_stack_follows_the_memory_limit,
+        a_huge_memory_limit_leaves_room_for_threads,
+        extra_memory_is_allowed_beyond_the_limit,
+        a_full_heap_is_a_broken_memory_limit,
+        the_words_repeat_a_run_with_its_environment,
+        only_arguments_are_taken_for_files,
     ];
     let linux_tests = named![
         the_memory_of_all_processes_is_added_up,
+        memory_that_forks_share_counts_once,
         a_working_thread_is_not_idle,
         a_process_that_leaves_the_group_is_killed,
     ];
@@ -252,4 +259,104 @@ fn a_program_cannot_change_the_input_through_its_named_file() {
     runner.run(&program, &input, Limits::of(&program)).unwrap();
     assert_eq!(fs::read(runner.output_path()).unwrap(), b"text");
     assert_eq!(fs::read(input).unwrap(), b"text");
+}
+
+/// The output of a run of `program`, which must succeed.
+fn output_of(program: &Program) -> String {
+    let mut runner = runner_with_input("");
+    let outcome = run_with(&mut runner, program).unwrap();
+    assert_eq!(outcome.ending, Ending::Exited(0), "{outcome:?}");
+    fs::read_to_string(runner.output_path()).unwrap()
+}
+
+/// Compiles and runs `source`. It is in C because Rust has no safe `fork`, and sizes its threads itself.
+fn run_c_in(megabytes: u64, source: &str) -> Outcome {
+    let mut runner = runner_with_input("");
+    let binary = runner.scratch_folder().join("program");
+    let file = binary.with_extension("c");
+    fs::write(&file, source).unwrap();
+    let compiled = Command::new("cc").arg("-pthread").arg(file).arg("-o").arg(&binary).status();
+    assert!(compiled.unwrap().success());
+    let mut program = Program::new(binary, [""; 0]);
+    program.memory_limit = megabytes * MB;
+    run_with(&mut runner, &program).unwrap()
+}
+
+fn memory_that_forks_share_counts_once() {
+    let source = "
+        #include <string.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        char table[60000000];
+        int main(void) {
+            memset(table, 1, sizeof table);
+            fork();
+            fork();
+            sleep(1);
+            while (wait(0) > 0) {}
+        }";
+    let outcome = run_c_in(100, source);
+    assert_eq!(outcome.ending, Ending::Exited(0));
+    assert!((60..80).contains(&(outcome.peak_memory / MB)), "{outcome:?}");
+
+    // Once each has written to the table, each has a copy.
+    let writing = source.replace("sleep(1);", "memset(table, 2, sizeof table); sleep(1000);");
+    assert_eq!(run_c_in(100, &writing).ending, Ending::MemoryLimit);
+}
+
+fn the_stack_follows_the_memory_limit() {
+    let mut program = shell("ulimit -s");
+    program.memory_limit = 40 << 20;
+    assert_eq!(output_of(&program), "40960\n");
+}
+
+fn a_huge_memory_limit_leaves_room_for_threads() {
+    let source = "
+        #include <pthread.h>
+        void *work(void *nothing) { return nothing; }
+        int main(void) {
+            pthread_t thread;
+            for (int i = 0; i < 200; i++)
+                if (pthread_create(&thread, 0, work, 0)) return 1;
+        }";
+    for megabytes in [1_000_000, u64::MAX / MB] {
+        assert_eq!(run_c_in(megabytes, source).ending, Ending::Exited(0));
+    }
+}
+
+fn extra_memory_is_allowed_beyond_the_limit() {
+    let mut program = shell(r#""$0" --hold 40 0"#);
+    program.memory_limit = 10 * MB;
+    for (extra, ending) in [(20, Ending::MemoryLimit), (60, Ending::Exited(0))] {
+        program.extra_memory = extra * MB;
+        assert_eq!(run(&program).ending, ending);
+    }
+}
+
+fn a_full_heap_is_a_broken_memory_limit() {
+    let ending = |line| {
+        let mut program = shell(line);
+        program.out_of_memory_message = Some("heap is full".into());
+        run(&program).ending
+    };
+    assert_eq!(ending("echo the heap is full >&2; exit 3"), Ending::MemoryLimit);
+    assert_eq!(ending("echo the heap is full >&2"), Ending::Exited(0));
+    assert_eq!(ending("echo no such class >&2; exit 3"), Ending::Exited(3));
+}
+
+fn the_words_repeat_a_run_with_its_environment() {
+    let mut program = shell(r#"echo "$GREETING" "$@""#).with_arguments(["c"]);
+    program.environment.push(("GREETING".into(), "a=1 b".into()));
+    assert_eq!(program.name(), "sh");
+    assert_eq!(output_of(&program), "a=1 b c\n");
+    let words = program.words();
+    assert_eq!(output_of(&Program::new(&words[0], &words[1..])), "a=1 b c\n");
+}
+
+fn only_arguments_are_taken_for_files() {
+    let file = ["Cargo.toml".into()];
+    let mut program = shell("").with_command("echo", &file, &file);
+    program.input_file = Some("IN".into());
+    let absolute = env::current_dir().unwrap().join(&file[0]);
+    assert_eq!(output_of(&program), format!("Cargo.toml {}\n", absolute.display()));
 }

@@ -100,6 +100,7 @@ impl Watch {
     /// Waits until the program ends or breaks a limit.
     fn wait_for_ending(&mut self, supervisor: &mut Supervisor) -> io::Result<Ending> {
         let mut last_sample = Instant::now();
+        let mut last_memory = 0;
         loop {
             let ending = supervisor.wait(SAMPLE_INTERVAL)?;
             self.capture.read_pipes(supervisor)?;
@@ -113,7 +114,12 @@ impl Watch {
                 continue;
             }
 
-            let sample = supervisor.sample();
+            let mut sample = supervisor.sample();
+            // Processes are measured one after another, so one that starts or ends meanwhile can make
+            // shared pages count twice. Memory is believed only if two samples in a row have seen it.
+            let memory = sample.usage.memory;
+            sample.usage.memory = memory.min(last_memory);
+            last_memory = memory;
             if !sample.is_busy {
                 self.idle_time += last_sample.elapsed().min(MAX_IDLE_PER_SAMPLE);
             }

@@ -40,7 +40,7 @@ pub(crate) struct Usage {
 /// The state of some processes at one moment.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sample {
-    /// Their processor time so far, and the sum of their memory now.
+    /// Their processor time so far, and their memory now, in which a shared page counts once.
     pub(crate) usage: Usage,
     /// Whether any of them is running, ready to run, or waiting for a disk.
     pub(crate) is_busy: bool,

@@ -9,7 +9,10 @@
 
 use std::{collections::HashSet, fs, io, os::unix::fs::DirEntryExt, time::Duration};
 
-use procfs::{FromRead, process::Stat};
+use procfs::{
+    FromRead,
+    process::{SmapsRollup, Stat},
+};
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
 use crate::sys::{Sample, Usage};
@@ -73,6 +76,19 @@ impl Descendants {
     }
 }
 
+/// The resident bytes of a process, in which a page that four processes share counts as a quarter.
+/// This is slow for a large process, because the system visits each of its pages.
+pub(super) fn share_of_memory(pid: Pid) -> u64 {
+    let proportional = || {
+        let rollup =
+            SmapsRollup::from_file(format!("/proc/{}/smaps_rollup", pid.as_raw_pid())).ok()?;
+        rollup.memory_map_rollup.iter().next()?.extension.map.get("Pss").copied()
+    };
+    // An old kernel does not tell shares, and nor does a process that forbids being inspected.
+    let whole = || Some(sample(&read_stat(pid.as_raw_pid())?).usage.memory);
+    proportional().or_else(whole).unwrap_or(0)
+}
+
 /// Lists `/proc` directly, because `procfs::process::all_processes` opens every process's folder,
 /// which is the cost that remembering the unrelated ones avoids.
 fn all_processes() -> impl Iterator<Item = ProcessId> {
@@ -88,7 +104,11 @@ fn entries(folder: &str) -> impl Iterator<Item = fs::DirEntry> + use<> {
 }
 
 fn with_stat(id: ProcessId) -> Option<(ProcessId, Stat)> {
-    Some((id, Stat::from_file(format!("/proc/{}/stat", id.pid)).ok()?))
+    Some((id, read_stat(id.pid)?))
+}
+
+fn read_stat(pid: i32) -> Option<Stat> {
+    Stat::from_file(format!("/proc/{pid}/stat")).ok()
 }
 
 fn sample(stat: &Stat) -> Sample {

@@ -18,3 +18,7 @@ impl Descendants {
         Vec::new()
     }
 }
+
+pub(super) fn share_of_memory(_: Pid) -> u64 {
+    0
+}

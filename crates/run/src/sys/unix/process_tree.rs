@@ -11,7 +11,7 @@ use std::{io, mem, os::unix::process::ExitStatusExt, process::ExitStatus, thread
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::descendants::Descendants;
+use super::descendants::{Descendants, share_of_memory};
 use crate::{
     Ending,
     sys::{Sample, Usage},
@@ -55,9 +55,12 @@ impl ProcessTree {
     pub(super) fn sample(&mut self) -> Sample {
         let mut total = Sample::default();
         total.usage.processor_time = self.reaped.processor_time;
-        for (_, process) in self.descendants.list() {
+        let processes = self.descendants.list();
+        for &(pid, process) in &processes {
             total.usage.processor_time += process.usage.processor_time;
-            total.usage.memory += process.usage.memory;
+            // A forked process shares its parent's pages, which must be counted only once.
+            total.usage.memory +=
+                if processes.len() > 1 { share_of_memory(pid) } else { process.usage.memory };
             total.is_busy |= process.is_busy;
         }
         total

@@ -28,6 +28,10 @@ use crate::{
     sys::{Sample, Stream, Usage},
 };
 
+/// The C library gives each new thread a stack as large as the limit on the first one's. With a limit
+/// of terabytes, a program would soon have no addresses left for its threads.
+const MAX_STACK_BYTES: u64 = 2 << 30;
+
 /// Controls the runs of a helper process, one at a time. A run is [`Supervisor::spawn`], any number of
 /// waits, reads and samples, and [`Supervisor::kill_all`].
 pub(crate) struct Supervisor<'a> {
@@ -37,6 +41,7 @@ pub(crate) struct Supervisor<'a> {
     /// Readable once a child has ended.
     child_signals: UnixStream,
     processes: ProcessTree,
+    max_stack_bytes: u64,
     /// The program's pipes, indexed by [`Stream`], until they are read to their end.
     pipes: [Option<File>; 2],
 }
@@ -50,6 +55,8 @@ impl<'a> Supervisor<'a> {
             stop_signals: socket_for_signals(&[SIGINT, SIGTERM, SIGHUP])?,
             child_signals: socket_for_signals(&[SIGCHLD])?,
             processes: ProcessTree::new()?,
+            // The system refuses a thread whose stack alone would not fit the machine.
+            max_stack_bytes: MAX_STACK_BYTES.min(machine_memory() / 2),
             pipes: [None, None],
         })
     }
@@ -63,9 +70,9 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Starts the program, with pipes for its standard output and standard error, and with
-    /// `stack_bytes` of stack.
+    /// `stack_bytes` of stack, or as many as leave its threads able to start.
     pub(crate) fn spawn(&mut self, mut command: Command, stack_bytes: u64) -> io::Result<()> {
-        set_inherited_limit(Resource::Stack, stack_bytes)?;
+        set_inherited_limit(Resource::Stack, stack_bytes.min(self.max_stack_bytes))?;
         command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
         self.processes.begin_run(Pid::from_child(&child));
@@ -133,6 +140,15 @@ fn set_inherited_limit(resource: Resource, wanted: u64) -> io::Result<()> {
     let mut limit = getrlimit(resource);
     limit.current = Some(limit.maximum.map_or(wanted, |hard| hard.min(wanted)));
     Ok(setrlimit(resource, limit)?)
+}
+
+/// The bytes of memory that the machine has, or `u64::MAX` if that is not known.
+#[allow(unsafe_code)]
+fn machine_memory() -> u64 {
+    // SAFETY: `sysconf` takes any number, and touches no memory of ours.
+    let [pages, page_size] =
+        [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
+    if pages > 0 && page_size > 0 { pages as u64 * page_size as u64 } else { u64::MAX }
 }
 
 /// A socket that gets a byte whenever this process gets one of `signals`.
