@@ -27,7 +27,7 @@ const SANITIZER_SETTINGS: &str = include_str!("sanitizer.c");
 /// Builds `sources` unless `cache` has them, and returns the command, which has at least one word.
 pub(crate) fn command_for(
     sources: &Sources,
-    cache: &Cache,
+    cache: Option<&Cache>,
     sanitize: bool,
 ) -> Result<Vec<OsString>, Error> {
     let language = sources.language;
@@ -45,13 +45,13 @@ pub(crate) fn command_for(
         compile = compile.followed_by(&language.sanitize_flags);
     }
     let tools = Tools::new(sources.name, Some(language))?;
-    let mut build = Build { sources, cache, compile, sanitize, tools };
+    let mut build = Build { sources, compile, sanitize, tools };
     let mut values = if language.is_interpreted() {
         build.check()?
     } else if language.dependency_flags.is_empty() {
-        build.compile_copies()?
+        build.compile_copies(cache.ok_or(Error::NoHome)?)?
     } else {
-        build.compile_in_place()?
+        build.compile_in_place(cache.ok_or(Error::NoHome)?)?
     };
 
     // The program may be run in another folder.
@@ -63,7 +63,6 @@ pub(crate) fn command_for(
 
 struct Build<'a> {
     sources: &'a Sources<'a>,
-    cache: &'a Cache,
     /// The compiler's command, with all its flags.
     compile: Template,
     sanitize: bool,
@@ -77,7 +76,7 @@ impl Build<'_> {
         Ok(values)
     }
 
-    fn compile_in_place(&mut self) -> Result<Values, Error> {
+    fn compile_in_place(&mut self, cache: &Cache) -> Result<Values, Error> {
         let mut compiler_key = self.compiler_key()?;
         let mut values = self.own_files();
         if self.sanitize {
@@ -88,7 +87,7 @@ impl Build<'_> {
         }
         let dependencies = Dependencies::list(self.sources, &self.compile, &mut self.tools)?;
         let key = dependencies.added_to(compiler_key)?;
-        let folder = self.cache.get_or_build(key, |folder| {
+        let folder = cache.get_or_build(key, |folder| {
             self.tools.run(&self.compile.fill(&values.with_folder(folder)), None)?;
             // A file that was saved meanwhile would leave the new program under the old key.
             if dependencies.added_to(compiler_key)? != key {
@@ -99,11 +98,11 @@ impl Build<'_> {
         Ok(values.with_folder(&folder))
     }
 
-    fn compile_copies(&mut self) -> Result<Values, Error> {
+    fn compile_copies(&mut self, cache: &Cache) -> Result<Values, Error> {
         let copies = Copies::read(self.sources)?;
         let values = copies.values();
         let key = copies.added_to(self.compiler_key()?);
-        let folder = self.cache.get_or_build(key, |folder| {
+        let folder = cache.get_or_build(key, |folder| {
             let copies_folder = self.tools.scratch_folder().join("sources");
             copies.write(&copies_folder)?;
             let command = self.compile.fill(&values.with_folder(folder));

@@ -163,3 +163,61 @@ fn size_of(folder: &Path) -> u64 {
     let entries = WalkDir::new(folder).into_iter().flatten().flat_map(|entry| entry.metadata());
     entries.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()).sum()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key_of(name: &str) -> Key {
+        let mut key = Key::new();
+        key.add(name);
+        key
+    }
+
+    /// Builds a file of 100 bytes, which was last used `days` ago, and returns its path.
+    fn build(cache: &Cache, name: &str, days: u32) -> PathBuf {
+        let write =
+            |folder: &Path| fs::write(folder.join(name), [0; 100]).map_err(Error::caching(folder));
+        let folder = cache.get_or_build(key_of(name), write).unwrap();
+        let mark = File::options().write(true).open(folder.with_file_name(COMPLETE)).unwrap();
+        mark.set_modified(SystemTime::now() - MIN_AGE * days).unwrap();
+        folder.join(name)
+    }
+
+    #[test]
+    fn the_oldest_builds_go_first_and_those_of_today_stay() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::new(folder.path().into());
+        let files = [("a", 9), ("b", 0), ("c", 3), ("d", 0), ("e", 5)]
+            .map(|(name, days)| build(&cache, name, days));
+        let left = || files.each_ref().map(|file| file.exists());
+
+        // Taking a build counts as a use.
+        cache.get_or_build(key_of("a"), |_| panic!("it is built already")).unwrap();
+        cache.shrink_to(400).unwrap();
+        assert_eq!(left(), [true, true, true, true, false]);
+        cache.shrink_to(0).unwrap();
+        assert_eq!(left(), [true, true, false, true, false]);
+    }
+
+    #[test]
+    fn an_unfinished_build_is_removed_unless_it_is_under_way() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::new(folder.path().into());
+        let abandoned = build(&cache, "a", 0).parent().unwrap().to_owned();
+        fs::remove_file(abandoned.with_file_name(COMPLETE)).unwrap();
+        cache.shrink_to(MAX_BYTES).unwrap();
+        assert!(!abandoned.exists());
+
+        let shrink = |folder: &Path| cache.shrink_to(0).map_err(Error::caching(folder));
+        assert!(cache.get_or_build(key_of("b"), shrink).unwrap().exists());
+    }
+
+    #[test]
+    fn a_build_that_has_lost_a_file_is_made_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::new(folder.path().into());
+        fs::remove_file(build(&cache, "a", 0)).unwrap();
+        assert!(build(&cache, "a", 0).exists());
+    }
+}

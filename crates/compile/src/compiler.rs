@@ -7,10 +7,10 @@ use std::{
 };
 
 use casemill_run::Program;
-use etcetera::BaseStrategy;
 
 use crate::{
-    Error, build, cache::Cache, files, java, languages::Languages, scripts, sources::Sources,
+    Error, build, cache::Cache, files, java, languages::Languages, python, scripts,
+    sources::Sources,
 };
 
 /// A sanitizer pads every allocation and stack frame, and keeps a map of them all. So a sanitized
@@ -25,28 +25,29 @@ pub struct Compiler {
     /// theirs ends the program with status 1, and its summary is the last line of standard error.
     pub sanitize: bool,
     languages: Languages,
-    cache: Cache,
+    /// A user without a home has none, and can still run whatever needs no build.
+    cache: Option<Cache>,
 }
 
 impl Compiler {
     /// A compiler with the user's changes to the languages, from `casemill/languages.toml` in their
     /// configuration folder. It builds under `casemill` in their cache folder.
     pub fn for_user() -> Result<Self, Error> {
-        // Without a home, as in some containers, executables and interpreted sources still work.
-        let (configuration, cache) = match etcetera::choose_base_strategy() {
-            Ok(folders) => (folders.config_dir(), folders.cache_dir()),
-            Err(_) => (from_variable("XDG_CONFIG_HOME"), from_variable("XDG_CACHE_HOME")),
+        let languages = match user_folder("XDG_CONFIG_HOME", ".config") {
+            Some(folder) => Languages::load(&folder.join("languages.toml"))?,
+            None => Languages::built_in(),
         };
-        Ok(Self {
-            sanitize: false,
-            languages: Languages::load(&configuration.join("casemill").join("languages.toml"))?,
-            cache: Cache::new(cache.join("casemill").join("builds")),
-        })
+        let builds = user_folder("XDG_CACHE_HOME", ".cache").map(|folder| folder.join("builds"));
+        Ok(Self { sanitize: false, languages, cache: builds.map(Cache::new) })
     }
 
     /// A compiler with the built-in languages, which builds in `folder`.
     pub fn with_cache(folder: impl Into<PathBuf>) -> Self {
-        Self { sanitize: false, languages: Languages::built_in(), cache: Cache::new(folder.into()) }
+        Self {
+            sanitize: false,
+            languages: Languages::built_in(),
+            cache: Some(Cache::new(folder.into())),
+        }
     }
 
     /// Whether `path` has the extension of a language.
@@ -74,12 +75,14 @@ impl Compiler {
     pub fn compile(&self, program: &Program) -> Result<Program, Error> {
         let path = Path::new(program.name());
         if scripts::has_scripts(path) {
-            let run = scripts::build(path, &self.cache)?;
+            let run = scripts::build(path, self.cache.as_ref().ok_or(Error::NoHome)?)?;
             Ok(program.with_command(run, &[], program.arguments()))
         } else if path.is_dir() || self.is_source(path) {
             self.compile_sources(program)
         } else if path.file_name() == Some(program.name()) && files::is_executable(path) {
             Ok(program.with_command(Path::new(".").join(path), &[], program.arguments()))
+        } else if path.is_file() && which::which(path).is_err() {
+            Err(Error::NotAProgram { path: path.into() })
         } else {
             Ok(adapted(program))
         }
@@ -102,7 +105,7 @@ impl Compiler {
     fn compile_sources(&self, program: &Program) -> Result<Program, Error> {
         let sources = Sources::find(Path::new(program.name()), &self.languages)?;
         let sanitize = self.sanitize && !sources.language.sanitize_flags.is_empty();
-        let command = build::command_for(&sources, &self.cache, sanitize)?;
+        let command = build::command_for(&sources, self.cache.as_ref(), sanitize)?;
         let mut compiled = with_words(program, &command);
         if sanitize {
             let padding = program.memory_limit.saturating_mul(SANITIZER_MEMORY_FACTOR);
@@ -124,9 +127,17 @@ fn with_words(program: &Program, command: &[OsString]) -> Program {
 
 /// A user's command, with what it needs to work under its limits and in its folder.
 fn adapted(program: &Program) -> Program {
-    if java::is_launcher(program.name()) { java::fitted(program) } else { program.clone() }
+    if java::is_launcher(program.name()) {
+        java::fitted(program)
+    } else if python::runs_a_module(program) && program.has_own_folder() {
+        python::with_module_path(program)
+    } else {
+        program.clone()
+    }
 }
 
-fn from_variable(name: &str) -> PathBuf {
-    env::var_os(name).map_or_else(|| "/nonexistent".into(), PathBuf::from)
+/// The folder `casemill` in the one that `variable` names, or else in the home's folder `default`.
+fn user_folder(variable: &str, default: &str) -> Option<PathBuf> {
+    let named = env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    Some(named.or_else(|| Some(env::home_dir()?.join(default)))?.join("casemill"))
 }

@@ -33,6 +33,12 @@ pub enum Error {
         /// The file in which the user can change the table.
         table: PathBuf,
     },
+    /// A file is neither a source nor executable.
+    #[error("{} is not executable, and its extension is not that of a known language", path.display())]
+    NotAProgram {
+        /// The file.
+        path: PathBuf,
+    },
     /// The user's table of languages is wrong.
     #[error("{}: {reason}", path.display())]
     Table {
@@ -57,6 +63,9 @@ pub enum Error {
         /// The system's reason.
         reason: io::Error,
     },
+    /// The user has no home, and so no cache folder.
+    #[error("there is no folder to build in; set HOME or XDG_CACHE_HOME")]
+    NoHome,
     /// A source changed while it was compiled, so the result may be of neither version.
     #[error("{name} changed while it was compiled; try again")]
     Changed {

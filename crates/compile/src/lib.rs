@@ -43,6 +43,7 @@ mod error;
 mod files;
 mod java;
 mod languages;
+mod python;
 mod scripts;
 mod sources;
 mod template;

@@ -15,6 +15,7 @@ mod large;
 mod limits;
 mod released;
 mod solve;
+mod sources;
 mod stress;
 mod support;
 mod validate;
