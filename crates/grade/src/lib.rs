@@ -45,6 +45,7 @@ mod check;
 mod checker;
 mod grade;
 mod grader;
+mod named_files;
 mod package;
 mod parallel;
 mod run_test;
@@ -62,6 +63,7 @@ pub use self::{
     checker::{Checker, CheckerProtocol},
     grade::{Failure, Grade, TestResult},
     grader::{Grader, Progress},
+    named_files::NamedFiles,
     package::{Judged, Package, SlowestRun, TimeLimitAdvice, Verification},
     submission::{NotRun, Submission},
     test_set::{Answers, Test, Tests},
