@@ -33,6 +33,7 @@ mod commands;
 mod files;
 mod interrupt;
 mod messages;
+mod named_files;
 mod out_of_memory;
 mod progress;
 mod protocol;

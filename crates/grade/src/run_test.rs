@@ -1,15 +1,24 @@
 //! One run of one program on one test, and its verdict.
 
-use std::{fs, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use casemill_run::{Limits, Outcome, Program, Runner};
 
-use crate::{Error, Failure, Grader, NotRun, Submission, Test, TestResult, Verdict, save};
+use crate::{
+    Error, Failure, Grade, Grader, NamedFiles, NotRun, Submission, Test, TestResult, Verdict, save,
+};
 
 /// Unless it is told otherwise, a run may write this much, and [`OUTPUT_PER_ANSWER_BYTE`] for each byte of
 /// the answer file. That leaves room for more digits than the answer has, or for another right answer.
 const OUTPUT_BYTES: u64 = 64_000_000;
 const OUTPUT_PER_ANSWER_BYTE: u64 = 4;
+
+/// The most time of a run that only tries out the name of a file, on the shortest test.
+const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 impl Grader {
     /// The inner error concerns only this program, and the outer one ends all testing.
@@ -63,16 +72,46 @@ impl Grader {
         }))
     }
 
-    pub(crate) fn limits(&self, program: &Program, test: &Test) -> Limits {
+    /// The files that `submission` opens by name, if that is why it has failed every one of `tests`.
+    pub fn find_named_files(
+        &self,
+        submission: &Submission,
+        tests: &[Test],
+        grade: &Grade,
+    ) -> Result<Option<NamedFiles>, Error> {
+        let has_failed_all =
+            grade.not_run.is_none() && grade.runs().all(|(_, run)| run.failure.is_some());
+        let shortest = tests.iter().min_by_key(|test| length(&test.input));
+        let (true, Ok(program), Some(test)) = (has_failed_all, &submission.program, shortest)
+        else {
+            return Ok(None);
+        };
+        let mut limits = self.limits(program, test);
+        limits.time = limits.time.min(TRIAL_TIME);
+        limits.overtime = Duration::ZERO;
+
+        let (mut runner, mut checker_runner) = (Runner::new()?, Runner::new()?);
+        let is_right = |output: &Path| {
+            matches!(test.check.apply(&mut checker_runner, test, output), Ok(Ok(None)))
+        };
+        // The name is usually the path of its source, where the names of its files are easiest to find.
+        let source = [PathBuf::from(&submission.name)];
+        Ok(NamedFiles::discover(&mut runner, program, &test.input, limits, &source, is_right)?)
+    }
+
+    fn limits(&self, program: &Program, test: &Test) -> Limits {
         let mut limits = Limits::of(program);
         limits.overtime = Duration::try_from_secs_f64(limits.time.as_secs_f64() * self.overtime)
             .unwrap_or(Duration::MAX);
-        limits.output_bytes = self.output_limit.unwrap_or_else(|| {
-            let answer_bytes = test.answer.metadata().map_or(0, |metadata| metadata.len());
-            OUTPUT_BYTES + OUTPUT_PER_ANSWER_BYTE * answer_bytes
-        });
+        limits.output_bytes = self
+            .output_limit
+            .unwrap_or_else(|| OUTPUT_BYTES + OUTPUT_PER_ANSWER_BYTE * length(&test.answer));
         limits
     }
+}
+
+fn length(file: &Path) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
 }
 
 /// What there is to say of a run that did not end well, besides its `verdict`.

@@ -1,6 +1,7 @@
 //! The command as a user types it. One binary, so that it is linked once.
 
 mod audit;
+mod bench;
 mod check;
 mod contestants;
 mod docs;
@@ -13,9 +14,11 @@ mod illegal;
 mod input;
 mod large;
 mod limits;
+mod package;
 mod released;
 mod solve;
 mod sources;
 mod stress;
 mod support;
+mod test;
 mod validate;

@@ -2,7 +2,10 @@
 //!
 //! Only a C compiler and `sh` are assumed. `.ci/steps/45-languages.sh` covers every language.
 
-use std::{io::{self, Write}, thread};
+use std::{
+    io::{self, Write},
+    thread,
+};
 
 use crate::support::{Folder, Run};
 

@@ -40,6 +40,16 @@ impl Folder {
         self
     }
 
+    /// Writes an executable shell script with this `body`.
+    pub(crate) fn script(&self, name: &str, body: &str) -> &Self {
+        // A file that this process had open for writing could not be run while another test's child,
+        // forked in that moment, still held it. So a child writes it.
+        let line = r#"mkdir -p "$(dirname "$FILE")"; printf '#!/bin/sh\n%s\n' "$BODY" > "$FILE"; chmod +x "$FILE""#;
+        let status = self.command(line).env("FILE", self.path(name)).env("BODY", body).status();
+        assert!(status.unwrap().success());
+        self
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -63,6 +73,11 @@ impl Folder {
             .current_dir(self.0.path());
         command.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
         command.env_remove("CLICOLOR_FORCE");
+        // Sources are compiled with the built-in languages, and not into the user's own cache.
+        let home = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        command
+            .env("XDG_CACHE_HOME", home.join("cache"))
+            .env("XDG_CONFIG_HOME", home.join("config"));
         command
     }
 

@@ -17,7 +17,7 @@ use self::{checking::CheckArgs, report::Report};
 use crate::{
     Outcome,
     args::{ProgramArgs, SearchArgs, SubmissionArgs, TableFormat, TableFormatArgs, parse_bytes},
-    files, interrupt, messages,
+    files, interrupt, messages, named_files,
     progress::Bar,
     stdout,
 };
@@ -148,6 +148,11 @@ impl Args {
         let submissions = self.submissions.compile(&template, &self.program, grader.jobs)?;
         let _bar = Bar::of_runs(&grader.progress);
         let grades = grader.grade(&submissions, &tests.tests)?;
-        Ok(Report::of_programs(tests, &template, grades))
+        let mut report = Report::of_programs(tests, &template, grades);
+        for (program, submission) in report.programs.iter_mut().zip(&submissions) {
+            let files = grader.find_named_files(submission, &report.tests.tests, &program.grade)?;
+            program.likely_cause = files.as_ref().map(named_files::advice);
+        }
+        Ok(report)
     }
 }

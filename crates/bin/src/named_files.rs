@@ -1,0 +1,21 @@
+//! Telling a user that a program opens files by name, and which flags give it those files.
+
+use casemill_grade::NamedFiles;
+
+use crate::shell;
+
+/// Such as `it reads A.INP and writes A.OUT; run it with --input-file A.INP --output-file A.OUT`.
+pub(crate) fn advice(files: &NamedFiles) -> String {
+    let uses =
+        [("reads", "--input-file", &files.input), ("writes", "--output-file", &files.output)];
+    let (mut deeds, mut flags) = (Vec::new(), Vec::new());
+    for (verb, flag, name) in uses {
+        let Some(name) = name else { continue };
+        // After a space, a name that begins with a dash would be taken for a flag.
+        let separator = if name.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
+        deeds.push(format!("{verb} {}", name.display()));
+        flags.push(format!("{flag}{separator}{}", shell::line([name])));
+    }
+    let caveat = if files.passes { "" } else { " (it still fails then, for another reason)" };
+    format!("it {}; run it with {}{caveat}", deeds.join(" and "), flags.join(" "))
+}

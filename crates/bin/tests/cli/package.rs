@@ -1,0 +1,236 @@
+//! `casemill test` on Kattis packages.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+};
+
+use serde_json::{Value, json};
+use zip::{CompressionMethod::Stored, ZipWriter, write::SimpleFileOptions};
+
+use crate::{
+    support::{Folder, data},
+    test::{ADD, ADD_DIGITS, SPIN, each},
+};
+
+const NEW: &str = "problem_format_version: 2025-09\n";
+
+/// A package `p` for adding two numbers, with these `settings` and one right submission.
+fn package(settings: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", settings).script("p/submissions/accepted/add", ADD);
+    for (name, a, b) in [("sample/1", 1, 2), ("secret/a/1", 30, 4), ("secret/b/1", 500, 600)] {
+        folder.write(&format!("p/data/{name}.in"), format!("{a} {b}\n"));
+        folder.write(&format!("p/data/{name}.ans"), format!("{}\n", a + b));
+    }
+    folder
+}
+
+fn report(folder: &Folder, status: i32) -> Value {
+    folder.run("casemill test p --format json").exits(status).json()
+}
+
+/// A script that does `misdeed` on the last test, and adds on the others.
+fn on_last_test(misdeed: &str) -> String {
+    format!("read a b; if [ $a = 500 ]; then {misdeed}; fi; echo $((a + b))")
+}
+
+#[test]
+fn each_submission_must_get_the_verdict_of_its_folder() {
+    for settings in ["", NEW] {
+        let folder = package(settings);
+        folder.script("p/submissions/wrong_answer/digits", ADD_DIGITS);
+        folder.script("p/submissions/run_time_error/exits", &on_last_test("exit 1"));
+        folder.script("p/submissions/time_limit_exceeded/spins", &on_last_test(SPIN));
+        folder.write("p/submissions/accepted/README.md", "").write("p/.timelimit", "0.3\n");
+        // These test the validators, and no submission could pass them.
+        folder.write("p/data/valid_output/1.in", "x").write("p/data/valid_output/1.ans", "y");
+
+        let report = report(&folder, 0);
+        let verdicts = each(&report["programs"], "verdict");
+        assert_eq!(verdicts, json!(["passed", "crash", "time-limit", "wrong-answer"]));
+        assert_eq!(report["time_limit"], 0.3);
+        let advice = &report["suggested_time_limit"];
+        assert_eq!(advice["seconds"], 1.0);
+        assert_eq!(advice["fastest_too_slow"]["test"], "secret/b/1.in");
+
+        folder.run("cd p/submissions; rm -r time_limit_exceeded; mv wrong_answer/* accepted; cp accepted/add wrong_answer").is_clean();
+        let run = folder.run("casemill test p");
+        run.exits(1).shows("no: it must not get wrong-answer on secret/b/1.in");
+        run.shows("no: it must get wrong-answer on some test").shows("expected `1100`, found `0`");
+        run.shows("2 of 4 submissions as expected").shows("suggested time limit: 1 s");
+    }
+}
+
+#[test]
+fn only_the_legacy_format_stops_at_the_first_failure() {
+    for (settings, status) in [("", 0), (NEW, 1)] {
+        let folder = package(settings);
+        folder
+            .script("p/submissions/wrong_answer/both", "read a b; [ $a = 500 ] && exit 1; echo 0");
+        assert_eq!(report(&folder, status)["programs"][1]["as_expected"], status == 0);
+    }
+}
+
+#[test]
+fn the_limits_are_the_packages_unless_flags_give_others() {
+    let limits = |folder: &Folder, arguments: &str| {
+        let report =
+            folder.run(&format!("casemill test p {arguments} --format json")).exits(0).json();
+        (report["time_limit"].as_f64().unwrap(), report["memory_limit"].as_u64().unwrap())
+    };
+    let stated = package(&format!(
+        "\u{FEFF}{NEW}limits:\r\n  time_limit: 2.5\r\n  memory: 100\r\n  output: 1\r\n"
+    ));
+    assert_eq!(limits(&stated, ""), (2.5, 100 << 20));
+    assert_eq!(limits(&stated, "p/submissions/accepted/add"), (2.5, 100 << 20));
+    assert_eq!(limits(&stated, "--time-limit 7s --memory-limit 1GB"), (7.0, 1_000_000_000));
+    stated.run("casemill test p -- head -c 2000000 /dev/zero").exits(1).shows("output-limit");
+
+    let derived = package(&format!("{NEW}limits: {{time_resolution: 40}}"));
+    assert_eq!(limits(&derived, ""), (40.0, 2 << 30));
+    derived.write("p/domjudge-problem.ini", "name = 'x'\ntimelimit='3'\n");
+    assert_eq!(limits(&derived, "").0, 3.0);
+
+    for settings in [
+        "limits: {time_limit: -1}",
+        "limits: {memory: .nan}",
+        "limits: [",
+        "limits: {memory: a lot}",
+    ] {
+        package(settings).run("casemill test p").exits(2).says("p/problem.yaml: ");
+    }
+}
+
+#[test]
+fn flags_reach_the_default_validator_from_every_level() {
+    let nearly = "read a b; echo $((a + b)).01";
+    let verdicts = |folder: &Folder| {
+        let run = folder.script("nearly", nearly).run("casemill test p nearly --format json");
+        let verdicts = each(&run.json()["programs"][0]["tests"], "verdict");
+        verdicts.as_array().unwrap().iter().map(|it| it == "passed").collect::<Vec<_>>()
+    };
+    assert_eq!(verdicts(&package("")), [false; 3]);
+    assert_eq!(verdicts(&package("validator_flags: float_tolerance 1e-3")), [false, true, true]);
+
+    let legacy = package("");
+    legacy.write("p/data/testdata.yaml", "output_validator_flags: float_absolute_tolerance 0.1");
+    legacy.write("p/data/secret/a/testdata.yaml", "output_validator_flags: ''");
+    assert_eq!(verdicts(&legacy), [true, false, true]);
+
+    let new = package(&format!("{NEW}constants: {{error: 0.1}}"));
+    new.write(
+        "p/data/secret/test_group.yaml",
+        "output_validator_args: [float_tolerance, {{error}}]",
+    );
+    new.write("p/data/secret/b/1.yaml", "output_validator_args: []");
+    assert_eq!(verdicts(&new), [false, true, false]);
+
+    package("validator_flags: space_change_sensitive")
+        .run("casemill test p/ -- sh -c 'read a b; printf $((a + b))'")
+        .exits(1);
+    package("validator_flags: float_tolerance")
+        .run("casemill test p")
+        .exits(2)
+        .says("needs a number");
+    package("validator_flags: fuzzy").run("casemill test p").exits(2).says("`fuzzy` means nothing");
+}
+
+#[test]
+fn an_output_validator_is_compiled_and_given_its_flags() {
+    // It takes any output that is the answer modulo its flag.
+    let validator = r#"
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include "status.h"
+        int main(int count, char **words) {
+            int answer, output;
+            if (fscanf(fopen(words[2], "r"), "%d", &answer) + scanf("%d", &output) < 2) return 43;
+            return (answer - output) % atoi(words[4]) ? 43 : RIGHT;
+        }"#;
+    let new = format!("{NEW}constants: {{right: {{value: 42}}}}");
+    for (settings, place, right) in [
+        ("validation: custom", "output_validators/modulo", "42"),
+        (&new, "output_validator", "{{right}}"),
+    ] {
+        let folder = package(settings);
+        folder.write(&format!("p/{place}/main.c"), validator);
+        folder.write(&format!("p/{place}/status.h"), format!("#define RIGHT {right}\n"));
+        folder.write("p/data/testdata.yaml", "output_validator_flags: '100'");
+        folder.script("p/submissions/accepted/digits", ADD_DIGITS);
+        folder.script("p/submissions/wrong_answer/one", "echo 1");
+        report(&folder, 0);
+        folder.run("casemill test p --float-tolerance 1").exits(2).says("has an output validator");
+    }
+    package("validation: custom").run("casemill test p").exits(2).says("there is no validator");
+}
+
+#[test]
+fn submissions_yaml_adds_and_changes_rules() {
+    let folder = package(NEW);
+    folder.script("p/submissions/wrong_answer/digits", ADD_DIGITS);
+    folder.script("p/submissions/other/exits", &on_last_test("exit 1"));
+    folder.run("casemill test p").exits(0).says("passed over 1 file: submissions/other/exits");
+    for (rules, surprise) in [
+        ("other: {required: [RTE], authors: Ada}", None),
+        ("other/*: {permitted: [AC, WA]}", Some("it must not get crash on secret/b/1.in")),
+        ("'*/{digits,exits}': {secret/a: {permitted: [AC]}}", None),
+        (
+            "'*/digits': {secret/a: {required: [WA]}}",
+            Some("it must get wrong-answer on some test of secret/a"),
+        ),
+        ("'*/digits': {message: found}", None),
+        ("'*/digits': {message: lost}", Some("the validator must say `lost` on some test")),
+        ("wrong_answer: {required: [AC]}", None),
+    ] {
+        folder.write("p/submissions/submissions.yaml", rules);
+        let surprises = each(&report(&folder, surprise.is_some().into())["programs"], "surprise");
+        assert_eq!(
+            surprises.as_array().unwrap().iter().find_map(Value::as_str),
+            surprise,
+            "{rules}"
+        );
+    }
+    folder.write("p/submissions/submissions.yaml", "other: {required: [OK]}");
+    folder.run("casemill test p").exits(2).says("submissions.yaml: ");
+}
+
+#[test]
+fn what_cannot_be_judged_is_refused_by_name() {
+    for (settings, name) in [
+        ("validation: custom interactive", "an interactive problem"),
+        ("type: [scoring, interactive]", "an interactive problem"),
+        ("type: multi-pass", "a multi-pass problem"),
+    ] {
+        for arguments in ["p", "p -- cat"] {
+            package(settings).run(&format!("casemill test {arguments}")).exits(2).says(name);
+        }
+    }
+    let with_file = |name: &str| package(NEW).write(name, "").run("casemill test p");
+    with_file("p/include/default/a.h").exits(2).says("`include`");
+    with_file("p/data/sample/1.files/x").exits(2).says("files besides its input");
+    with_file("p/submissions/accepted/add.hs").exits(2).says("not that of a known language");
+}
+
+#[test]
+fn a_generated_package_is_judged_by_its_own_validator_also_from_a_zip() {
+    let folder = Folder::new();
+    folder.run("casemill -q gen puzzle --suite p --layout kattis --max-side 9").exits(0);
+    folder.script("p/submissions/accepted/own", "casemill solve");
+    folder.write("p/submissions/wrong_answer/rule.c", data("wrong-puzzle.c"));
+    assert_eq!(each(&report(&folder, 0)["programs"], "verdict"), json!(["passed", "wrong-answer"]));
+
+    let mut zip = ZipWriter::new(File::create(folder.path("p.zip")).unwrap());
+    let options = SimpleFileOptions::default().compression_method(Stored).unix_permissions(0o755);
+    for name in folder.run("find p -type f").stdout.lines() {
+        zip.start_file(name, options).unwrap();
+        zip.write_all(&fs::read(folder.path(name)).unwrap()).unwrap();
+    }
+    zip.finish().unwrap();
+    folder.run("casemill test p.zip").is_clean().shows("2 of 2 submissions as expected");
+
+    folder
+        .run("echo NO NO > $(ls p/data/sample/*.ans); casemill test p")
+        .exits(1)
+        .says("wrong answer file");
+}
