@@ -44,8 +44,10 @@ mod validate;
 
 use std::{io, path::Path};
 
+#[doc(hidden)]
+pub use audit::MistakeMatcher;
 pub use audit::{
-    Audit, Coverage, Histogram, Item, ItemKind, ItemStatus, OPERATION_BUDGET, Witness,
+    Audit, Coverage, Histogram, Item, ItemKind, ItemStatus, MistakeMatch, OPERATION_BUDGET, Witness,
 };
 pub use compare::{
     Checker, Comparison, Difference, Mismatch, MismatchKind, Strictness, Verdict, WordComparison,

@@ -162,6 +162,15 @@ pub(super) struct Check<F: Audited> {
     pub(super) parts: &'static [&'static str],
 }
 
+/// The other ways to make a mistake whose description leaves a choice, such as how to break a tie. An
+/// audit needs only one way, but a real program is known by any of them.
+pub(super) struct Variations<F: Audited> {
+    /// The name of the mistake's check.
+    pub(super) mistake: &'static str,
+    /// What the programs that make it can do on a case.
+    pub(super) behaviours: fn(&CaseView<F>) -> Vec<Behaviour>,
+}
+
 /// The entry for a kind of case.
 pub(super) const fn kind<F: Audited>(
     name: &'static str,
@@ -178,6 +187,7 @@ pub(super) trait Audited: Bounded<Board: Clone + PartialEq + Send> {
     type Cache: Default;
 
     const MISTAKES: &'static [Check<Self>];
+    const VARIATIONS: &'static [Variations<Self>] = &[];
     const KINDS: &'static [Check<Self>];
     const HISTOGRAMS: &'static [HistogramSpec<Self>];
 

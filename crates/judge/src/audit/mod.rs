@@ -13,6 +13,7 @@
 //! - [`scan`] runs the checks on one batch, on a worker.
 //! - [`state`] joins the batches in order, and runs the checks that span several.
 //! - [`remedy`] finds the remedies.
+//! - [`matcher`] puts the catalogue to another use: telling which mistake a real program makes.
 
 mod case_view;
 mod catalogue;
@@ -20,6 +21,7 @@ mod check_set;
 mod coverage;
 mod item;
 mod knight;
+mod matcher;
 mod puzzle;
 mod remedy;
 mod scan;
@@ -36,6 +38,7 @@ use self::{
 pub use self::{
     coverage::{Coverage, Histogram},
     item::{Item, ItemKind, ItemStatus, Witness},
+    matcher::{MistakeMatch, MistakeMatcher},
 };
 use crate::{Error, Rules, Test};
 

@@ -17,7 +17,7 @@ use crate::audit::{
         Behaviour::{self, Fails, Passes, Prints, Unknown},
         Check,
         Criterion::{Slow, Stale, Wrong},
-        FIRST_OVERFLOWING_FACTORIAL, OVERRUNS, Unsolved,
+        FIRST_OVERFLOWING_FACTORIAL, OVERRUNS, Unsolved, Variations,
     },
 };
 
@@ -89,6 +89,17 @@ fn with_old_enemies(before: &Board, board: &Board, limit: SearchLimit) -> Behavi
         Err(_) => Fails("looks for an enemy off the board"),
     }
 }
+
+/// A program that always takes a nearest enemy, and breaks ties in any way.
+fn with_any_nearest_first(case: &CaseView<Knight>) -> Vec<Behaviour> {
+    if case.enemies() > MAX_DP_ENEMIES || case.board.unreachable_enemy().is_some() {
+        return Vec::new();
+    }
+    case.distances().nearest_first_lengths().into_iter().map(Some).map(prints).collect()
+}
+
+pub(super) const VARIATIONS: &[Variations<Knight>] =
+    &[Variations { mistake: "nearest-first", behaviours: with_any_nearest_first }];
 
 pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {

@@ -19,7 +19,7 @@ use casemill_knight::{Board, SearchLimit, Square, Tour, Unproven};
 use self::table::DistanceTable;
 use super::{
     case_view::CaseView,
-    catalogue::{Audited, Check},
+    catalogue::{Audited, Check, Variations},
     coverage::HistogramSpec,
 };
 
@@ -35,6 +35,7 @@ impl Audited for Knight {
     type Cache = Cache;
 
     const MISTAKES: &'static [Check<Self>] = mistakes::MISTAKES;
+    const VARIATIONS: &'static [Variations<Self>] = mistakes::VARIATIONS;
     const KINDS: &'static [Check<Self>] = kinds::KINDS;
     const HISTOGRAMS: &'static [HistogramSpec<Self>] = kinds::HISTOGRAMS;
 

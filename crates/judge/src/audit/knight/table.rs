@@ -3,6 +3,8 @@
 //! A mistaken table need not be symmetric or keep to the triangle inequality, so the real solver cannot
 //! take it. A *tour* here is a list of pieces by their index, and starts with 0, the knight.
 
+use std::collections::BTreeSet;
+
 use casemill_knight::{Board, Square};
 
 /// The most enemies that the subset DP is run on.
@@ -64,6 +66,25 @@ impl DistanceTable {
             tour.swap(done, nearest);
         }
         tour
+    }
+
+    /// The lengths of all the tours that always go to a nearest enemy, however they break ties. There
+    /// must be at most [`MAX_DP_ENEMIES`].
+    pub(super) fn nearest_first_lengths(&self) -> BTreeSet<i64> {
+        // An unfinished tour is its last piece, a bit for each enemy that it has taken, and its length.
+        let mut tours = BTreeSet::from([(0, 0_u32, 0)]);
+        for _ in 1..self.pieces {
+            let mut longer = BTreeSet::new();
+            for (last, taken, length) in tours {
+                let left = (1..self.pieces).filter(|enemy| taken & (1 << enemy) == 0);
+                let least = left.clone().map(|enemy| self.step(last, enemy)).min();
+                for enemy in left.filter(|&enemy| Some(self.step(last, enemy)) == least) {
+                    longer.insert((enemy, taken | (1 << enemy), length + self.step(last, enemy)));
+                }
+            }
+            tours = longer;
+        }
+        tours.into_iter().map(|(_, _, length)| length).collect()
     }
 
     /// The length of the nearest-first tour once no reversal of a stretch shortens it.
