@@ -38,7 +38,7 @@ pub(crate) fn note(message: &str) {
     }
 }
 
-/// A warning that is about no place in an input.
+/// A warning that is about no place in a file.
 pub(crate) fn warn(message: &str) {
     if !is_quiet() {
         print(&render_title(Level::WARNING, message));

@@ -3,6 +3,8 @@
 use casemill_io::{Answer, Bounds, Problem, Size, write_knight, write_puzzle};
 use casemill_knight::{SearchLimit, Unproven};
 
+use crate::problem::Definition;
+
 /// A legal board of either problem.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -14,6 +16,12 @@ pub enum Board {
 }
 
 impl Board {
+    /// The boards of the sample in the statement of `problem`.
+    #[doc(hidden)]
+    pub fn sample(problem: Problem) -> Vec<Self> {
+        (Definition::of(problem).sample)()
+    }
+
     /// The problem that it is for.
     pub fn problem(&self) -> Problem {
         match self {

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use casemill_io::Size;
 
+use crate::Usage;
+
 /// What a program has got right.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -16,6 +18,11 @@ pub struct Coverage {
     pub runs: u64,
     /// The sizes of their boards.
     pub sizes: HashSet<Size>,
+    /// The most time and memory that any of those runs took.
+    pub usage: Usage,
+    /// The kinds of board that the search ended too soon for, such as `999 × 999`, the largest first.
+    /// It is empty once the program has been through the first round.
+    pub not_reached: Vec<String>,
 }
 
 impl Coverage {

@@ -10,7 +10,7 @@ use casemill_gen::Board;
 use casemill_io::Answer;
 use casemill_judge::Mismatch;
 
-use crate::{Verdict, tester::Failure};
+use crate::{Usage, Verdict, tester::Failure};
 
 /// A valid input on which the program has failed.
 #[derive(Clone, Debug)]
@@ -30,13 +30,24 @@ pub struct Finding {
     pub output: Vec<u8>,
     /// The end of its standard error.
     pub stderr: Vec<u8>,
+    /// The time and memory of the failing run.
+    pub usage: Usage,
+    /// The stage in which the search met the failure, or `None` for the sample.
+    pub(crate) stage: Option<usize>,
+    /// Whether the input is the many-cases probe.
+    pub(crate) is_probe: bool,
 }
 
 impl Finding {
-    pub(crate) fn new(failure: Failure<Board, Answer>, repeats: bool) -> Self {
-        let Failure { cases, verdict, mismatch, output, stderr } = failure;
+    pub(crate) fn new(
+        failure: Failure<Board, Answer>,
+        repeats: bool,
+        stage: Option<usize>,
+        is_probe: bool,
+    ) -> Self {
+        let Failure { cases, verdict, mismatch, output, stderr, usage } = failure;
         let (boards, answers) = cases.into_iter().unzip();
-        Self { verdict, repeats, boards, answers, mismatch, output, stderr }
+        Self { verdict, repeats, boards, answers, mismatch, output, stderr, usage, stage, is_probe }
     }
 
     /// The number of the case to look at, from 1: where the output goes wrong, or else the last.
@@ -62,15 +73,21 @@ impl Finding {
         text
     }
 
-    /// Writes `counterexample.in`, `.ans` and `.out` in `folder`, and returns their paths. Where any of
-    /// them is there already, the names are `counterexample-2.in` and so on.
+    /// [`Finding::save_all`], without the path of standard error in the result.
     pub fn save(&self, folder: &Path) -> io::Result<[PathBuf; 3]> {
+        let [input, answer, output, _] = self.save_all(folder)?;
+        Ok([input, answer, output])
+    }
+
+    /// Writes `counterexample.in`, `.ans`, `.out` and `.err` in `folder`, and returns their paths. Where
+    /// any of them is there already, the names are `counterexample-2.in` and so on.
+    pub fn save_all(&self, folder: &Path) -> io::Result<[PathBuf; 4]> {
         fs::create_dir_all(folder)?;
         let mut number = 0;
         loop {
             number += 1;
             let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-            let paths = ["in", "ans", "out"]
+            let paths = ["in", "ans", "out", "err"]
                 .map(|kind| folder.join(format!("counterexample{suffix}.{kind}")));
             if paths.iter().any(|path| path.symlink_metadata().is_ok()) {
                 continue;
@@ -83,6 +100,7 @@ impl Finding {
             }
             fs::write(&paths[1], self.expected())?;
             fs::write(&paths[2], &self.output)?;
+            fs::write(&paths[3], &self.stderr)?;
             return Ok(paths);
         }
     }

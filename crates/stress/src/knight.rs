@@ -74,6 +74,10 @@ impl BoardProblem for Knight {
         &self.scope
     }
 
+    fn admits_pieces(&self, board: &AnyBoard) -> bool {
+        matches!(board, AnyBoard::Knight(board) if self.admits(board))
+    }
+
     fn exhaustive(&self) -> Vec<Exhaustive> {
         let counts = self.enemies.clone().take_while(|&enemies| enemies <= EXHAUSTIVE_ENEMIES);
         counts.map(|enemies| self.all_small_boards(enemies)).collect()

@@ -5,7 +5,7 @@
 //! on all cores, and compares its output with the right answers. The first input that it fails on is
 //! a [`Suspect`], which may hold thousands of cases. [`Stress::shrink`] confirms the failure, and then
 //! drops and simplifies cases for as long as the program fails in the same way. The result is a
-//! [`Finding`], often a single board of six cells.
+//! [`Finding`], often a single board of six cells. [`Stress::diagnose`] can then often say why it fails.
 //!
 //! ```no_run
 //! use casemill_io::Problem;
@@ -29,6 +29,7 @@
 //! |---|---|
 //! | `series`, `batch_sizer`, `search` | Which cases come in which order, how many go into one input, and feeding them on all cores |
 //! | `shrink` | Making a failing input small |
+//! | `diagnosis` | Why the program fails: how it is set up, or a known mistake |
 //! | `tester` | One run: write the input, have `casemill-run` run the program, and judge the output |
 //! | `boards` | What the two built-in subjects share: sizes, and stages from small boards to large |
 //! | `puzzle`, `knight` | The two subjects |
@@ -38,6 +39,7 @@
 mod batch_sizer;
 mod boards;
 mod coverage;
+mod diagnosis;
 mod finding;
 mod halving;
 mod knight;
@@ -49,16 +51,20 @@ mod stage;
 mod stress;
 mod subject;
 mod tester;
+mod usage;
 
 use std::io;
 
-pub use casemill_grade::Verdict;
+pub use casemill_grade::{NamedFiles, Verdict};
+pub use casemill_judge::MistakeMatch;
 pub use casemill_run::{Program, abandon_all, serve_if_helper};
 
 pub use self::{
     coverage::Coverage,
+    diagnosis::{Cause, Diagnosis},
     finding::Finding,
     stress::{Stress, Suspect},
+    usage::Usage,
 };
 
 /// Why a program could not be tested.
@@ -82,6 +88,9 @@ pub enum Error {
     /// The search ended before the program was given any case, for this reason.
     #[error("no case was tested: {0}")]
     NothingTested(String),
+    /// The program's answers could not be compared with those of the known mistakes.
+    #[error("cannot compare with the known mistakes: {0}")]
+    Diagnosis(casemill_judge::Error),
     /// The helper process or its temporary files fail.
     #[error("cannot run the test in {folder}: {0}", folder = std::env::temp_dir().display())]
     Helper(#[from] io::Error),

@@ -93,13 +93,13 @@ impl BoardProblem for Puzzle {
     }
 
     /// Boards whose inversions just overflow a signed 32-bit count.
-    fn special_stage(&self) -> Option<(Recipe, Vec<Variant>)> {
+    fn special_stage(&self) -> Option<(&'static str, Recipe, Vec<Variant>)> {
         let mut recipe = self.scope.recipe.clone();
         recipe.rows = Some(clamped(OVERFLOW_SIDES, &self.scope.rows));
         recipe.cols = Some(clamped(OVERFLOW_SIDES, &self.scope.cols));
         let variants = [Blank::OddRow, Blank::EvenRow]
             .map(|blank| Variant { shape: Shape::Overflow, blank: Some(blank) });
-        Some((recipe, variants.repeat(OVERFLOW_BOARDS)))
+        Some(("boards that overflow 32 bits", recipe, variants.repeat(OVERFLOW_BOARDS)))
     }
 
     fn simpler_boards<'a>(

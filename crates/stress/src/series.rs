@@ -10,6 +10,8 @@
 //! where it is cut into batches. Shards take its cases in turn, so that together they test what a
 //! single search would.
 
+use std::cmp::Reverse;
+
 use casemill_gen::{Amount, Shard};
 
 use crate::{
@@ -68,6 +70,8 @@ pub(crate) struct Series<'a, S: Subject + ?Sized> {
     taken: Vec<u64>,
     /// The bytes that this shard has had. They are counted only if the amount is in bytes.
     shard_bytes: u64,
+    /// For each stage, whether this shard has had cases of it in the first round.
+    has_given: Vec<bool>,
 }
 
 impl<'a, S: Subject + ?Sized> Series<'a, S> {
@@ -87,8 +91,9 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
             left_in_stage: 0,
             taken: vec![0; stages.len()],
             shard_bytes: 0,
+            has_given: vec![false; stages.len()],
         };
-        series.left_in_stage = series.quota();
+        series.left_in_stage = series.quota(0, 0);
         series
     }
 
@@ -123,9 +128,26 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
             self.taken[self.stage] += span;
             self.left_in_stage -= span;
             if batch.count > 0 {
+                self.has_given[self.stage] |= self.round == 0;
                 return Some(self.cut_to_share_of_bytes(batch));
             }
         }
+    }
+
+    /// Whether `stage` has cases for this shard in the first round. Until the series has moved past
+    /// the stage, it is taken to have some.
+    pub(crate) fn is_in_first_round(&self, stage: usize) -> bool {
+        let is_past = self.round > 0 || stage < self.stage + usize::from(self.left_in_stage == 0);
+        self.has_given[stage] || (!is_past && self.quota(stage, 0) > 0)
+    }
+
+    /// The cases that the first round takes from the stage with the longest ones, for all shards
+    /// together. Of several such stages it is the first, whose cases are the easiest.
+    pub(crate) fn largest_batch(&self) -> Option<Batch> {
+        let stages = (0..self.stages.len()).filter(|&stage| self.quota(stage, 0) > 0);
+        let stage = stages.min_by_key(|&stage| Reverse(self.stages[stage].mean_bytes))?;
+        let count = self.quota(stage, 0).min(self.subject.max_cases()) as u32;
+        Some(Batch { stage, first: 0, step: 1, count })
     }
 
     fn enter_next_stage(&mut self) {
@@ -134,12 +156,12 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
             self.stage = 0;
             self.round += 1;
         }
-        self.left_in_stage = self.quota();
+        self.left_in_stage = self.quota(self.stage, self.round);
     }
 
-    /// How many cases the current stage gives in the current round.
-    fn quota(&self) -> u64 {
-        let stage = &self.stages[self.stage];
+    /// How many cases `stage` gives in `round`.
+    fn quota(&self, stage: usize, round: u32) -> u64 {
+        let stage = &self.stages[stage];
         // How many of this stage's cases the whole amount would pay for.
         let affordable = match self.amount {
             Some(Amount::Cases(cases)) => cases,
@@ -148,13 +170,13 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
         };
         match stage.extent {
             Extent::Exhaustive { cases }
-                if self.round == stage.first_round
+                if round == stage.first_round
                     && cases <= affordable / MIN_AMOUNT_PER_EXHAUSTIVE =>
             {
                 cases
             }
-            Extent::Endless { variants } if self.round >= stage.first_round => {
-                let growth = ROUND_GROWTH.saturating_pow(self.round);
+            Extent::Endless { variants } if round >= stage.first_round => {
+                let growth = ROUND_GROWTH.saturating_pow(round);
                 let bytes = FIRST_ROUND_BYTES.saturating_mul(growth).min(MAX_ROUND_BYTES);
                 let wanted = (bytes / stage.mean_bytes).max(variants);
                 let fair_share = (affordable / self.stages.len() as u64).max(1);

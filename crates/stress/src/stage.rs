@@ -16,6 +16,8 @@ pub(crate) enum Extent {
 }
 
 pub(crate) struct Stage<Source> {
+    /// What a report calls its cases, such as `5..8 × 2..4`. Several stages may share it.
+    pub(crate) name: String,
     /// What the subject draws the cases from.
     pub(crate) source: Source,
     pub(crate) extent: Extent,
@@ -30,6 +32,7 @@ pub(crate) struct Stage<Source> {
 impl<Source> Stage<Source> {
     /// A stage whose case at an index has `case_bytes`, or `None` if it has no cases.
     pub(crate) fn new(
+        name: String,
         source: Source,
         extent: Extent,
         first_round: u32,
@@ -45,6 +48,6 @@ impl<Source> Stage<Source> {
             (0..population).step_by(odd_step).map(|index| case_bytes(&source, index)).collect();
         let largest_bytes = *sample.iter().max()?;
         let mean_bytes = sample.iter().sum::<u64>() / sample.len() as u64;
-        Some(Self { source, extent, first_round, mean_bytes, largest_bytes })
+        Some(Self { name, source, extent, first_round, mean_bytes, largest_bytes })
     }
 }

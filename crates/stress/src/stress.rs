@@ -1,7 +1,7 @@
 //! The public entry to a stress test, which chooses the subject and hands it to the search and the
 //! shrinker.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use casemill_gen::{Amount, Board, Recipe, Shard};
 use casemill_io::{Answer, Problem};
@@ -9,15 +9,17 @@ use casemill_par::Mill;
 use casemill_run::Program;
 
 use crate::{
-    Coverage, Error, Finding, Verdict,
+    Coverage, Diagnosis, Error, Finding, Verdict,
     boards::BoardSubject,
+    diagnosis,
     knight::Knight,
     puzzle::Puzzle,
     search::{self, Found, Passed},
     shrink,
 };
 
-/// A stress test: first [`Stress::search`], and then [`Stress::shrink`] what that finds.
+/// A stress test: first [`Stress::search`], and then [`Stress::shrink`] and [`Stress::diagnose`] what
+/// that finds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Stress {
@@ -35,6 +37,9 @@ pub struct Stress {
     pub amount: Option<Amount>,
     /// How long shrinking may take.
     pub shrink_time: Duration,
+    /// The program's source files, if its command does not name them. A diagnosis looks in them for the
+    /// names of the files that it opens.
+    pub sources: Vec<PathBuf>,
 }
 
 impl Stress {
@@ -50,6 +55,7 @@ impl Stress {
             time: Some(Duration::from_secs(20)),
             amount: None,
             shrink_time: Duration::from_secs(10),
+            sources: Vec::new(),
         }
     }
 
@@ -63,15 +69,30 @@ impl Stress {
         let Self { ref program, seed, shard, time, amount, .. } = *self;
         let plan = search::Plan { program, seed, shard, time, amount };
         let (passed, found) = search::search(&*self.subject(), &plan, mill)?;
-        let Passed { cases, bytes, runs, classes } = passed;
-        Ok((Coverage { cases, bytes, runs, sizes: classes }, found.map(Suspect)))
+        let Passed { cases, bytes, runs, classes, usage, not_reached } = passed;
+        Ok((
+            Coverage { cases, bytes, runs, sizes: classes, usage, not_reached },
+            found.map(Suspect),
+        ))
     }
 
     /// Runs the program on `suspect` again and, if it fails as before, shrinks the input. What is
     /// returned as repeating has failed twice.
     pub fn shrink(&self, suspect: Suspect) -> Result<Finding, Error> {
+        let Found { stage, is_probe, .. } = suspect.0;
         let shrunk = shrink::shrink(&*self.subject(), &self.program, suspect.0, self.shrink_time)?;
-        Ok(Finding::new(shrunk.failure, shrunk.repeats))
+        Ok(Finding::new(shrunk.failure, shrunk.repeats, stage, is_probe))
+    }
+
+    /// Runs the program a few more times, to learn why it has failed with `finding` after getting
+    /// `coverage` right. Nothing is learnt of a failure that does not repeat.
+    pub fn diagnose(
+        &self,
+        finding: &Finding,
+        coverage: &Coverage,
+        mill: &Mill,
+    ) -> Result<Diagnosis, Error> {
+        diagnosis::diagnose(self, &*self.subject(), finding, coverage, mill)
     }
 
     /// This is the one place in the crate that chooses between the problems.

@@ -49,6 +49,10 @@ pub(crate) trait Subject: Sync {
     /// no case keeps to the bounds.
     fn stages(&self, seed: u64) -> Result<Vec<Stage<Self::Source>>, Error>;
 
+    /// The sample of the problem's statement with its right answers, unless there is none or it is
+    /// outside the bounds.
+    fn sample(&self) -> Option<Vec<(Self::Case, Self::Answer)>>;
+
     /// The case of `source` at `index`.
     fn draw(&self, source: &Self::Source, index: u64) -> Self::Case;
 

@@ -3,13 +3,15 @@
 use std::{
     fs::{self, File},
     io::{self, Seek, Write},
+    path::{Path, PathBuf},
     time::Duration,
 };
 
+use casemill_grade::NamedFiles;
 use casemill_judge::Mismatch;
 use casemill_run::{Cancellation, Limits, Program, Runner};
 
-use crate::{Error, Verdict, subject::Subject};
+use crate::{Error, Usage, Verdict, subject::Subject};
 
 /// A run may write this much output, and [`OUTPUT_BYTES_PER_CASE`] more for each case.
 const OUTPUT_BYTES: u64 = 1 << 20;
@@ -23,8 +25,7 @@ pub(crate) struct JudgedRun {
     /// `None` if all is right.
     pub(crate) verdict: Option<Verdict>,
     pub(crate) input_bytes: u64,
-    /// Its processor time, or its idle time if that is more.
-    pub(crate) time: Duration,
+    pub(crate) usage: Usage,
     mismatch: Option<Mismatch>,
     stderr: Vec<u8>,
 }
@@ -39,7 +40,10 @@ pub(crate) struct Failure<Case, Answer> {
     pub(crate) mismatch: Option<Mismatch>,
     pub(crate) output: Vec<u8>,
     pub(crate) stderr: Vec<u8>,
+    pub(crate) usage: Usage,
 }
+
+pub(crate) type FailureOf<S> = Failure<<S as Subject>::Case, <S as Subject>::Answer>;
 
 /// Tests the program on one input after another.
 pub(crate) struct Tester<'a, S: Subject + ?Sized> {
@@ -110,6 +114,43 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         &self.answers
     }
 
+    /// The text of the last input.
+    pub(crate) fn input(&self) -> io::Result<Vec<u8>> {
+        fs::read(self.runner.input_path())
+    }
+
+    /// What the program wrote in the last run.
+    pub(crate) fn output(&self) -> io::Result<Vec<u8>> {
+        fs::read(self.runner.output_path())
+    }
+
+    /// Tests the program on `cases` under its own time limit, and returns its failure if it has one.
+    pub(crate) fn failure_on(
+        &mut self,
+        cases: Vec<(S::Case, S::Answer)>,
+    ) -> Result<Option<FailureOf<S>>, Error> {
+        let run = self.test_cases(&cases, self.program.time_limit)?;
+        Ok(run.verdict.is_some().then(|| self.failure(run, cases)).transpose()?)
+    }
+
+    /// The files that the program needs by name, if that is why it has failed on the last input. Each
+    /// run that this takes may last up to `time_limit`.
+    pub(crate) fn discover_named_files(
+        &mut self,
+        sources: &[PathBuf],
+        time_limit: Duration,
+    ) -> Result<Option<NamedFiles>, Error> {
+        let limits = self.limits(time_limit.min(self.program.time_limit));
+        let input = self.runner.input_path();
+        let is_right = |output: &Path| {
+            let mismatch =
+                File::open(output).and_then(|file| self.subject.compare(file, &self.answers));
+            matches!(mismatch, Ok(None))
+        };
+        NamedFiles::discover(&mut self.runner, self.program, &input, limits, sources, is_right)
+            .map_err(Error::from_run)
+    }
+
     /// The record of `run`, which must be this tester's last, and have failed on `cases`.
     pub(crate) fn failure(
         &self,
@@ -120,9 +161,18 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
             cases,
             verdict: run.verdict.expect("the run has failed"),
             mismatch: run.mismatch,
-            output: fs::read(self.runner.output_path())?,
+            output: self.output()?,
             stderr: run.stderr,
+            usage: run.usage,
         })
+    }
+
+    /// The limits of a run on the last input.
+    fn limits(&self, time_limit: Duration) -> Limits {
+        let mut limits = Limits::of(self.program);
+        limits.time = time_limit;
+        limits.output_bytes = OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * self.answers.len() as u64;
+        limits
     }
 
     fn run_and_judge(
@@ -130,9 +180,7 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         input_bytes: u64,
         time_limit: Duration,
     ) -> Result<JudgedRun, Error> {
-        let mut limits = Limits::of(self.program);
-        limits.time = time_limit;
-        limits.output_bytes = OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * self.answers.len() as u64;
+        let limits = self.limits(time_limit);
         let input = self.runner.input_path();
         let outcome = self.runner.run(self.program, &input, limits).map_err(Error::from_run)?;
 
@@ -143,7 +191,7 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
                 self.subject.compare(File::open(self.runner.output_path())?, &self.answers)?;
             verdict = mismatch.as_ref().map(Verdict::of_mismatch);
         }
-        let time = outcome.processor_time.max(outcome.idle_time);
-        Ok(JudgedRun { verdict, input_bytes, time, mismatch, stderr: outcome.stderr })
+        let usage = Usage::of(&outcome);
+        Ok(JudgedRun { verdict, input_bytes, usage, mismatch, stderr: outcome.stderr })
     }
 }

@@ -138,7 +138,7 @@ fn stress_without_a_tested_case_does_not_pass() {
     }
     // A script that runs all shards of a small amount must not see an error in one that has no case.
     let empty_shard = "casemill stress knight --cases 2 --shard 3/3 -- casemill solve";
-    folder.run(empty_shard).is_clean().shows("0 cases");
+    folder.run(empty_shard).exits(0).shows("0 cases");
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn every_command_works_where_no_thread_can_be_started() {
         "casemill validate in ans",
         "casemill explain in --case 1",
         &format!("{generate} -o new --answers - | cmp - ans"),
-        "casemill stress knight --cases 50 -- casemill solve",
+        "casemill stress knight --cases 99 -- casemill solve",
     ] {
         folder.run(&format!("export {NO_THREADS}; {line}")).is_clean();
     }

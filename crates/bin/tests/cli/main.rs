@@ -19,6 +19,7 @@ mod released;
 mod solve;
 mod sources;
 mod stress;
+mod stress_diagnosis;
 mod support;
 mod test;
 mod validate;

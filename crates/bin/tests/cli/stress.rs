@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::{Folder, project};
 
 /// A folder that holds the program `problem` of `tests/programs`.
-fn with_program(problem: &str) -> Folder {
+pub(crate) fn with_program(problem: &str) -> Folder {
     let (folder, source) = (Folder::new(), project("crates/bin/tests/programs").join(problem));
     folder.run(&format!("cc -O2 -o {problem} '{}.c'", source.display())).exits(0);
     folder
@@ -122,7 +122,66 @@ fn a_right_program_passes_with_what_was_covered() {
     let run = with_program("puzzle").run("casemill stress puzzle --cases 60 -- ./puzzle && ls");
     run.is_clean().shows("passed: 60 cases").shows("to 999 × 999").shows("\ndata\npuzzle\n");
     let run = Folder::new().run("casemill stress knight --time 300ms -- casemill solve");
-    run.is_clean().shows("from 1 × 1 to");
+    run.exits(0).shows("from 1 × 1 to");
+}
+
+#[test]
+fn a_search_that_ends_too_soon_says_what_it_has_not_reached() {
+    let folder = with_program("puzzle");
+    let run = folder.run("casemill stress puzzle --cases 3 --format json -- ./puzzle");
+    let report = run.warns_once("raise --cases. Not reached: 999 × 999, ").json();
+    assert_eq!(
+        (&report["complete"], &report["not_reached"][0]),
+        (&json!(false), &json!("999 × 999"))
+    );
+    // Each shard answers only for its own share, though it has no board of some sizes.
+    for budget in ["--cases 60", "--cases 60 --shard 2/7"] {
+        let run = folder.run(&format!("casemill stress puzzle {budget} --format json -- ./puzzle"));
+        let report = run.is_clean().json();
+        assert_eq!((&report["complete"], &report["not_reached"]), (&json!(true), &json!([])));
+    }
+}
+
+#[test]
+fn a_program_that_is_slow_to_start_meets_the_largest_board() {
+    // The series needs over 30 runs to get there, which are 15 s of sleep on any machine.
+    let folder = with_program("puzzle");
+    folder.write("late", "sleep 0.5; ./puzzle $1 | sed \"$2\"");
+    let stress = "casemill stress puzzle -j 1 --time 5s --shrink-time 0s --format json -- sh late";
+    let largest = json!({ "rows": 999, "cols": 999 });
+    assert_eq!(
+        folder.run(&format!("{stress} small-array")).exits(1).json()["failure"]["size"],
+        largest
+    );
+    let report = folder.run(stress).warns_once("raise --time").json();
+    assert_eq!((&report["complete"], &report["largest"]), (&json!(false), &largest));
+    // This one fails on the largest board first, but the series then comes to a smaller failure.
+    let report = folder.run(&format!("{stress} small-array s/NO/YES/")).exits(1).json();
+    assert_eq!(cells(&report["failure"]), 6);
+}
+
+#[test]
+fn every_verdict_has_time_and_memory() {
+    let folder = with_program("puzzle");
+    let stress = "casemill stress puzzle --cases 60 --memory-limit 50MB --shrink-time 0s";
+    folder.run(&format!("{stress} -- ./puzzle")).is_clean().shows("\nno run took more than ");
+    folder.run(&format!("{stress} -- ./puzzle hoards")).exits(1).shows("\nthe run took ");
+    for (mistake, megabytes) in [("", 4..50), ("hoards", 50..u64::MAX)] {
+        let report = folder.run(&format!("{stress} --format json -- ./puzzle {mistake}")).json();
+        assert!(
+            megabytes.contains(&(report["memory_bytes"].as_u64().unwrap() / 1_000_000)),
+            "{report}"
+        );
+        assert!(report["run_seconds"].as_f64().unwrap() > 0.0, "{report}");
+    }
+}
+
+#[test]
+fn a_tall_board_is_not_shown_whole() {
+    let line = "casemill stress puzzle --rows 101 --cols 2 -- ./puzzle always-yes";
+    let run = with_program("puzzle").run(line);
+    run.exits(1).shows("case 1 is 101 × 2:\n    101 2\n").shows("\n    …\n");
+    assert!(run.stdout.lines().count() < 40, "{}", run.stdout);
 }
 
 #[test]
@@ -152,14 +211,15 @@ fn shards_share_out_the_cases_of_one_run() {
 #[test]
 fn a_seed_gives_the_same_series_of_cases() {
     // Where the series is cut into inputs depends on the program's speed, so `grep` drops the line
-    // that closes each puzzle input, or opens each knight input.
-    for (arguments, only_cases, checksum) in [
-        ("puzzle --max-side 40", "grep -vx '0 0'", "3753461300 1354143\n"),
-        ("knight --max-side 30", "grep ' '", "3337439028 324605\n"),
+    // that closes each puzzle input, or opens each knight input. `head` drops the sample, which is last.
+    for (problem, side, only_cases, checksum) in [
+        ("puzzle", 40, "grep -vx '0 0'", "3753461300 1354143\n"),
+        ("knight", 30, "grep ' '", "3337439028 324605\n"),
     ] {
         let line = format!(
-            "casemill stress {arguments} --cases 3000 --seed 7 -j 1 \
-             -- sh -c 'tee -a inputs | casemill solve' >/dev/null && {only_cases} inputs | cksum"
+            "casemill stress {problem} --max-side {side} --cases 3000 --seed 7 -j 1 \
+             -- sh -c 'tee -a inputs | casemill solve' >/dev/null && \
+             head -c -$(wc -c < data/{problem}-sample.in) inputs | {only_cases} | cksum"
         );
         Folder::new().run(&line).is_clean().prints(checksum);
     }
@@ -172,6 +232,8 @@ fn a_crash_is_shown_saved_and_replayed() {
     let run = folder.run(&format!("mv puzzle 'my prog'; {line}"));
     run.exits(1).shows("crash (SIGABRT)").shows("    2 7\n    1 2 3 4 5 6 7\n");
     run.shows("right answer:\n    YES").shows("7 \\u{1b}[31mcolumns");
+    run.shows("counterexample.err");
+    assert_eq!(folder.read("it's here/counterexample.err"), "7 \x1b[31mcolumns\n");
     let command = |label| run.stdout.lines().find_map(|line| line.strip_prefix(label)).unwrap();
     folder.run(&format!("{}; exit $?", command("replay:"))).exits(134);
     folder.run(command("explain:")).is_clean().shows("2 × 7");
@@ -220,7 +282,7 @@ fn programs_that_flood_hang_or_crash_get_their_verdicts() {
         failure(&folder, &format!("puzzle {flags} -- {program}"), verdict);
     }
     let chatty = "sh -c 'test -f /dev/stdin && head -c 3000000 /dev/zero >&2 && casemill solve'";
-    folder.run(&format!("casemill stress puzzle --cases 3 -- {chatty}")).is_clean();
+    folder.run(&format!("casemill stress puzzle --cases 3 -- {chatty}")).exits(0);
 }
 
 #[test]

@@ -48,7 +48,7 @@ static int best(int at, int left) {
 static int nearest_first(int at) {
   int nearest = 0;
   for (int next = 1; next < pieces; next++)
-    if (!taken[next] && (!nearest || step[at][next] < step[at][nearest])) nearest = next;
+    if (!taken[next] && (!nearest || step[at][next] < step[at][nearest] + is("nearest-last"))) nearest = next;
   taken[nearest] = 1;
   return nearest ? step[at][nearest] + nearest_first(nearest) : 0;
 }
@@ -67,7 +67,7 @@ int main(int argc, char **argv) {
     }
     for (int from = 0; from < pieces; from++) measure(from);
     memset(taken, 0, sizeof taken);
-    int moves = is("nearest") ? nearest_first(0) : best(0, pieces - 1);
+    int moves = is("nearest") || is("nearest-last") ? nearest_first(0) : best(0, pieces - 1);
     if (is("byte-sum")) moves = (signed char)moves;
     printf("Case #%d\n%d\n", is("always-first") ? 1 : number, moves < 1000000 ? moves : -1);
   }

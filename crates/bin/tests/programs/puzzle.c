@@ -40,12 +40,14 @@ int main(int argc, char **argv) {
   if (argc > 1) mistake = argv[1];
   if (is("files") && !(freopen("P.INP", "r", stdin) && freopen("P.OUT", "w", stdout))) return 3;
   int was_tall = 0;
+  long long total = 0;
   for (int rows, cols; rows = number(), cols = number(), rows;) {
     int cells = rows * cols, blank = 0, mask = is("short-tiles") ? 0xFFFF : -1;
     if (is("small-array") && cells > 998 * 999) raise(SIGSEGV);
     for (int at = 0; at < cells; at++)
       if (!(tiles[at] = number() & mask)) blank = at;
     long long count = is("pairs") ? by_pairs(cells) : by_tree(cells);
+    if (is("keeps-count")) count = total += count;
     int row = blank / (is("splits-by-rows") ? rows : cols);
     int below = (is("below-from-cols") ? cols : rows) - 1 - row;
     int even = (is("parity-of-rows") ? rows : cols) % 2 == 0;
@@ -55,6 +57,9 @@ int main(int argc, char **argv) {
     int yes = (count + (even ? below : 0)) % 2 == 0 || is("always-yes");
     if (is("overflow") && even && below % 2) yes = (int)count % 2 == 1;
     if (is("overflow-16") && even && below % 2) yes = (short)count % 2 == 1;
+    if (is("errs-at-random") && cells > 6 && tiles[1] * 7 % 11 < 3) yes = !yes;
+    if (is("parity-of-rows-and-more") && rows % 2 != cols % 2) yes = (count + (rows % 2 ? 0 : below) + (cells == 12)) % 2 == 0;
+    if (is("fails-sample") && cells == 12 && tiles[2] == 5 && tiles[6] == 11 && tiles[7] == 8 && tiles[9] == 3) yes = !yes;
     if (is("hangs") && rows == 3 && cols > 4 && !yes) for (;;) pause();
     if (is("hangs-second") && was_tall && cols > rows) for (volatile int spin = 1; spin;) continue;
     if (is("aborts") && cols >= 7) fprintf(stderr, "%d \033[31mcolumns\n", cols), abort();

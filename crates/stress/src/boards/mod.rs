@@ -42,6 +42,11 @@ pub(crate) trait BoardProblem: Sync {
     /// The sizes and bounds that every board keeps to.
     fn scope(&self) -> &Scope;
 
+    /// Whether the pieces on `board` are as the scope asks. Its size is checked separately.
+    fn admits_pieces(&self, _board: &Board) -> bool {
+        true
+    }
+
     /// The sets of boards that are small enough to be tried in full.
     fn exhaustive(&self) -> Vec<Exhaustive>;
 
@@ -49,8 +54,9 @@ pub(crate) trait BoardProblem: Sync {
     /// easiest first. Each level is tried on all sizes.
     fn difficulty_levels(&self) -> Vec<Recipe>;
 
-    /// A recipe and its variants for a mistake that random boards would miss, if the problem has one.
-    fn special_stage(&self) -> Option<(Recipe, Vec<Variant>)> {
+    /// The name, recipe and variants of a stage for a mistake that random boards would miss, if the
+    /// problem has one.
+    fn special_stage(&self) -> Option<(&'static str, Recipe, Vec<Variant>)> {
         None
     }
 
@@ -73,6 +79,18 @@ impl<P: BoardProblem> Subject for P {
 
     fn stages(&self, seed: u64) -> Result<Vec<Stage<BoardSource>>, Error> {
         stages::stages(self, seed)
+    }
+
+    fn sample(&self) -> Option<Vec<(Board, Answer)>> {
+        let scope = self.scope();
+        let boards = Board::sample(scope.recipe.problem);
+        let is_in_scope = |board: &Board| {
+            let size = board.size();
+            scope.size(size.rows(), size.cols()).is_some() && self.admits_pieces(board)
+        };
+        let answers: Vec<_> = boards.iter().map(Board::answer).collect();
+        (boards.len() as u64 <= self.max_cases() && boards.iter().all(is_in_scope))
+            .then(|| boards.into_iter().zip(answers).collect())
     }
 
     fn draw(&self, source: &BoardSource, index: u64) -> Board {

@@ -61,7 +61,7 @@ pub(super) fn stages(
         Builder { problem: scope.recipe.problem, seed, generators_asked: 0, stages: Vec::new() };
 
     for Exhaustive { boards, round } in problem.exhaustive() {
-        builder.add(boards, round);
+        builder.add("every tiny board", boards, round);
     }
 
     let variants = Variant::all(scope.recipe.problem);
@@ -71,26 +71,27 @@ pub(super) fn stages(
             recipe.rows = Some(step.rows.clone());
             recipe.cols = Some(step.cols.clone());
             let generators = builder.generators(&recipe, &variants);
+            let name = name_of(&recipe, &step);
             if step.is_large(recipe.problem) {
                 // The first round has only a random board of each large step, so that even a slow
                 // program gets to the largest size.
                 let random = builder.generators(&recipe, &[Variant::RANDOM]);
-                builder.add(BoardSource::Generated(random), 0);
-                builder.add(BoardSource::Generated(generators), 1);
+                builder.add(&name, BoardSource::Generated(random), 0);
+                builder.add(&name, BoardSource::Generated(generators), 1);
             } else {
                 not_large.extend(generators.iter().cloned());
-                builder.add(BoardSource::Generated(generators), 0);
+                builder.add(&name, BoardSource::Generated(generators), 0);
             }
         }
     }
 
     // A small board right after a larger one shows what a program forgets to clear.
-    builder.add(BoardSource::Generated(interleaved(not_large)), 0);
-    if let Some((recipe, variants)) = problem.special_stage() {
+    builder.add("mixed sizes in one file", BoardSource::Generated(interleaved(not_large)), 0);
+    if let Some((name, recipe, variants)) = problem.special_stage() {
         let generators = builder.generators(&recipe, &variants);
-        builder.add(BoardSource::Generated(generators), 0);
+        builder.add(name, BoardSource::Generated(generators), 0);
     }
-    builder.add(BoardSource::Generated(vec![whole_recipe]), 0);
+    builder.add("random sizes", BoardSource::Generated(vec![whole_recipe]), 0);
     Ok(builder.stages)
 }
 
@@ -103,10 +104,10 @@ struct Builder {
 
 impl Builder {
     /// Adds a stage, unless `source` has no boards.
-    fn add(&mut self, source: BoardSource, first_round: u32) {
+    fn add(&mut self, name: &str, source: BoardSource, first_round: u32) {
         let extent = source.extent();
         let case_bytes = |source: &BoardSource, index| self.problem.case_bytes(source.size(index));
-        self.stages.extend(Stage::new(source, extent, first_round, case_bytes));
+        self.stages.extend(Stage::new(name.into(), source, extent, first_round, case_bytes));
     }
 
     /// A generator with a seed of its own for each of `variants` that some board of `recipe` can have.
@@ -123,6 +124,16 @@ impl Builder {
         }
         generators
     }
+}
+
+/// What a report calls the boards of `recipe` at this `step`, with ranges written as the flags take them.
+fn name_of(recipe: &Recipe, step: &SizeStep) -> String {
+    let shown = |span: &Span| match (span.start(), span.end()) {
+        (least, most) if least == most => least.to_string(),
+        (least, most) => format!("{least}..{most}"),
+    };
+    let enemies = recipe.enemies.as_ref().map(|span| format!(" with {} enemies", shown(span)));
+    format!("{} × {}{}", shown(&step.rows), shown(&step.cols), enemies.unwrap_or_default())
 }
 
 /// Reorders `items` so that neighbours come from far apart. Eight come out as 0, 4, 2, 6, 1, 5, 3, 7.

@@ -10,9 +10,9 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use super::shared::Shared;
+use super::{preview::Preview, shared::Shared};
 use crate::{
-    Error, Verdict,
+    Error, Usage, Verdict,
     batch_sizer::ManyCasesProbe,
     series::Batch,
     stage::Extent,
@@ -40,6 +40,8 @@ const CASES_PER_CLOCK_CHECK: usize = 256;
 #[derive(Debug)]
 pub(crate) struct Found<Case, Answer> {
     pub(crate) failure: Failure<Case, Answer>,
+    /// The stage that the cases are from, or `None` for the sample.
+    pub(crate) stage: Option<usize>,
     /// Enough time for the program to get through a usual batch.
     pub(crate) batch_time_limit: Duration,
     /// How long the right answer of one case may take to find.
@@ -82,7 +84,7 @@ impl<Class> Default for JobStats<Class> {
 pub(super) struct PassedRun {
     pub(super) batch: Batch,
     pub(super) bytes: u64,
-    pub(super) time: Duration,
+    pub(super) usage: Usage,
 }
 
 /// What a thread keeps from one job to the next.
@@ -137,6 +139,17 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
         (self.stats, result)
     }
 
+    /// Tests `batch` out of its turn. A failure does not stop the other jobs, and a case that cannot
+    /// be answered is left for the series to report.
+    pub(super) fn preview(mut self, batch: Batch) -> Result<Preview<S>, Error> {
+        let found = match self.test_or_split(batch, None) {
+            Ok(_) | Err(Stop::OutOfTime | Stop::Unanswered(_)) => None,
+            Err(Stop::Failed(found)) => Some(found),
+            Err(Stop::Error(error)) => return Err(error),
+        };
+        Ok(Preview { stage: batch.stage, stats: self.stats, found })
+    }
+
     /// Runs `probe` as one input against the whole time limit. Any other verdict is left for the
     /// usual batches to find.
     pub(super) fn probe(mut self, probe: ManyCasesProbe) -> Result<(), Stop<S>> {
@@ -169,9 +182,13 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
             run.input_bytes > program.memory_limit / MAX_MEMORY_PER_INPUT_BYTE;
         match run.verdict {
             None => {
-                self.stats.passed.push(PassedRun { batch, bytes: run.input_bytes, time: run.time });
+                self.stats.passed.push(PassedRun {
+                    batch,
+                    bytes: run.input_bytes,
+                    usage: run.usage,
+                });
                 self.stats.classes.extend(self.last_classes.drain());
-                return Ok(run.time);
+                return Ok(run.usage.time());
             }
             Some(Verdict::TimeLimit) if can_split => {}
             Some(Verdict::MemoryLimit) if can_split && may_need_the_memory => {
@@ -277,6 +294,7 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
         let cases = cases.zip(self.tester().answers().iter().cloned()).collect();
         Ok(Found {
             failure: self.tester().failure(run, cases)?,
+            stage: Some(stage),
             batch_time_limit: self.batch_time_limit,
             case_time_limit: self.shared.case_time_limit,
             is_probe: false,

@@ -5,12 +5,17 @@
 //! batch 7 fails while batch 5 is still running, the search waits for batch 5, and reports it instead
 //! if it fails too. That makes the finding the same for any number of threads. Once a failure is
 //! collected, the runs that are still under way are cancelled (`shared.rs`).
+//!
+//! Two inputs are no part of the series. A slow program gets the largest cases ahead of their turn
+//! (`preview.rs`), and a program that has passed everything gets the statement's sample.
 
 mod job;
+mod preview;
 mod shared;
 
 use std::{
     cell::RefCell,
+    cmp::Reverse,
     collections::HashSet,
     iter,
     time::{Duration, Instant},
@@ -23,9 +28,12 @@ use casemill_run::Program;
 pub(crate) use self::job::Found;
 use self::{
     job::{Job, JobStats, Stop, Worker},
+    preview::{PlannedPreview, Preview},
     shared::Shared,
 };
-use crate::{Error, batch_sizer::BatchSizer, series::Series, subject::Subject};
+use crate::{
+    Error, Usage, batch_sizer::BatchSizer, series::Series, subject::Subject, tester::Tester,
+};
 
 /// What to search with, and for how long. The fields are those of [`Stress`](crate::Stress).
 pub(crate) struct Plan<'a> {
@@ -42,11 +50,15 @@ pub(crate) struct Passed<Class> {
     pub(crate) bytes: u64,
     pub(crate) runs: u64,
     pub(crate) classes: HashSet<Class>,
+    pub(crate) usage: Usage,
+    /// The names of the stages of the first round that it has not been through, the largest first.
+    pub(crate) not_reached: Vec<String>,
 }
 
 /// What the program got right, and the input that it then failed on, if there is one.
-type Searched<S> =
-    (Passed<<S as Subject>::Class>, Option<Found<<S as Subject>::Case, <S as Subject>::Answer>>);
+type Searched<S> = (Passed<<S as Subject>::Class>, Option<FoundIn<S>>);
+
+type FoundIn<S> = Found<<S as Subject>::Case, <S as Subject>::Answer>;
 
 /// Tests the program of `plan` on cases of `subject`, and moves the mill's progress.
 pub(crate) fn search<S: Subject + ?Sized>(
@@ -60,19 +72,51 @@ pub(crate) fn search<S: Subject + ?Sized>(
         Shared::new(subject, &stages, plan.program, deadline, mill.config().case_time_limit);
     let sizer =
         RefCell::new(BatchSizer::new(&stages, plan.program.time_limit, subject.max_cases()));
+    let mut series = Series::new(subject, &stages, plan.shard, plan.amount);
+    let planned_preview =
+        plan.time.and_then(|time| PlannedPreview::new(series.largest_batch()?, time));
     let mut coordinator = Coordinator {
         shared: &shared,
         mill,
         sizer: &sizer,
         worker: Worker::default(),
-        passed: Passed { cases: 0, bytes: 0, runs: 0, classes: HashSet::new() },
+        passed: Passed {
+            cases: 0,
+            bytes: 0,
+            runs: 0,
+            classes: HashSet::new(),
+            usage: Usage::default(),
+            not_reached: Vec::new(),
+        },
+        is_reached: vec![false; stages.len()],
         has_probed: false,
+        planned_preview,
+        preview: None,
     };
-    match coordinator.run(Series::new(subject, &stages, plan.shard, plan.amount)) {
-        Ok(()) | Err(Stop::OutOfTime | Stop::Unanswered(_)) => Ok((coordinator.passed, None)),
-        Err(Stop::Failed(found)) => Ok((coordinator.passed, Some(*found))),
-        Err(Stop::Error(error)) => Err(error),
+    let mut found = match coordinator.run(&mut series) {
+        Ok(()) | Err(Stop::OutOfTime | Stop::Unanswered(_)) => coordinator.settle_preview(),
+        Err(Stop::Failed(found)) => Some(*found),
+        Err(Stop::Error(error)) => return Err(error),
+    };
+    // One shard is enough to try the sample.
+    if found.is_none() && plan.shard.part() == 1 {
+        found = failure_on_sample(&shared)?;
     }
+    let not_reached = coordinator.not_reached(&series);
+    Ok((Passed { not_reached, ..coordinator.passed }, found))
+}
+
+/// Runs the program on the statement's sample, if that is within the bounds. It is not counted.
+fn failure_on_sample<S: Subject + ?Sized>(shared: &Shared<S>) -> Result<Option<FoundIn<S>>, Error> {
+    let Some(sample) = shared.subject.sample() else { return Ok(None) };
+    let failure = Tester::new(shared.subject, shared.program)?.failure_on(sample)?;
+    Ok(failure.map(|failure| Found {
+        failure,
+        stage: None,
+        batch_time_limit: shared.program.time_limit,
+        case_time_limit: shared.case_time_limit,
+        is_probe: false,
+    }))
 }
 
 /// The calling thread's part of a search: it hands out batches and collects their results.
@@ -81,14 +125,18 @@ struct Coordinator<'a, S: Subject + ?Sized> {
     mill: &'a Mill,
     /// Handing out reads it and collecting updates it. The mill does those in turn, on this thread.
     sizer: &'a RefCell<BatchSizer>,
-    /// For the two tests that this thread runs itself: the first case, and the many-cases probe.
+    /// For the tests that this thread runs itself: the first case, the preview and the many-cases probe.
     worker: Worker<'a, S>,
     passed: Passed<S::Class>,
+    /// For each stage, whether the program has passed a run of it.
+    is_reached: Vec<bool>,
     has_probed: bool,
+    planned_preview: Option<PlannedPreview>,
+    preview: Option<Preview<S>>,
 }
 
 impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
-    fn run(&mut self, mut series: Series<S>) -> Result<(), Stop<S>> {
+    fn run(&mut self, series: &mut Series<S>) -> Result<(), Stop<S>> {
         let Self { shared, mill, sizer, .. } = *self;
 
         // The first case runs alone, to show whether the program starts and how long that takes.
@@ -122,17 +170,18 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         result: Result<(), Stop<S>>,
     ) -> Result<(), Stop<S>> {
         self.record(stats);
-        let stop = match result.and_then(|()| self.probe_if_due()) {
-            // A later batch may have failed before the time ran out, so collecting goes on.
-            Ok(()) | Err(Stop::OutOfTime) => return Ok(()),
-            Err(Stop::Unanswered(reason)) => {
-                match self.shared.subject.unanswered_error(reason, self.passed.cases + 1) {
-                    Some(error) => Stop::Error(error),
-                    None => return Ok(()),
+        let stop =
+            match result.and_then(|()| self.probe_if_due()).and_then(|()| self.preview_if_due()) {
+                // A later batch may have failed before the time ran out, so collecting goes on.
+                Ok(()) | Err(Stop::OutOfTime) => return Ok(()),
+                Err(Stop::Unanswered(reason)) => {
+                    match self.shared.subject.unanswered_error(reason, self.passed.cases + 1) {
+                        Some(error) => Stop::Error(error),
+                        None => return Ok(()),
+                    }
                 }
-            }
-            Err(stop) => stop,
-        };
+                Err(stop) => stop,
+            };
         self.shared.cancellation.cancel();
         Err(stop)
     }
@@ -143,13 +192,50 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
             sizer.record_too_large(batch);
         }
         for run in stats.passed {
-            sizer.record_pass(run.batch, run.bytes, run.time);
+            sizer.record_pass(run.batch, run.bytes, run.usage.time());
+            self.is_reached[run.batch.stage] = true;
+            self.passed.usage = self.passed.usage.max(run.usage);
             self.mill.progress().advance(run.bytes, run.batch.count.into());
             self.passed.cases += u64::from(run.batch.count);
             self.passed.bytes += run.bytes;
             self.passed.runs += 1;
         }
         self.passed.classes.extend(stats.classes);
+    }
+
+    /// Runs the preview when its time has come, unless the series has got there first.
+    fn preview_if_due(&mut self) -> Result<(), Stop<S>> {
+        if let Some(PlannedPreview { batch, .. }) = self.planned_preview.take_if(|it| it.is_due())
+            && !self.is_reached[batch.stage]
+            && !self.shared.is_past_deadline()
+        {
+            let time_limit = self.sizer.borrow().batch_time_limit();
+            self.preview =
+                Some(Job::new(self.shared, &mut self.worker, time_limit).preview(batch)?);
+        }
+        Ok(())
+    }
+
+    /// At the end of a series without a failure, returns that of the preview. Its cases are counted if
+    /// the time ended before the series came to them.
+    fn settle_preview(&mut self) -> Option<FoundIn<S>> {
+        let Preview { stage, stats, found } = self.preview.take()?;
+        if !self.is_reached[stage] && self.shared.is_past_deadline() {
+            self.record(stats);
+        }
+        found.map(|found| *found)
+    }
+
+    /// See [`Passed::not_reached`].
+    fn not_reached(&self, series: &Series<S>) -> Vec<String> {
+        let is_missed = |&stage: &usize| series.is_in_first_round(stage) && !self.is_reached[stage];
+        let stages = self.shared.stages;
+        let mut missed: Vec<_> =
+            (0..stages.len()).filter(is_missed).map(|nth| &stages[nth]).collect();
+        missed.sort_by_key(|stage| Reverse(stage.mean_bytes));
+        let mut seen = HashSet::new();
+        missed.retain(|stage| seen.insert(&stage.name));
+        missed.into_iter().map(|stage| stage.name.clone()).collect()
     }
 
     /// Runs the many-cases probe the first time that the sizer asks for one.

@@ -1,5 +1,7 @@
 //! `casemill stress`.
 
+mod diagnosis;
+mod json;
 mod summary;
 
 use std::{
@@ -10,7 +12,7 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use casemill_io::Problem;
-use casemill_stress::Stress;
+use casemill_stress::{Diagnosis, Stress};
 use indicatif::{DecimalBytes, HumanCount};
 
 use self::summary::Summary;
@@ -111,12 +113,21 @@ impl Args {
         // A finding that cannot be saved is still shown.
         let saved = finding.as_ref().and_then(|finding| {
             let failed = |error| anyhow!("cannot save in {}: {error}", self.save.display());
-            finding.save(&self.save).map_err(|error| messages::error(&failed(error))).ok()
+            finding.save_all(&self.save).map_err(|error| messages::error(&failed(error))).ok()
         });
-        let summary = Summary { stress, coverage, elapsed, finding, saved };
+        // So is one that cannot be diagnosed.
+        let diagnosis = finding.as_ref().map_or_else(Diagnosis::default, |finding| {
+            let _bar = Bar::with_template(None, "{spinner} looking for the cause", |_| {});
+            let diagnosis = stress.diagnose(finding, &coverage, &mill);
+            diagnosis.map_err(|error| messages::warn(&error.to_string())).unwrap_or_default()
+        });
+        let summary = Summary { stress, coverage, elapsed, finding, diagnosis, saved };
         match self.format.format {
             ReportFormat::Text => stdout::print(summary.text())?,
             ReportFormat::Json => stdout::print(summary.json())?,
+        }
+        if let Some(warning) = summary.warning() {
+            messages::warn(&warning);
         }
         Ok(if summary.finding.is_some() { Outcome::Negative } else { Outcome::Success })
     }

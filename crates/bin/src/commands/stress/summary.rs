@@ -1,4 +1,4 @@
-//! What a stress test says at its end.
+//! What a stress test says at its end. `json.rs` has the same for a script.
 
 use std::{
     ffi::OsStr,
@@ -6,18 +6,25 @@ use std::{
     time::Duration,
 };
 
-use casemill_io::Size;
-use casemill_stress::{Coverage, Finding, Stress, Verdict};
+use casemill_gen::Amount;
+use casemill_stress::{Cause, Coverage, Diagnosis, Finding, Stress, Usage, Verdict};
 use indicatif::{DecimalBytes, HumanCount};
-use serde_json::{Value, json};
 
+use super::diagnosis;
 use crate::{
     shell,
     text::{counted, escaped},
 };
 
-/// An input of up to so many bytes is shown.
-const SHOWN_INPUT_BYTES: usize = 2000;
+/// An input of up to so many bytes is shown. Past so many lines, only its start is.
+pub(super) const SHOWN_INPUT_BYTES: usize = 2000;
+const SHOWN_INPUT_LINES: usize = 30;
+
+/// A run that waits for less than this has only been started and stopped.
+const NOTABLE_IDLE_TIME: Duration = Duration::from_millis(100);
+
+/// A warning names so many of the kinds of board that were not reached.
+const SHOWN_KINDS: usize = 3;
 
 /// The most lines of a program's text that are shown, and the most characters of each.
 const SHOWN_LINES: usize = 12;
@@ -28,8 +35,9 @@ pub(super) struct Summary {
     pub(super) coverage: Coverage,
     pub(super) elapsed: Duration,
     pub(super) finding: Option<Finding>,
-    /// The finding's input, answers and output.
-    pub(super) saved: Option<[PathBuf; 3]>,
+    pub(super) diagnosis: Diagnosis,
+    /// The finding's input, answers, output and standard error.
+    pub(super) saved: Option<[PathBuf; 4]>,
 }
 
 impl Summary {
@@ -40,13 +48,33 @@ impl Summary {
         }
     }
 
+    /// What a pass does not cover, if the search ended before the program had met every kind of board.
+    pub(super) fn warning(&self) -> Option<String> {
+        let missed = &self.coverage.not_reached;
+        if self.finding.is_some() || missed.is_empty() {
+            return None;
+        }
+        let (shown, rest) = missed.split_at(missed.len().min(SHOWN_KINDS));
+        let more =
+            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        let flag = match self.stress.amount {
+            _ if self.stress.time.is_some_and(|time| self.elapsed >= time) => "--time",
+            Some(Amount::Bytes(_)) => "--bytes",
+            _ => "--cases",
+        };
+        Some(format!(
+            "the search is incomplete; raise {flag}. Not reached: {}{more}",
+            shown.join(", ")
+        ))
+    }
+
     fn text_of_pass(&self) -> String {
         let Coverage { cases, bytes, runs, sizes, .. } = &self.coverage;
         let seconds = self.elapsed.as_secs_f64();
         let range =
             self.coverage.extremes().map(|[least, most]| format!(", from {least} to {most}"));
         format!(
-            "passed: {} in {}{}\n{} in {}, {seconds:.1} s, {} cases/s, seed {}",
+            "passed: {} in {}{}\n{} in {}, {seconds:.1} s, {} cases/s, seed {}\nno run took more than {}",
             counted(*cases, "case"),
             counted(sizes.len(), "size"),
             range.unwrap_or_default(),
@@ -54,38 +82,38 @@ impl Summary {
             counted(*runs, "run"),
             HumanCount((*cases as f64 / seconds) as u64),
             self.stress.seed,
+            time_and_memory(self.coverage.usage),
         )
     }
 
     fn text_of_failure(&self, finding: &Finding) -> String {
         let mut text = format!("{}: {}\n", finding.verdict, self.cause(finding));
+        let explanation = diagnosis::text(&self.diagnosis);
+        // Any input would have failed, so showing this one would only mislead.
+        if self.diagnosis.cause.as_ref().is_some_and(Cause::is_setup) {
+            text += &format!("the run took {}\n\n{explanation}", time_and_memory(finding.usage));
+            return (text + &stderr_block(finding)).trim_end().into();
+        }
         text += &format!(
             "found after {} and {:.1} s, seed {}\n",
             counted(self.coverage.cases, "right case"),
             self.elapsed.as_secs_f64(),
             self.stress.seed
         );
+        text += &format!("the run took {}\n", time_and_memory(finding.usage));
+        if !explanation.is_empty() {
+            text += &format!("\n{explanation}");
+        }
         if !finding.repeats {
             text += "The failure did not repeat on a second run, so the input is not shrunk. Look for \
                      uninitialised memory, a race, or a limit that is only just met.\n";
         }
-        let input = finding.input();
-        text += &if input.len() <= SHOWN_INPUT_BYTES {
-            block("input", String::from_utf8_lossy(&input).lines())
-        } else {
-            let cases = counted(finding.boards.len(), "case");
-            let bytes = DecimalBytes(input.len() as u64);
-            let size = finding.boards[finding.case() as usize - 1].size();
-            format!("\ninput: {cases}, {bytes}; case {} is {size}\n", finding.case())
-        };
+        text += &input_block(finding);
         text += &block("right answer", start_of(&finding.expected()).lines());
         text += &block("its output", start_of(&finding.output).lines());
-        if !finding.stderr.is_empty() {
-            let stderr = String::from_utf8_lossy(&finding.stderr);
-            let skipped = stderr.lines().count().saturating_sub(SHOWN_LINES);
-            text += &block("end of its standard error", stderr.lines().skip(skipped));
-        }
+        text += &stderr_block(finding);
         if let Some(paths @ [input, ..]) = &self.saved {
+            let paths = if finding.stderr.is_empty() { &paths[..3] } else { paths };
             let lines = [
                 format!("saved:   {}", shell::line(paths)),
                 format!("replay:  {}", self.replay(input)),
@@ -96,49 +124,8 @@ impl Summary {
         text.trim_end().into()
     }
 
-    pub(super) fn json(&self) -> Value {
-        let Self { stress, coverage, finding, .. } = self;
-        json!({
-            "verdict": finding.as_ref().map_or("passed", |finding| finding.verdict.name()),
-            "problem": stress.recipe.problem.name(),
-            "seed": stress.seed,
-            "shard": format!("{}/{}", stress.shard.part(), stress.shard.parts()),
-            "cases": coverage.cases,
-            "bytes": coverage.bytes,
-            "runs": coverage.runs,
-            "seconds": self.elapsed.as_secs_f64(),
-            "sizes": coverage.sizes.len(),
-            "smallest": coverage.extremes().map(|[least, _]| sides(least)),
-            "largest": coverage.extremes().map(|[_, most]| sides(most)),
-            "failure": finding.as_ref().map(|finding| self.json_of_failure(finding)),
-        })
-    }
-
-    fn json_of_failure(&self, finding: &Finding) -> Value {
-        let input = finding.input();
-        let case = finding.case();
-        let path = |nth: usize| self.saved.as_ref().map(|paths| paths[nth].display().to_string());
-        let saved_input = self.saved.as_ref().map(|[input, ..]| input);
-        json!({
-            "message": self.cause(finding),
-            "repeats": finding.repeats,
-            "signal": finding.verdict.signal(),
-            "status": if let Verdict::Status(status) = finding.verdict { Some(status) } else { None },
-            "cases": finding.boards.len(),
-            "case": case,
-            "size": sides(finding.boards[case as usize - 1].size()),
-            "input": (input.len() <= SHOWN_INPUT_BYTES).then(|| String::from_utf8_lossy(&input)),
-            "expected": finding.answers[case as usize - 1].to_string(),
-            "found": finding.mismatch.as_ref().and_then(|mismatch| mismatch.found.as_ref()),
-            "stderr": String::from_utf8_lossy(&finding.stderr),
-            "files": { "input": path(0), "answer": path(1), "output": path(2) },
-            "replay": saved_input.map(|input| self.replay(input)),
-            "explain": saved_input.map(|input| explain(input, finding)),
-        })
-    }
-
     /// What went wrong, to follow the name of the verdict.
-    fn cause(&self, finding: &Finding) -> String {
+    pub(super) fn cause(&self, finding: &Finding) -> String {
         let program = &self.stress.program;
         let cases = counted(finding.boards.len(), "case");
         match (finding.verdict, &finding.mismatch, &program.output_file) {
@@ -161,7 +148,7 @@ impl Summary {
     }
 
     /// A shell command that runs the program on `input` and shows its output.
-    fn replay(&self, input: &Path) -> String {
+    pub(super) fn replay(&self, input: &Path) -> String {
         let program = &self.stress.program;
         let quoted = |word: &OsStr| shell::line([word]);
         let command = shell::line(program.words());
@@ -181,12 +168,43 @@ impl Summary {
     }
 }
 
-fn sides(size: Size) -> Value {
-    json!({ "rows": size.rows(), "cols": size.cols() })
+/// Such as `0.25 s and 3.10 MB`. Waiting is mentioned only where it outweighs the work.
+fn time_and_memory(usage: Usage) -> String {
+    let Usage { processor_time, idle_time, peak_memory, .. } = usage;
+    let mut time = format!("{:.2} s", processor_time.as_secs_f64());
+    if idle_time > processor_time.max(NOTABLE_IDLE_TIME) {
+        time += &format!(" ({:.2} s idle)", idle_time.as_secs_f64());
+    }
+    format!("{time} and {}", DecimalBytes(peak_memory))
+}
+
+/// The input of `finding`: whole if it is short, and otherwise its measures.
+fn input_block(finding: &Finding) -> String {
+    let input = finding.input();
+    let text = String::from_utf8_lossy(&input);
+    let is_small = input.len() <= SHOWN_INPUT_BYTES;
+    if is_small && text.lines().count() <= SHOWN_INPUT_LINES {
+        return block("input", text.lines());
+    }
+    let cases = counted(finding.boards.len(), "case");
+    let bytes = DecimalBytes(input.len() as u64);
+    let size = finding.boards[finding.case() as usize - 1].size();
+    let title = format!("input: {cases}, {bytes}; case {} is {size}", finding.case());
+    if is_small { block(&title, start_of(&input).lines()) } else { format!("\n{title}\n") }
+}
+
+/// The end of the program's standard error, if it wrote any.
+fn stderr_block(finding: &Finding) -> String {
+    if finding.stderr.is_empty() {
+        return String::new();
+    }
+    let stderr = String::from_utf8_lossy(&finding.stderr);
+    let skipped = stderr.lines().count().saturating_sub(SHOWN_LINES);
+    block("end of its standard error", stderr.lines().skip(skipped))
 }
 
 /// A shell command that proves the right answer of the case that went wrong.
-fn explain(input: &Path, finding: &Finding) -> String {
+pub(super) fn explain(input: &Path, finding: &Finding) -> String {
     let input = shell::line([shell::path_argument(input)]);
     format!("casemill explain {input} --case {}", finding.case())
 }

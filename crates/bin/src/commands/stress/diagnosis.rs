@@ -1,0 +1,70 @@
+//! Putting the likely reason for a failure into words.
+
+use casemill_stress::{Cause, Diagnosis, MistakeMatch, NamedFiles};
+
+use crate::{
+    shell,
+    text::{counted, escaped},
+};
+
+/// What `diagnosis` has learnt, as whole lines. It is empty if that is nothing.
+pub(super) fn text(diagnosis: &Diagnosis) -> String {
+    let mut lines = Vec::new();
+    if diagnosis.fails_sample == Some(true) {
+        lines.push("it fails on the statement's sample".to_owned());
+    }
+    lines.extend(diagnosis.cause.iter().map(|cause| format!("likely cause: {}", message(cause))));
+    if let [first, others @ ..] = &diagnosis.mistakes[..] {
+        let named = |mistake: &MistakeMatch| format!("`{}`: {}", mistake.name, mistake.about);
+        lines.push(format!("it behaves like {}", named(first)));
+        lines.extend(others.iter().map(|other| format!("or like {}", named(other))));
+        lines.push(format!(
+            "(wrong in the same way on {}, and right on the other {})",
+            counted(first.wrong, "board"),
+            first.right
+        ));
+    }
+    lines.iter().map(|line| escaped(line) + "\n").collect()
+}
+
+pub(super) fn message(cause: &Cause) -> String {
+    match cause {
+        Cause::NotStarted => {
+            "the program did not start; check the command, and its class path, script or modules"
+                .into()
+        }
+        Cause::NamedFiles(files) => message_of_files(files),
+        Cause::NoOutput => {
+            "it gives no output at all. If it opens files by name, --input-file and \
+            --output-file must have those names, and otherwise be left out"
+                .into()
+        }
+        Cause::CostPerCase => {
+            "it pays a high price for each case, however small, such as clearing a \
+            huge table. If your judge's files have fewer cases, say so with --max-cases"
+                .into()
+        }
+        Cause::EarlierCase => {
+            "these cases are quick when apart, so one leaves something behind that \
+            slows a later one. If your judge's files have one case each, say so with --max-cases 1"
+                .into()
+        }
+        other => other.name().into(),
+    }
+}
+
+/// Such as `it reads A.INP and writes A.OUT; run it with --input-file A.INP --output-file A.OUT`.
+fn message_of_files(files: &NamedFiles) -> String {
+    let uses =
+        [("reads", "--input-file", &files.input), ("writes", "--output-file", &files.output)];
+    let (mut deeds, mut flags) = (Vec::new(), Vec::new());
+    for (verb, flag, name) in uses {
+        let Some(name) = name else { continue };
+        // After a space, a name that begins with a dash would be taken for a flag.
+        let separator = if name.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
+        deeds.push(format!("{verb} {}", name.display()));
+        flags.push(format!("{flag}{separator}{}", shell::line([name])));
+    }
+    let caveat = if files.passes { "" } else { " (it still fails then, for another reason)" };
+    format!("it {}; run it with {}{caveat}", deeds.join(" and "), flags.join(" "))
+}
