@@ -91,17 +91,25 @@ merged=$(find "$results" -name '*.json' -exec cat {} + | jq --slurp --argjson sh
       seed: .[0].seed,
       shards: $shards,
       missing: $missing,
+      complete: ($missing == [] and all(.complete)),
+      not_reached: (map(.not_reached[]) | unique),
       cases: total(.cases),
       bytes: total(.bytes),
       runs: total(.runs),
       seconds: (map(.seconds) | max),
+      run_seconds: (map(.run_seconds) | max),
+      memory_bytes: (map(.memory_bytes) | max),
       smallest: (map(.smallest | values) | min_by(.rows * .cols)),
       largest: (map(.largest | values) | max_by(.rows * .cols)),
-      failures: ($failures | map({shard, verdict} + .failure))
+      failures: ($failures | map({shard, verdict, fails_sample, likely_cause, likely_mistake} + .failure))
     }') || fail "the results are not JSON"
 printf '%s\n' "$merged"
 case $(jq --raw-output .verdict <<<"$merged") in
-  passed) ;;
+  passed)
+    if [[ $(jq .complete <<<"$merged") == false ]]; then
+      echo "warning: the search is incomplete; not_reached names the boards that some part has not met" >&2
+    fi
+    ;;
   incomplete) fail "some parts gave no result" ;;
   *) exit 1 ;;
 esac

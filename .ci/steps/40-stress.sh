@@ -16,12 +16,14 @@ expect() {
   [[ $status == "$1" ]] && jq --exit-status "$2" merged.json
 }
 
-expect 0 '.verdict == "passed" and .cases == 5000 and .largest == {rows: 31, cols: 31}' \
+expect 0 '.verdict == "passed" and .complete and .cases == 5000 and .largest == {rows: 31, cols: 31}' \
   --shards 3 puzzle --cases 5000 --max-side 31 --seed random -- ./puzzle "{} it's {#}"
-expect 1 '.verdict == "wrong-answer" and (.failures | length) == 2' \
+expect 0 '.verdict == "passed" and .complete == false and (.not_reached | index("999 × 999"))' \
+  --shards 2 puzzle --cases 4 -- ./puzzle
+expect 1 '.verdict == "wrong-answer" and (.failures | map(.likely_mistake)) == ["always-yes", "always-yes"]' \
   --shards 2 puzzle --cases 20000 -- ./puzzle always-yes
 [[ -f casemill-findings/counterexample.in && -f casemill-findings/counterexample-2.in ]]
-expect 2 '.missing == [1, 2]' --shards 2 puzzle -- ./missing
+expect 2 '.missing == [1, 2] and .complete == false' --shards 2 puzzle -- ./missing
 
 # To GNU parallel, a colon is this machine without ssh.
 echo : >machines
