@@ -36,7 +36,7 @@ pub(crate) fn command_for(
             && !tool.contains('{')
             && which::which(tool).is_err()
         {
-            return Err(language.missing(tool.as_ref()));
+            return Err(language.missing(tool.as_ref(), ""));
         }
     }
 
@@ -125,7 +125,7 @@ impl Build<'_> {
         self.compile.words().iter().for_each(|word| key.add(word));
 
         let tool = Path::new(&self.compile.words()[0]);
-        let file = which::CanonicalPath::new(tool).map_err(|_| language.missing(tool))?;
+        let file = which::CanonicalPath::new(tool).map_err(|_| language.missing(tool, ""))?;
         let metadata = file.metadata().map_err(Error::reading(&file))?;
         key.add_path(&file);
         key.add(format!("{} {:?}", metadata.len(), metadata.modified().ok()));

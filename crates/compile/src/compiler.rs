@@ -92,10 +92,13 @@ impl Compiler {
     /// it is, even a script whose name ends in `.py`. Only a source that it could not is compiled.
     pub fn compile_command(&self, program: &Program) -> Result<Program, Error> {
         let path = Path::new(program.name());
-        // On a disk without permissions every file seems executable, so the `#!` line decides.
-        let is_script =
-            |file: PathBuf| files::read_text(&file).is_ok_and(|text| text.starts_with("#!"));
-        if self.is_source(path) && !which::which(path).is_ok_and(is_script) {
+        // On a disk without permissions every file seems executable, so its content decides. A script
+        // has a `#!` line, and machine code has bytes that no text has.
+        let can_run = |file: PathBuf| {
+            files::read_source(&file)
+                .is_ok_and(|bytes| bytes.starts_with(b"#!") || bytes.contains(&0))
+        };
+        if self.is_source(path) && !which::which(path).is_ok_and(can_run) {
             self.compile_sources(program)
         } else {
             Ok(adapted(program))

@@ -19,13 +19,15 @@ pub enum Error {
     },
     /// A compiler or an interpreter is not installed.
     #[error(
-        "{language} needs {tool}, which was not found; install it, or name another under [{key}] in {}",
+        "{language} needs {tool}, which {trouble}; install it, or name another under [{key}] in {}",
         table.display()
     )]
     #[non_exhaustive]
     MissingCompiler {
         /// The command that is missing, such as `g++`.
         tool: String,
+        /// `was not found`, or what a wrapper in its place has said.
+        trouble: String,
         /// The language's name, such as `C++`.
         language: String,
         /// The language's heading in the table, such as `cpp`.

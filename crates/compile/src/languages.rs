@@ -48,10 +48,13 @@ impl Language {
         !self.compile.mentions("{binary}") && !self.compile.mentions("{folder}")
     }
 
-    /// The error for a `tool` of this language that is not installed.
-    pub(crate) fn missing(&self, tool: &Path) -> Error {
+    /// The error for a `tool` of this language that is not installed. `printed` is what a wrapper in its
+    /// place has said, if anything.
+    pub(crate) fn missing(&self, tool: &Path, printed: &str) -> Error {
+        let first_line = printed.lines().next();
         Error::MissingCompiler {
             tool: tool.display().to_string(),
+            trouble: first_line.map_or("was not found".into(), |line| format!("says \"{line}\"")),
             language: self.name.clone(),
             key: self.key.clone(),
             table: self.table.clone(),

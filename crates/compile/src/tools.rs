@@ -18,8 +18,11 @@ const MEMORY_LIMIT: u64 = 4_000_000_000;
 const OUTPUT_LIMIT: u64 = 64_000_000;
 
 /// How much of a compiler's message is kept. The first error is the one to read.
-const MESSAGE_BYTES: usize = 4000;
 const MESSAGE_LINES: usize = 30;
+const LINE_CHARS: usize = 400;
+
+/// How much of a message is searched for its first error.
+const SEARCHED_BYTES: u64 = 1_000_000;
 
 /// The status with which a wrapper, such as one of pyenv's, says that the real tool is not there.
 const COMMAND_NOT_FOUND: Ending = Ending::Exited(127);
@@ -69,7 +72,7 @@ impl<'a> Tools<'a> {
         let printed = read_start(&self.runner.output_path()).map_err(casemill_run::Error::from)?;
         match (ending, self.language) {
             (Ending::Exited(0), _) => Ok(printed),
-            (COMMAND_NOT_FOUND, Some(language)) => Err(language.missing(tool.as_ref())),
+            (COMMAND_NOT_FOUND, Some(language)) => Err(language.missing(tool.as_ref(), &printed)),
             (Ending::Exited(_), _) if !printed.is_empty() => Err(Error::failed(self.name, printed)),
             _ => {
                 let message = format!("the compiler {}\n{printed}", describe(ending));
@@ -91,15 +94,26 @@ fn describe(ending: Ending) -> String {
     }
 }
 
-/// The first lines of the file `path`, and an ellipsis if it has more.
+/// The first lines of the file `path`. If it has more, an ellipsis follows, and then the first line about
+/// an error if warnings have pushed that out.
 fn read_start(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MESSAGE_BYTES as u64).read_to_end(&mut bytes)?;
+    File::open(path)?.take(SEARCHED_BYTES).read_to_end(&mut bytes)?;
     let text = String::from_utf8_lossy(&bytes);
-    let mut lines: Vec<_> = text.trim_end().lines().collect();
-    if lines.len() > MESSAGE_LINES || bytes.len() == MESSAGE_BYTES {
-        lines.truncate(MESSAGE_LINES);
-        lines.push("…");
+    let mut lines = text.trim_end().lines().peekable();
+    let mut kept: Vec<_> = lines.by_ref().take(MESSAGE_LINES).map(clipped).collect();
+    if lines.peek().is_some() {
+        kept.push("…".into());
+        if !kept.iter().any(|line| line.contains("error:")) {
+            kept.extend(lines.find(|line| line.contains("error:")).map(clipped));
+        }
     }
-    Ok(lines.join("\n"))
+    Ok(kept.join("\n"))
+}
+
+fn clipped(line: &str) -> String {
+    match line.char_indices().nth(LINE_CHARS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.into(),
+    }
 }

@@ -3,11 +3,12 @@
 //! Only a C compiler and `sh` are assumed. `.ci/steps/45-languages.sh` covers every language.
 
 use std::{
+    fs,
     io::{self, Write},
     thread,
 };
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, project};
 
 /// A shell function that tests a program on one small case, with a cache and a table of its own.
 const PRELUDE: &str = r#"
@@ -49,7 +50,8 @@ fn works(probe: &str) -> bool {
     let works = Folder::new().command(probe).output().unwrap().status.success();
     if !works {
         let test = thread::current().name().unwrap_or_default().to_owned();
-        writeln!(io::stderr(), "NOT TESTED: {test}, because this fails: {probe}").unwrap();
+        let notice = format!("NOT TESTED: {test}, because this fails: {probe}\n");
+        io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     works
 }
@@ -101,6 +103,8 @@ fn a_name_before_the_dashes_is_a_file_and_one_after_them_is_a_command() {
     assert_prints(&folder, "-- sh -c 'echo shell'", "shell");
     assert_prints(&folder, "-- ./script.py", "direct");
     assert_prints(&folder, "-- ./marked.c", "compiled");
+    folder.run("cc marked.c -o binary.c").exits(0);
+    assert_prints(&folder, "-- ./binary.c", "compiled");
     run(&folder, "try notes.txt").exits(2).says("notes.txt is not executable");
     run(&folder, "try absent.c").exits(2).says("cannot read absent.c");
     run(&folder, "try").exits(2).says("PROGRAM");
@@ -172,6 +176,11 @@ fn a_compile_error_shows_the_start_of_the_message_in_escaped_lines() {
     failed.exits(2).prints("").says("error: a.c does not compile\n  a.c:1:").says("\n  …\n");
     assert!(failed.stderr.lines().count() < 40, "{failed:?}");
 
+    folder.write("a.c", "#warning noise\n".repeat(50) + "int a = " + &"b".repeat(5000) + ";");
+    let failed = run(&folder, "try a.c");
+    failed.exits(2).says("\n  …\n  a.c:51:9: error:");
+    assert!(failed.stderr.len() < 3000, "{failed:?}");
+
     folder.write(
         TABLE,
         r#"c.compile = "sh -c 'echo one; printf \"\\033[2J\" >&2; exit 1' {binary}""#,
@@ -194,7 +203,7 @@ fn the_table_can_be_changed_and_its_faults_are_named() {
             "C needs absent-cc, which was not found; install it, or name another under [c] in /",
         ),
         ("c.run = 'absent-emulator {binary}'", "C needs absent-emulator"),
-        ("c.compile = \"sh -c 'exit 127'\"", "C needs sh"),
+        ("c.compile = \"sh -c 'echo no cc; exit 127'\"", "C needs sh, which says \"no cc\""),
         ("c.compiler = 'cc'", "languages.toml: [c]: unknown field `compiler`"),
         ("c.run = ''", "[c]: run is empty"),
         ("c.run = '\"'", "a quote is not closed"),
@@ -205,6 +214,18 @@ fn the_table_can_be_changed_and_its_faults_are_named() {
         run(folder.write(TABLE, table), "try a.c").exits(2).says(message);
     }
     run(folder.write(TABLE, ""), "XDG_CACHE_HOME=a.c try a.c").exits(2).says("XDG_CACHE_HOME");
+}
+
+#[test]
+fn the_manual_shows_the_built_in_commands() {
+    let read = |path| fs::read_to_string(project(path)).unwrap();
+    let (table, manual) = (read("crates/compile/src/languages.toml"), read("docs/programs.md"));
+    let fields = table.lines().filter_map(|line| line.strip_suffix('"')?.split_once(" = \""));
+    let commands: Vec<_> = fields.filter(|(field, _)| ["compile", "run"].contains(field)).collect();
+    assert!(commands.len() >= 16);
+    for (_, command) in commands {
+        assert!(manual.contains(&format!("`{command}`")), "{command}");
+    }
 }
 
 #[test]
