@@ -20,6 +20,14 @@ need_python() {
   PATH=$target/venv/bin:$PATH
 }
 
+# Installs one package of conda-forge, without those that it depends on, and puts it on the PATH.
+need_conda() {
+  local prefix=$target/conda/$1
+  [[ -d $prefix/bin ]] || micromamba create --quiet --yes --no-deps --prefix "$prefix" -c conda-forge "$1"
+  export CONDA_PREFIX=$prefix
+  PATH=$prefix/bin:$PATH
+}
+
 # Builds the release binary and puts it on the PATH.
 need_casemill() {
   cargo build --release --locked -p casemill
