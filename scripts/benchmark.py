@@ -3,7 +3,7 @@
 
 Builds casemill and the peers, makes the inputs and compares answers before it times anything.
 Needs Linux, cargo, g++, GNU time and about 8 GB under --dir, where all is kept between runs.
-The section `tours` also needs `pip install ortools`.
+The section `tours` also needs `pip install ortools`, and `test` needs `online-judge-tools`.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import explain, generate, judge, scaling, solve, stress, tours
+from bench import explain, generate, grade, judge, scaling, solve, stress, tours
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -28,6 +28,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "gen": generate.speed,
     "extract": generate.extract,
     "stress": stress.speed,
+    "test": grade.speed,
 }
 
 

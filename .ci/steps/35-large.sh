@@ -47,3 +47,11 @@ small 0 solve < <(cat one.in) | cmp - one.ans
 small 0 check - one.ans < <(cat one.in)
 small 0 validate --max-side 10001 < <(cat one.in) | tail -n 1
 small 0 extract --cases 1 < <(cat one.in) | cmp - one.in
+
+# An output of 890 MB is compared as a stream, also when it is one word, and a built-in answer is computed.
+small 0 test one.in -- casemill solve | tail -n 1
+ln -sf one.in one.ans
+small 0 test one.in --time-limit 1m -- tr ' ' '\n' | tail -n 1
+rm one.ans
+tr -d ' \n' <one.in >one.ans
+small 0 test one.in --time-limit 1m -- tr -d ' \n' | tail -n 1

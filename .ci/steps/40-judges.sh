@@ -4,6 +4,7 @@ source .ci/lib.sh
 need_packages g++
 need_python problemtools online-judge-tools setuptools
 need_casemill
+export XDG_CACHE_HOME=$scratch/cache
 
 # Fails if the command succeeds, or fails without saying $1.
 rejects() {
@@ -26,6 +27,7 @@ for problem in puzzle knight; do
   cp ".ci/programs/${problem}_wrong.cpp" "$wrong"
   verify=(verifyproblem "$package" -p config validators data submissions)
   "${verify[@]}"
+  casemill test "$package" | tail -n 8
 
   casemill gen "$problem" --suite "$scratch/$problem-oj" --layout out
   g++ -O2 -o "$scratch/right" "$right"/*.cpp
@@ -36,5 +38,6 @@ for problem in puzzle knight; do
 
   mv "$wrong" "${right%/*}"
   rejects "wrong.cpp.* got WA" "${verify[@]}"
-  echo "$problem: verifyproblem and oj accept the right program and not the wrong one"
+  rejects "wrong.cpp.* must not get wrong-answer" casemill test "$package"
+  echo "$problem: verifyproblem, oj and casemill test accept the right program and not the wrong one"
 done

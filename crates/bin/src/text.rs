@@ -1,4 +1,4 @@
-//! Text for a person to read: escaped control characters, plurals and tables.
+//! Text for a person to read: escaped control characters, plurals, tables, and pieces of what a program wrote.
 
 use std::time::Duration;
 
@@ -65,11 +65,19 @@ pub(crate) fn start_of(text: &[u8]) -> String {
     text.lines().take(SHOWN_LINES).map(clipped).chain(more).collect()
 }
 
-/// The last lines of a program's text.
-pub(crate) fn end_of(text: &[u8]) -> String {
-    let text = String::from_utf8_lossy(text);
+/// The last lines of a program's standard error as a [`block`], or nothing if it wrote none.
+pub(crate) fn stderr_block(stderr: &[u8]) -> String {
+    if stderr.is_empty() {
+        return String::new();
+    }
+    let text = String::from_utf8_lossy(stderr);
     let skipped = text.lines().count().saturating_sub(SHOWN_LINES);
-    text.lines().skip(skipped).map(|line| format!("{line}\n")).collect()
+    block("end of its standard error", text.lines().skip(skipped))
+}
+
+/// A compiler's `message` about the program `name` as a [`block`].
+pub(crate) fn compile_error_block(name: &str, message: &str) -> String {
+    block(&format!("{} does not compile", escaped(name)), start_of(message.as_bytes()).lines())
 }
 
 fn clipped(line: &str) -> String {

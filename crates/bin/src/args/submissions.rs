@@ -59,6 +59,10 @@ impl SubmissionArgs {
         let programs: Vec<_> = paths.iter().map(named).collect();
         let mut submissions = Submission::compile_all(&programs, &compiler, jobs);
         if let [name, arguments @ ..] = &self.command[..] {
+            ensure!(
+                !name.as_encoded_bytes().starts_with(b"-"),
+                "after `--` comes a whole command; to give a program arguments, name it there too"
+            );
             let compiled = compiler.compile_command(&template.with_command(name, &[], arguments));
             submissions.push(Submission::new(shell::line(&self.command), compiled));
         }

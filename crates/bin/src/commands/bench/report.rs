@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     spreadsheet::{csv, text_cell},
-    text::{block, escaped, megabytes, seconds, start_of, table},
+    text::{compile_error_block, megabytes, seconds, table},
 };
 
 const CSV_HEADER: [&str; 10] = [
@@ -40,8 +40,7 @@ impl Report {
             rows.extend(curve.points.iter().map(|point| self.row(curve, point)));
             conclusions.push([curve.name.clone(), conclusion(curve)]);
             if let Some(NotRun::CompileError(message)) = &curve.not_run {
-                let title = format!("{} does not compile", escaped(&curve.name));
-                compile_errors += &block(&title, start_of(message.as_bytes()).lines());
+                compile_errors += &compile_error_block(&curve.name, message);
             }
         }
         let runs = table(&rows, &[1, 2, 3, 4, 5, 6, 7]);

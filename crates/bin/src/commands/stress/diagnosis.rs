@@ -1,9 +1,9 @@
 //! Putting the likely reason for a failure into words.
 
-use casemill_stress::{Cause, Diagnosis, MistakeMatch, NamedFiles};
+use casemill_stress::{Cause, Diagnosis, MistakeMatch};
 
 use crate::{
-    shell,
+    named_files,
     text::{counted, escaped},
 };
 
@@ -33,7 +33,7 @@ pub(super) fn message(cause: &Cause) -> String {
             "the program did not start; check the command, and its class path, script or modules"
                 .into()
         }
-        Cause::NamedFiles(files) => message_of_files(files),
+        Cause::NamedFiles(files) => named_files::advice(files),
         Cause::NoOutput => {
             "it gives no output at all. If it opens files by name, --input-file and \
             --output-file must have those names, and otherwise be left out"
@@ -51,20 +51,4 @@ pub(super) fn message(cause: &Cause) -> String {
         }
         other => other.name().into(),
     }
-}
-
-/// Such as `it reads A.INP and writes A.OUT; run it with --input-file A.INP --output-file A.OUT`.
-fn message_of_files(files: &NamedFiles) -> String {
-    let uses =
-        [("reads", "--input-file", &files.input), ("writes", "--output-file", &files.output)];
-    let (mut deeds, mut flags) = (Vec::new(), Vec::new());
-    for (verb, flag, name) in uses {
-        let Some(name) = name else { continue };
-        // After a space, a name that begins with a dash would be taken for a flag.
-        let separator = if name.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
-        deeds.push(format!("{verb} {}", name.display()));
-        flags.push(format!("{flag}{separator}{}", shell::line([name])));
-    }
-    let caveat = if files.passes { "" } else { " (it still fails then, for another reason)" };
-    format!("it {}; run it with {}{caveat}", deeds.join(" and "), flags.join(" "))
 }

@@ -29,7 +29,7 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  casemill stress puzzle -- ./solution
+  casemill stress puzzle solution.cpp
   casemill stress knight --time 2m --rows 5..99 --cols 5..99 -- python3 solution.py
   casemill stress knight --input-file KNIGHT.INP --output-file KNIGHT.OUT -- ./solution
 
@@ -135,6 +135,7 @@ impl Args {
     fn stress(&self) -> Result<Stress> {
         let program = self.program.build(self.named.as_deref(), &self.command)?;
         let mut stress = Stress::new(self.problem, program);
+        stress.sources.extend(self.named.iter().chain(self.command.first()).map(PathBuf::from));
         stress.recipe.bounds = self.bounds.apply(stress.recipe.bounds)?;
         self.sizes.apply(&mut stress.recipe);
         stress.seed = self.series.seed();

@@ -13,7 +13,7 @@ use indicatif::{DecimalBytes, HumanCount};
 use super::diagnosis;
 use crate::{
     shell,
-    text::{counted, escaped},
+    text::{block, counted, escaped, start_of, stderr_block},
 };
 
 /// An input of up to so many bytes is shown. Past so many lines, only its start is.
@@ -25,10 +25,6 @@ const NOTABLE_IDLE_TIME: Duration = Duration::from_millis(100);
 
 /// A warning names so many of the kinds of board that were not reached.
 const SHOWN_KINDS: usize = 3;
-
-/// The most lines of a program's text that are shown, and the most characters of each.
-const SHOWN_LINES: usize = 12;
-const SHOWN_CHARACTERS: usize = 200;
 
 pub(super) struct Summary {
     pub(super) stress: Stress,
@@ -92,7 +88,7 @@ impl Summary {
         // Any input would have failed, so showing this one would only mislead.
         if self.diagnosis.cause.as_ref().is_some_and(Cause::is_setup) {
             text += &format!("the run took {}\n\n{explanation}", time_and_memory(finding.usage));
-            return (text + &stderr_block(finding)).trim_end().into();
+            return (text + &stderr_block(&finding.stderr)).trim_end().into();
         }
         text += &format!(
             "found after {} and {:.1} s, seed {}\n",
@@ -111,7 +107,7 @@ impl Summary {
         text += &input_block(finding);
         text += &block("right answer", start_of(&finding.expected()).lines());
         text += &block("its output", start_of(&finding.output).lines());
-        text += &stderr_block(finding);
+        text += &stderr_block(&finding.stderr);
         if let Some(paths @ [input, ..]) = &self.saved {
             let paths = if finding.stderr.is_empty() { &paths[..3] } else { paths };
             let lines = [
@@ -193,35 +189,8 @@ fn input_block(finding: &Finding) -> String {
     if is_small { block(&title, start_of(&input).lines()) } else { format!("\n{title}\n") }
 }
 
-/// The end of the program's standard error, if it wrote any.
-fn stderr_block(finding: &Finding) -> String {
-    if finding.stderr.is_empty() {
-        return String::new();
-    }
-    let stderr = String::from_utf8_lossy(&finding.stderr);
-    let skipped = stderr.lines().count().saturating_sub(SHOWN_LINES);
-    block("end of its standard error", stderr.lines().skip(skipped))
-}
-
 /// A shell command that proves the right answer of the case that went wrong.
 pub(super) fn explain(input: &Path, finding: &Finding) -> String {
     let input = shell::line([shell::path_argument(input)]);
     format!("casemill explain {input} --case {}", finding.case())
-}
-
-/// The first lines of a program's text, with `…` where they are clipped.
-fn start_of(text: &[u8]) -> String {
-    let clipped = |line: &str| match line.char_indices().nth(SHOWN_CHARACTERS) {
-        Some((end, _)) => format!("{}…\n", &line[..end]),
-        None => format!("{line}\n"),
-    };
-    let text = String::from_utf8_lossy(text);
-    let more = text.lines().nth(SHOWN_LINES).map(|_| "…".to_owned());
-    text.lines().take(SHOWN_LINES).map(clipped).chain(more).collect()
-}
-
-/// `lines` indented under `title`, with control characters escaped.
-fn block<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> String {
-    let lines: String = lines.map(|line| format!("    {}\n", escaped(line))).collect();
-    if lines.is_empty() { format!("\n{title}: none\n") } else { format!("\n{title}:\n{lines}") }
 }

@@ -7,7 +7,10 @@ use casemill_grade::{Failure, NotRun, SlowestRun, TestResult, TimeLimitAdvice};
 use super::report::{Group, ProgramReport, Report};
 use crate::{
     shell,
-    text::{block, counted, end_of, escaped, megabytes, seconds, start_of, table},
+    text::{
+        block, compile_error_block, counted, escaped, megabytes, seconds, start_of, stderr_block,
+        table,
+    },
 };
 
 /// So many programs stand side by side, which about fills a terminal's width. More get further tables.
@@ -88,8 +91,7 @@ impl Report {
     fn details(&self, program: &ProgramReport) -> Option<String> {
         let name = escaped(&program.grade.name);
         if let Some(NotRun::CompileError(message)) = &program.grade.not_run {
-            let title = format!("{name} does not compile");
-            return Some(block(&title, start_of(message.as_bytes()).lines()).trim().into());
+            return Some(compile_error_block(&program.grade.name, message).trim().into());
         }
         let cause =
             program.likely_cause.as_ref().map(|cause| format!("{name}: {}", escaped(cause)));
@@ -144,9 +146,7 @@ fn in_full(failure: &Failure) -> String {
         [line] => format!("{}: {}\n", failure.verdict, escaped(line)),
         _ => block(&failure.verdict.to_string(), message.lines()).trim_start().into(),
     };
-    if !failure.stderr.is_empty() {
-        text += &block("end of its standard error", end_of(&failure.stderr).lines());
-    }
+    text += &stderr_block(&failure.stderr);
     if let Some(path) = &failure.saved_output {
         text += &format!("\nits output is saved as {}", shell::line([path]));
     }
