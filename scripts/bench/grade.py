@@ -35,7 +35,9 @@ def speed(bench: Bench) -> None:
         "`casemill test -j 1`": [bench.casemill, "test", "-j", "1", tests, program],
     }
     times = bench.medians(list(commands.values()))
-    rows = ([name, f"{time:.2f}", f"{times[0] / time:.1f}×"] for name, time in zip(commands, times, strict=True))
+    rows = (
+        [name, f"{time:.2f}", f"{times[0] / time:.1f}×"] for name, time in zip(commands, times, strict=True)
+    )
     table([f"{SMALL_TESTS:,} small tests", "Seconds", "Times faster"], rows)
 
     make: Command = [bench.casemill, "gen", "puzzle", "--bytes=1GB", "--rows=999", "--cols=999"]
