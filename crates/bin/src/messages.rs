@@ -10,6 +10,7 @@ use std::{
 };
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use casemill_ctd::CommandPlace;
 use casemill_io::{Diagnostic, Excerpt};
 use clap::error::{ContextKind, ContextValue};
 
@@ -64,7 +65,15 @@ pub(crate) fn io_error(error: &anyhow::Error) -> Option<&casemill_io::Error> {
     {
         return Some(inner);
     }
+    if let Some(casemill_ctd::Error::Io(inner)) = description_error(error) {
+        return Some(inner);
+    }
     error.downcast_ref()
+}
+
+/// The error of `casemill_ctd` in `error`, whether it came directly or as the source of another library's.
+fn description_error(error: &anyhow::Error) -> Option<&casemill_ctd::Error> {
+    error.chain().find_map(|cause| cause.downcast_ref())
 }
 
 fn compile_error(error: &anyhow::Error) -> Option<&casemill_compile::Error> {
@@ -79,6 +88,16 @@ pub(crate) fn error(error: &anyhow::Error) {
         let title = render_title(Level::ERROR, &format!("{name} does not compile"));
         let lines = message.lines().map(|line| format!("\n  {}", escaped(line)));
         return print(&(title + &lines.collect::<String>()));
+    }
+    match description_error(error) {
+        Some(casemill_ctd::Error::Mistake(mistake)) => {
+            return print(&render_diagnostic(Level::ERROR, mistake));
+        }
+        Some(casemill_ctd::Error::Invalid(violation)) => {
+            let data = render_diagnostic(Level::ERROR, &violation.data);
+            return print(&format!("{data}\n{}", render_command(&violation.command)));
+        }
+        _ => {}
     }
     print(&match io_error(error) {
         Some(casemill_io::Error::Invalid(diagnostic)) => {
@@ -116,6 +135,19 @@ pub(crate) fn render_title(level: Level, message: &str) -> String {
 /// `diagnostic` above an excerpt of the line that it is about.
 fn render_diagnostic(level: Level, diagnostic: &Diagnostic) -> String {
     render_excerpt(level, &diagnostic.to_string(), diagnostic.line, &diagnostic.excerpt)
+}
+
+/// The command of a description that has refused an input, to follow the error.
+pub(crate) fn render_command(command: &CommandPlace) -> String {
+    let CommandPlace { file, line, column, text, excerpt, .. } = command;
+    let title = format!("{file}:{line}:{column}: ");
+    if excerpt.marked.is_empty() {
+        return render_title(Level::NOTE, &format!("{title}the description ends here"));
+    }
+    // The excerpt shows the command, unless that is long.
+    let is_whole = excerpt.text[excerpt.marked.clone()] == *text;
+    let words = if is_whole { "required by this command" } else { &format!("required by {text}") };
+    render_excerpt(Level::NOTE, &(title + words), *line, excerpt)
 }
 
 /// `title` above `excerpt`, a piece of line number `line`.

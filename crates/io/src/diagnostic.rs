@@ -85,6 +85,20 @@ pub struct Diagnostic {
     pub excerpt: Excerpt,
 }
 
+impl Diagnostic {
+    /// A diagnostic at a line and a column of `file`, about no case.
+    #[doc(hidden)]
+    pub fn new(
+        file: &str,
+        (line, column): (u64, u64),
+        rule: &'static str,
+        message: String,
+        excerpt: Excerpt,
+    ) -> Self {
+        Self { file: file.into(), line, column, case: None, rule, message, excerpt }
+    }
+}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}: ", self.file, self.line, self.column)?;
@@ -111,7 +125,8 @@ pub(crate) const EXCERPT_CONTEXT: usize = 32;
 impl Excerpt {
     /// The excerpt of a fault of `length` bytes. `before` is the text up to the fault, and `from` the text
     /// from it on. Both may reach into other lines.
-    pub(crate) fn new(before: &[u8], from: &[u8], length: usize) -> Self {
+    #[doc(hidden)]
+    pub fn new(before: &[u8], from: &[u8], length: usize) -> Self {
         let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
         // One byte more than is shown tells whether the line is clipped.
         let before = &before[before.len().saturating_sub(EXCERPT_CONTEXT + 1)..];
@@ -137,7 +152,7 @@ impl Excerpt {
 }
 
 /// The start of `text`, with `…` if there is more.
-pub(crate) fn clip(text: &[u8]) -> String {
+pub fn clip(text: &[u8]) -> String {
     let start = String::from_utf8_lossy(&text[..text.len().min(EXCERPT_CONTEXT)]);
     if text.len() > EXCERPT_CONTEXT {
         format!("{}…", start.trim_end_matches(char::REPLACEMENT_CHARACTER))

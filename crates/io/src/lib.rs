@@ -56,6 +56,7 @@ mod text;
 #[doc(hidden)]
 pub use self::{
     compat::*,
+    diagnostic::clip,
     document::Next,
     puzzle::{BoardPart, LargeBoard},
     read::{IllegalCase, Reading, Segment, SegmentReader, Skim},

@@ -1,21 +1,14 @@
-//! The flags that name the input, its problem and the output.
+//! The flags that name the input and the output.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use casemill_io::{Document, Output, Problem};
+use casemill_io::{Document, Output};
 use casemill_par::Mill;
 use clap::Args;
 
-use super::parsers::problem_parser;
+use super::ProblemArgs;
 use crate::files::{open_input, open_output};
-
-#[derive(Debug, Args)]
-pub(crate) struct ProblemArgs {
-    /// The problem, where the content does not tell
-    #[arg(short, long, value_parser = problem_parser())]
-    pub(crate) problem: Option<Problem>,
-}
 
 #[derive(Debug, Args)]
 pub(crate) struct InputArgs {
@@ -29,7 +22,8 @@ pub(crate) struct InputArgs {
 
 impl InputArgs {
     pub(crate) fn open(&self, mill: &Mill) -> Result<Document<'static>> {
-        Ok(mill.open(open_input(&self.file)?, self.problem.problem)?)
+        let problem = self.problem.built_in_only()?;
+        Ok(mill.open(open_input(&self.file)?, problem)?)
     }
 }
 

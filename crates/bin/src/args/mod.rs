@@ -9,6 +9,7 @@ mod generation;
 mod input_output;
 mod mill;
 mod parsers;
+mod problem;
 mod program;
 mod submissions;
 mod test_set;
@@ -17,9 +18,10 @@ pub(crate) use self::{
     bounds::BoundsArgs,
     format::{FormatArgs, ReportFormat, TableFormat, TableFormatArgs},
     generation::{SeedArgs, SeriesArgs, ShapeArgs, SizeArgs},
-    input_output::{InputArgs, OutputArgs, ProblemArgs},
+    input_output::{InputArgs, OutputArgs},
     mill::{SearchArgs, SolverArgs, ThreadArgs},
     parsers::{one_of, parse_bytes, parse_range, parse_time, problem_parser},
+    problem::ProblemArgs,
     program::ProgramArgs,
     submissions::SubmissionArgs,
     test_set::TestSetArgs,

@@ -17,7 +17,7 @@ pub(crate) struct TestSetArgs {
     pub(crate) paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    problem: ProblemArgs,
+    pub(crate) problem: ProblemArgs,
 
     #[command(flatten)]
     bounds: BoundsArgs,
@@ -32,7 +32,7 @@ impl TestSetArgs {
         let mut rules = Rules::default();
         let mut possible = Vec::new();
         let mut last_error = None;
-        let is_wanted = |problem| self.problem.problem.is_none_or(|wanted| wanted == problem);
+        let is_wanted = |problem| self.problem.built_in().is_none_or(|wanted| wanted == problem);
         for (problem, bounds) in rules.bounds_mut().filter(|(problem, _)| is_wanted(*problem)) {
             match self.bounds.apply(preset(*bounds)) {
                 Ok(changed) => {

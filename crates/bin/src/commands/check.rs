@@ -115,7 +115,7 @@ impl Args {
         checker.strictness.letter_case = flags.contains(&Path::new("case_sensitive"));
         checker.strictness.spacing = flags.contains(&Path::new("space_change_sensitive"));
 
-        let mut document = mill.open(open_input(files.input)?, self.problem.problem)?;
+        let mut document = mill.open(open_input(files.input)?, self.problem.built_in_only()?)?;
         let bar = Bar::start(mill.progress(), document.length());
         let verdict =
             checker.check(&mut document, Entry::new(files.output), files.answer.map(Entry::new));
@@ -174,7 +174,7 @@ impl Args {
             flag.as_ref(),
             case.as_ref(),
         ];
-        if let Some(problem) = self.problem.problem {
+        if let Some(problem) = self.problem.built_in_only()? {
             words.extend(["-p", problem.name()].map(OsStr::new));
         }
         shell::line(words)

@@ -101,6 +101,15 @@ impl<'r> Input<'r> {
         decode::decode(reader)?.text
     }
 
+    /// [`Input::decode`], which also tells what had to be undone.
+    #[doc(hidden)]
+    pub fn decode_with_packing(
+        reader: impl Read + 'r,
+    ) -> io::Result<(Box<dyn Read + 'r>, Packing)> {
+        let decoded = decode::decode(reader)?;
+        Ok((decoded.text?, decoded.packing))
+    }
+
     fn new(name: &str, source: Source<'r>) -> Self {
         Self { name: name.into(), source, taken: 0, is_at_line_start: true }
     }
