@@ -174,7 +174,7 @@ impl Args {
             flag.as_ref(),
             case.as_ref(),
         ];
-        if let Some(problem) = self.problem.built_in_only()? {
+        if let Some(problem) = self.problem.built_in() {
             words.extend(["-p", problem.name()].map(OsStr::new));
         }
         shell::line(words)
