@@ -11,7 +11,7 @@
 //! | Find the tests in folders and zips | [`TestSet::find`] | `find` |
 //! | Compare an output with the right answers | [`Checker`], or [`Comparison`] if the answers are at hand | `compare` |
 //! | Compare an output with an answer file, for any problem | [`WordComparison`] | `compare` |
-//! | Check the spacing, bounds and answer files of tests | [`Validator`] | `validate` |
+//! | Check the spacing, bounds and answer files of tests | [`Validator`], with [`Descriptions`] for other problems | `validate` |
 //! | Learn which known mistakes the tests catch | [`Audit::of`] | `audit` |
 //! | Write a generated suite in a judge's layout | [`Package`] | `package` |
 //!
@@ -54,13 +54,15 @@ pub use compare::{
 };
 #[doc(hidden)]
 pub use compat::*;
-pub use find::{Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSet};
 #[doc(hidden)]
-pub use find::{is_hidden, skipped_files_note, unpack_if_zip_has};
+pub use find::{Constants, is_hidden, scalar_text, skipped_files_note, unpack_if_zip_has};
+pub use find::{Descriptions, Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSet};
 pub use package::{Layout, Package};
 #[doc(hidden)]
 pub use problem::can_begin_output;
 pub use rules::Rules;
+#[doc(hidden)]
+pub use validate::EntryText;
 pub use validate::{Finding, Report, Severity, Validator};
 
 /// Why a job could not be done.
@@ -70,6 +72,9 @@ pub enum Error {
     /// A file cannot be read or written, or an input is not legal.
     #[error(transparent)]
     Io(#[from] casemill_io::Error),
+    /// A description has a mistake, or refuses an input that must be valid.
+    #[error("{0}")]
+    Description(#[source] casemill_ctd::Error),
     /// An input could not be solved.
     #[error(transparent)]
     Solve(casemill_par::Error),
@@ -105,6 +110,15 @@ impl From<casemill_par::Error> for Error {
         match error {
             casemill_par::Error::Io(error) => Self::Io(error),
             other => Self::Solve(other),
+        }
+    }
+}
+
+impl From<casemill_ctd::Error> for Error {
+    fn from(error: casemill_ctd::Error) -> Self {
+        match error {
+            casemill_ctd::Error::Io(error) => Self::Io(error),
+            other => Self::Description(other),
         }
     }
 }

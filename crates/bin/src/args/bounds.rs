@@ -1,6 +1,7 @@
 //! The flags that change the statement's bounds, the same in every command.
 
 use anyhow::{Result, ensure};
+use casemill_ctd::Description;
 use casemill_io::Bounds;
 use casemill_knight::MAX_ENEMIES;
 use clap::{Args, value_parser};
@@ -38,6 +39,19 @@ pub(crate) struct BoundsArgs {
 }
 
 impl BoundsArgs {
+    /// Fails if a bound was given, since `description` has its own and the flag would do nothing.
+    pub(crate) fn refuse_beside(&self, description: &Description) -> Result<()> {
+        let has_number = self.min_side.or(self.max_side).is_some()
+            || self.max_cases.is_some()
+            || self.max_enemies.is_some();
+        ensure!(
+            !has_number && !self.allow_even && !self.allow_unreachable,
+            "the flags for bounds are for the built-in problems; change the bounds in {}",
+            description.name()
+        );
+        Ok(())
+    }
+
     /// `bounds` with each flag that was given in the place of its default.
     pub(crate) fn apply(&self, mut bounds: Bounds) -> Result<Bounds> {
         bounds.min_side = self.min_side.unwrap_or(bounds.min_side);

@@ -9,6 +9,7 @@ use casemill_judge::{
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
+use super::audit_described;
 use crate::{
     Outcome,
     args::{FormatArgs, ReportFormat, SearchArgs, TestSetArgs},
@@ -26,6 +27,7 @@ Examples:
   casemill audit tests/                      what it catches, what it misses, and how to mend that
   casemill audit tests.zip --max-enemies 20  within other bounds
   casemill audit 1.in 2.in --format json
+  casemill audit -p sum.ctd tests/           any problem: which bounds of its description are reached
 
 Exit status: 0 if the set is strong within the bounds, 1 if it is weak, 2 for any error.";
 
@@ -47,10 +49,16 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let mill = self.search.mill()?;
         let rules = self.tests.rules(Bounds::usual)?;
-        let mut set = self.tests.find()?;
+        let (mut set, descriptions) = self.tests.find_with_descriptions()?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
         skipped_files_note(set.skipped.iter().map(Entry::name))
             .inspect(|files| messages::note(files));
+        if !descriptions.all().is_empty() {
+            let mut options = casemill_ctd::Options::default();
+            options.crlf = rules.crlf;
+            options.kernel = mill.config().kernel;
+            return audit_described::run(&descriptions, &set, &options, self.format.format, &mill);
+        }
 
         let bar = Bar::start(mill.progress(), None);
         let audit = Audit::of(&mill, &set.tests, &rules)?;

@@ -1,6 +1,7 @@
 //! The subcommands, each a thin layer over the libraries.
 
 mod audit;
+mod audit_described;
 mod bench;
 mod check;
 mod explain;

@@ -9,6 +9,7 @@ use casemill_judge::{Entry, Finding, Report, Severity, TestSet, Validator, skipp
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value, json};
 
+use super::audit_described::json_of_command;
 use crate::{
     Outcome,
     args::{FormatArgs, ReportFormat, SolverArgs, TestSetArgs},
@@ -25,6 +26,7 @@ Examples:
   casemill validate tests/                     every input, and its answers
   casemill validate tests.zip --max-enemies 10 --format json
   casemill validate --fix tests/               mend spacing, line ends and encoding
+  casemill validate -p sum.ctd tests/          any problem, by its checktestdata description
   casemill validate -p knight --protocol kattis < 1.in
 
 Exit status: 0 if all is valid, 1 if not, 2 if the job could not be done. A protocol has its own.";
@@ -65,7 +67,8 @@ impl Args {
             interrupt::watch();
         }
 
-        let set = self.tests.find()?;
+        let (set, descriptions) = self.tests.find_with_descriptions()?;
+        let validator = validator.described_by(&descriptions);
         let mut reports = Vec::new();
         // The callback cannot return an error, so the first failure to print is kept for later.
         let mut printed = Ok(());
@@ -100,10 +103,17 @@ impl Args {
         let [path] = self.tests.paths.as_slice() else {
             bail!("a judge's validator takes one input, as a rule on standard input")
         };
-        let report = validator.input(open_input(path)?);
+        let report = match self.tests.named_description()? {
+            Some(description) => validator.described_input(&description, &Entry::new(path)),
+            None => validator.input(open_input(path)?),
+        };
+        let in_one_line = |finding: &Finding| match &finding.command {
+            Some(command) => format!("{finding} ({command})"),
+            None => finding.to_string(),
+        };
         let worst =
             report.findings.iter().find(|finding| Some(finding.severity) == report.severity());
-        Ok(match worst.map(|finding| (finding.severity, finding.to_string())) {
+        Ok(match worst.map(|finding| (finding.severity, in_one_line(finding))) {
             Some((Severity::Failure, message)) => protocol.announce(JudgeVerdict::Failed, &message),
             Some((Severity::Error, message)) => protocol.announce(JudgeVerdict::Invalid, &message),
             _ => protocol.announce(JudgeVerdict::Accepted, ""),
@@ -116,7 +126,11 @@ impl Args {
 fn print_finding(finding: &Finding) -> Result<()> {
     let title = finding.to_string();
     let line = finding.place.map_or(0, |(line, _)| line);
-    let shown = |level| messages::render_excerpt(level, &title, line, &finding.excerpt);
+    let command = finding.command.as_ref().map(|it| format!("\n{}", messages::render_command(it)));
+    let shown = |level| {
+        messages::render_excerpt(level, &title, line, &finding.excerpt)
+            + command.as_deref().unwrap_or_default()
+    };
     match finding.severity {
         Severity::Warning if messages::is_quiet() => {}
         Severity::Warning => stdout::print(shown(Level::WARNING))?,
@@ -158,7 +172,10 @@ fn file_row(report: &Report) -> [String; 7] {
     [
         report.file.clone(),
         answer_names.join(", "),
-        report.problem.map_or(String::new(), |problem| problem.to_string()),
+        match &report.description {
+            Some(path) => path.rsplit('/').next().unwrap_or(path).into(),
+            None => report.problem.map_or(String::new(), |problem| problem.to_string()),
+        },
         HumanCount(report.cases).to_string(),
         DecimalBytes(report.bytes).to_string(),
         status(report).into(),
@@ -195,6 +212,7 @@ fn json(set: &TestSet, reports: &[Report]) -> Value {
             "file": report.file,
             "answers": report.answers,
             "problem": report.problem.map(|problem| problem.name()),
+            "description": report.description,
             "cases": report.cases,
             "bytes": report.bytes,
             "status": status(report),
@@ -216,6 +234,7 @@ fn json(set: &TestSet, reports: &[Report]) -> Value {
             "rule": finding.rule,
             "message": finding.message,
             "count": finding.count,
+            "command": finding.command.as_ref().map(json_of_command),
         })
     };
     json!({

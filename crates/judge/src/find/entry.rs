@@ -88,15 +88,28 @@ impl Entry {
     /// Opens it to read its bytes as they are stored.
     pub(crate) fn bytes(&mut self) -> Result<Box<dyn Read + '_>, Error> {
         let name = self.name();
-        let bytes: io::Result<Box<dyn Read>> = match &mut self.location {
+        self.open().map_err(Error::reading(&name))
+    }
+
+    /// [`Entry::bytes`], with an error that does not name it.
+    pub(crate) fn open(&mut self) -> io::Result<Box<dyn Read + '_>> {
+        match &mut self.location {
             Location::Stdin => Ok(Box::new(io::stdin())),
             Location::Disk => File::open(&self.path).map(|file| Box::new(file) as _),
             Location::Zip(archive, index) => archive.read(*index).map(|file| Box::new(file) as _),
             Location::BrokenLink => {
                 Err(io::Error::other("it is a symbolic link that leads to no file in the zip"))
             }
-        };
-        bytes.map_err(Error::reading(&name))
+        }
+    }
+
+    /// The start of its text, which is all of any real file of settings. Bytes that are not UTF-8 are replaced.
+    pub(crate) fn settings_text(&mut self) -> Result<String, Error> {
+        const MAX_BYTES: u64 = 4 << 20;
+        let name = self.name();
+        let mut bytes = Vec::new();
+        self.text()?.take(MAX_BYTES).read_to_end(&mut bytes).map_err(Error::reading(&name))?;
+        Ok(String::from_utf8_lossy(bytes.strip_prefix(BOM).unwrap_or(&bytes)).into())
     }
 
     /// Opens it to read its text, decompressed and in UTF-8. If it is in a format that cannot be

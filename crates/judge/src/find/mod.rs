@@ -17,6 +17,8 @@
 //! To support another judge's names, start at [`naming`].
 
 mod archive;
+mod constants;
+mod descriptions;
 mod entry;
 mod naming;
 mod pairing;
@@ -30,6 +32,8 @@ use walkdir::WalkDir;
 
 pub use self::{
     archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, unpack_if_zip_has},
+    constants::{Constants, scalar_text},
+    descriptions::Descriptions,
     entry::Entry,
     naming::is_hidden,
 };

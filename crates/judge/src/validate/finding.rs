@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use casemill_ctd::CommandPlace;
 use casemill_io::{Diagnostic, Excerpt, Problem};
 
 use crate::{Error, Mismatch};
@@ -40,6 +41,8 @@ pub struct Finding {
     pub excerpt: Excerpt,
     /// The number of places that it stands for: this one, and later ones that are not listed.
     pub count: u64,
+    /// The command of a description that has refused the input.
+    pub command: Option<CommandPlace>,
 }
 
 impl Finding {
@@ -52,14 +55,39 @@ impl Finding {
     ) -> Self {
         let message = message.into();
         let excerpt = Excerpt::default();
-        Self { severity, file, place: None, case: None, rule, message, excerpt, count: 1 }
+        Self {
+            severity,
+            file,
+            place: None,
+            case: None,
+            rule,
+            message,
+            excerpt,
+            count: 1,
+            command: None,
+        }
+    }
+
+    /// An error that is shown at the start of `file`.
+    pub(super) fn at_start(file: &str, rule: &'static str, message: &str) -> Self {
+        Self { place: Some((1, 1)), ..Self::new(Severity::Error, file.into(), rule, message) }
     }
 
     /// An error at the place of `diagnostic`, which stands for `count` places.
     pub(super) fn located(diagnostic: Diagnostic, count: u64) -> Self {
         let Diagnostic { file, line, column, case, rule, message, excerpt, .. } = diagnostic;
         let place = Some((line, column));
-        Self { severity: Severity::Error, file, place, case, rule, message, excerpt, count }
+        Self {
+            severity: Severity::Error,
+            file,
+            place,
+            case,
+            rule,
+            message,
+            excerpt,
+            count,
+            command: None,
+        }
     }
 
     /// An error in an answer file, which stands for `count` cases.
@@ -120,6 +148,8 @@ pub struct Report {
     pub answers: Vec<String>,
     /// The input's problem, if it could be told.
     pub problem: Option<Problem>,
+    /// The name of the description that it was last held to, if its problem is not a built-in one.
+    pub description: Option<String>,
     /// The number of cases that were read. That is all of them, unless a fault hides where the next
     /// one starts.
     pub cases: u64,

@@ -25,7 +25,11 @@ impl Validator<'_> {
             findings.push(Finding::new(Severity::Warning, test.input.name(), "not-fixed", message));
             return;
         };
-        if let Err(error) = self.rewrite(path, seen) {
+        let rewritten = match self.descriptions_of(test) {
+            [] => self.rewrite(path, seen),
+            descriptions => self.rewrite_described(descriptions, path, seen),
+        };
+        if let Err(error) = rewritten {
             findings.push(Finding::from_error(test.input.name(), &error));
             return;
         }

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow::Continue;
 
 use casemill_io::{
-    Accepted, Bounds, BoundsViolation, Cases, Document, Fault, Input, Segment, SpacingIssue,
-    SpacingReport, with_format,
+    Accepted, Bounds, BoundsViolation, Cases, Document, Fault, Input, Packing, Segment,
+    SpacingIssue, SpacingReport, with_format,
 };
 use casemill_par::{Answers, Collected};
 
 use super::{
-    Finding, Report, Severity, Validator,
+    Finding, Report, Validator,
     batch::{BatchResult, BatchValidator},
     case_faults::list_or_count,
 };
@@ -37,6 +37,16 @@ impl Origin {
             may_be_compressed: is_pipe || has_compression_suffix(&entry.name()),
             may_be_endless: is_pipe,
         }
+    }
+
+    /// The finding for the input `name` if a judge would not undo its `packing`.
+    pub(super) fn fault_of_packing(self, name: &str, packing: Packing) -> Option<Finding> {
+        if packing.compressed && !self.may_be_compressed {
+            let message = "the input is compressed, and a judge would not unpack it";
+            return Some(Finding::at_start(name, "compressed", message));
+        }
+        let message = "the file is UTF-16, not plain ASCII";
+        packing.utf16.then(|| Finding::at_start(name, "encoding", message))
     }
 
     /// The most that is read past a fault just to learn the input's length.
@@ -78,20 +88,13 @@ impl Validator<'_> {
         let mut outcome = InputOutcome::default();
         outcome.report.file = name.clone();
 
-        let error_at_start = |rule, message: &str| Finding {
-            place: Some((1, 1)),
-            ..Finding::new(Severity::Error, name.clone(), rule, message)
-        };
-        let packing = input.packing();
-        if packing.compressed && !origin.may_be_compressed {
-            let message = "the input is compressed, and a judge would not unpack it";
-            outcome.report.findings.push(error_at_start("compressed", message));
-            outcome.report.bytes = input.measure(origin.measuring_limit());
-            return outcome;
-        }
-        if packing.utf16 {
-            let message = "the file is UTF-16, not plain ASCII";
-            outcome.report.findings.push(error_at_start("encoding", message));
+        if let Some(finding) = origin.fault_of_packing(&name, input.packing()) {
+            let is_compressed = finding.rule == "compressed";
+            outcome.report.findings.push(finding);
+            if is_compressed {
+                outcome.report.bytes = input.measure(origin.measuring_limit());
+                return outcome;
+            }
             outcome.fixable_findings += 1;
         }
 

@@ -16,25 +16,31 @@
 //! - [`fix`] rewrites an input whose only errors are of spacing.
 //! - [`answers`] compares a test's answer files while its input is read.
 //! - [`input`] reads one input, and gathers what the workers found in each [`batch`].
+//! - [`described`] takes the place of those two for a problem that is given by a description.
 
 mod answers;
 mod batch;
 mod case_faults;
+mod described;
 mod duplicates;
 mod finding;
 mod fix;
 mod input;
 
+use casemill_ctd::Description;
 use casemill_io::Input;
 use casemill_par::Mill;
 
-pub use self::finding::{Finding, Report, Severity};
 use self::{
     answers::AnswerFiles,
     duplicates::Duplicates,
     input::{InputOutcome, Origin},
 };
-use crate::{Rules, Test, TestSet};
+pub use self::{
+    described::EntryText,
+    finding::{Finding, Report, Severity},
+};
+use crate::{Descriptions, Entry, Rules, Test, TestSet};
 
 /// Checks the spacing and the bounds of inputs, and that their answer files are right.
 #[derive(Clone, Copy, Debug)]
@@ -42,18 +48,35 @@ pub struct Validator<'a> {
     mill: &'a Mill,
     rules: Rules,
     fixes: bool,
+    descriptions: Option<&'a Descriptions>,
 }
 
 impl<'a> Validator<'a> {
     /// A validator that changes no file.
     pub fn new(mill: &'a Mill, rules: Rules) -> Self {
-        Self { mill, rules, fixes: false }
+        Self { mill, rules, fixes: false, descriptions: None }
     }
 
     /// Whether to rewrite each input on disk whose only errors are of spacing or encoding. No number
     /// changes, and a file that someone else changes meanwhile is not replaced.
     pub fn fixing(self, fixes: bool) -> Self {
         Self { fixes, ..self }
+    }
+
+    /// Holds each test that has `descriptions` to those, and not to a built-in problem. Its answer files are then
+    /// only paired with it, since nothing tells what is right.
+    pub fn described_by(self, descriptions: &'a Descriptions) -> Self {
+        Self { descriptions: Some(descriptions), ..self }
+    }
+
+    /// [`Validator::input`] for an `entry` that must follow `description`.
+    pub fn described_input(&self, description: &Description, entry: &Entry) -> Report {
+        let origin = Origin { may_be_compressed: false, may_be_endless: true };
+        self.read_described(std::slice::from_ref(description), entry, origin).report
+    }
+
+    fn descriptions_of(&self, test: &Test) -> &'a [Description] {
+        self.descriptions.map_or(&[], |descriptions| descriptions.of(&test.input))
     }
 
     /// Validates `input` as a judged program would get it. A compressed input is therefore invalid.
@@ -118,6 +141,9 @@ impl<'a> Validator<'a> {
         let Test { input: mut entry, mut answers, .. } = test.clone();
         let name = entry.name();
         let origin = Origin::of(&entry);
+        if let descriptions @ [_, ..] = self.descriptions_of(test) {
+            return (self.read_described(descriptions, &entry, origin), Vec::new());
+        }
         let input = match entry.input() {
             Ok(input) => input,
             Err(error) => {

@@ -1,0 +1,124 @@
+//! Which descriptions a test must follow: the one that the user named, or those of the test's Kattis package.
+//!
+//! A package is known by its shape. The test `P/data/secret/1.in` belongs to one if `P/input_validators` holds
+//! files that end in `.ctd`. So this works for a whole contest's folder or zip, and for one test of a package.
+
+use std::{
+    collections::{HashMap, hash_map},
+    path::{self, Path, PathBuf},
+};
+
+use casemill_ctd::Description;
+use walkdir::WalkDir;
+
+use super::{Constants, Entry, TestSet, naming};
+use crate::Error;
+
+/// The folders of a package's input validators: today's name, and the one before it.
+const VALIDATOR_FOLDERS: [&str; 2] = ["input_validators", "input_format_validators"];
+
+/// The descriptions of the tests of a set.
+#[derive(Debug, Default)]
+pub struct Descriptions {
+    /// For every test.
+    named: Vec<Description>,
+    /// By the absolute path of the package.
+    of_package: HashMap<PathBuf, Vec<Description>>,
+}
+
+impl From<Description> for Descriptions {
+    /// One description for every test.
+    fn from(description: Description) -> Self {
+        Self { named: vec![description], ..Self::default() }
+    }
+}
+
+impl Descriptions {
+    /// Those of the packages that the tests of `set` lie in. What is in such a package but outside its `data`
+    /// is no test, and is moved to the skipped files.
+    pub fn of_packages(set: &mut TestSet) -> Result<Self, Error> {
+        let mut of_package = HashMap::new();
+        for root in set.tests.iter().flat_map(|test| possible_packages(&test.input)) {
+            if let hash_map::Entry::Vacant(place) = of_package.entry(root) {
+                let descriptions = read_descriptions(place.key(), &set.skipped)?;
+                place.insert(descriptions);
+            }
+        }
+        of_package.retain(|_, descriptions| !descriptions.is_empty());
+        let found = Self { named: Vec::new(), of_package };
+
+        let is_stray = |entry: &Entry| {
+            found.of(entry).is_empty()
+                && absolute(entry).ancestors().any(|it| found.of_package.contains_key(it))
+        };
+        let strays = set.tests.extract_if(.., |test| is_stray(&test.input));
+        set.skipped.extend(strays.flat_map(|test| [test.input].into_iter().chain(test.answers)));
+        set.skipped.extend(set.orphans.extract_if(.., |orphan| is_stray(orphan)));
+        Ok(found)
+    }
+
+    /// The descriptions that `input` must follow. If there is none, it is for a built-in problem.
+    pub fn of(&self, input: &Entry) -> &[Description] {
+        if self.of_package.is_empty() {
+            return &self.named;
+        }
+        let found =
+            possible_packages(input).into_iter().find_map(|root| self.of_package.get(&root));
+        found.map_or(&[], Vec::as_slice)
+    }
+
+    /// All of them, in the order of their names.
+    pub fn all(&self) -> Vec<&Description> {
+        let mut all: Vec<_> = self.named.iter().chain(self.of_package.values().flatten()).collect();
+        all.sort_by(|a, b| alphanumeric_sort::compare_str(a.name(), b.name()));
+        all
+    }
+}
+
+fn absolute(entry: &Entry) -> PathBuf {
+    path::absolute(entry.path()).unwrap_or_default()
+}
+
+/// The folders that have `input` somewhere in their `data`, from the innermost.
+fn possible_packages(input: &Entry) -> Vec<PathBuf> {
+    let path = if input.is_stdin() { PathBuf::new() } else { absolute(input) };
+    let data_folders = path.ancestors().skip(1).filter(|folder| folder.ends_with("data"));
+    data_folders.filter_map(Path::parent).map(Into::into).collect()
+}
+
+/// The descriptions of the package in `root`. Those in a zip are among the `listed` files.
+fn read_descriptions(root: &Path, listed: &[Entry]) -> Result<Vec<Description>, Error> {
+    let mut files: Vec<_> =
+        VALIDATOR_FOLDERS.iter().flat_map(|name| files_at(&root.join(name), listed)).collect();
+    files.retain(|file| file.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("ctd")));
+    let settings = files_at(&root.join("problem.yaml"), listed).pop().filter(|_| !files.is_empty());
+    let constants = match settings {
+        Some(mut settings) => Constants::of_settings(&settings.settings_text()?),
+        None => Constants::default(),
+    };
+    let read = |mut file: Entry| {
+        let name = file.name();
+        Ok(if constants.is_empty() {
+            Description::parse(&name, file.bytes()?)?
+        } else {
+            Description::parse(&name, constants.put_into(&file.settings_text()?).as_bytes())?
+        })
+    };
+    files.into_iter().map(read).collect()
+}
+
+/// The file at `path`, or those below it. They are taken from `listed` if they are there, since those have the
+/// names that the user knows them by.
+fn files_at(path: &Path, listed: &[Entry]) -> Vec<Entry> {
+    let files: Vec<_> =
+        listed.iter().filter(|file| absolute(file).starts_with(path)).cloned().collect();
+    if !files.is_empty() {
+        return files;
+    }
+    let on_disk = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+    let visible = on_disk.filter(|file| !naming::is_hidden(&file.file_name().to_string_lossy()));
+    visible
+        .map(|file| Entry::new(file.into_path()))
+        .filter(|entry| entry.file().is_some())
+        .collect()
+}

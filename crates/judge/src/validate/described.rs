@@ -1,0 +1,163 @@
+//! Validating one input against its descriptions, and mending its layout. The work is `casemill-ctd`'s; this
+//! turns its reports into findings.
+
+use std::{
+    fs::Metadata,
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use casemill_ctd::{Description, Options, Source, Violation};
+use casemill_io::{Input, Output, Packing};
+
+use super::{
+    Finding, Severity, Validator,
+    input::{InputOutcome, Origin},
+};
+use crate::{Entry, Error};
+
+/// An entry as a source of text for a description: decompressed and in UTF-8.
+#[derive(Debug)]
+pub struct EntryText {
+    entry: Entry,
+    /// What had to be undone when it was last opened.
+    packing: Packing,
+}
+
+impl From<Entry> for EntryText {
+    fn from(entry: Entry) -> Self {
+        Self { entry, packing: Packing::default() }
+    }
+}
+
+impl Source for EntryText {
+    fn name(&self) -> String {
+        self.entry.name()
+    }
+
+    fn open(&mut self) -> io::Result<Box<dyn Read + '_>> {
+        let (text, packing) = Input::decode_with_packing(self.entry.open()?)?;
+        self.packing = packing;
+        Ok(text)
+    }
+
+    fn is_rereadable(&self) -> bool {
+        self.entry.is_rereadable()
+    }
+}
+
+impl Validator<'_> {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.crlf = self.rules.crlf;
+        options.kernel = self.mill.config().kernel;
+        options
+    }
+
+    /// Validates `entry` against each of `descriptions`, up to the first that refuses it.
+    pub(super) fn read_described(
+        &self,
+        descriptions: &[Description],
+        entry: &Entry,
+        origin: Origin,
+    ) -> InputOutcome {
+        let name = entry.name();
+        let mut outcome = InputOutcome::default();
+        outcome.report.file = name.clone();
+        let mut text = EntryText::from(entry.clone());
+        for description in descriptions {
+            outcome.report.description = Some(description.name().into());
+            let findings = &mut outcome.report.findings;
+            match description.check(&mut text, &self.options()) {
+                Ok(report) => {
+                    outcome.is_legal = report.violation.is_none();
+                    outcome.fixable_findings = report.layout.len();
+                    findings.extend(
+                        report.layout.into_iter().chain(report.violation).map(Finding::from),
+                    );
+                    (outcome.report.cases, outcome.report.bytes) = (report.cases, report.bytes);
+                }
+                Err(error) => {
+                    outcome.is_legal = false;
+                    findings.push(finding_of_error(&name, error));
+                }
+            }
+            if !findings.is_empty() {
+                break;
+            }
+        }
+        self.mill.progress().advance(outcome.report.bytes, outcome.report.cases);
+
+        if let Some(finding) = origin.fault_of_packing(&name, text.packing) {
+            outcome.fixable_findings += usize::from(finding.rule == "encoding");
+            outcome.report.findings.insert(0, finding);
+        }
+        outcome
+    }
+
+    /// Replaces the file at `path` by its text with the layout that `descriptions` want, unless it has changed since
+    /// its metadata was `seen`.
+    pub(super) fn rewrite_described(
+        &self,
+        descriptions: &[Description],
+        path: &Path,
+        seen: Option<&Metadata>,
+    ) -> Result<(), Error> {
+        let mut text = EntryText::from(Entry::new(path));
+        let mut output =
+            MendedOutput { output: Output::replace(path, seen)?, crlf: self.rules.crlf };
+        for (index, description) in descriptions.iter().enumerate() {
+            let report = description.check(&mut text, &self.options())?;
+            // If all accept its text, only its encoding is at fault, and any of them can copy it.
+            if !report.is_valid() || index + 1 == descriptions.len() {
+                description.mend(&mut text, &report, &mut output)?;
+                break;
+            }
+        }
+        Ok(output.output.finish_synced()?)
+    }
+}
+
+/// Gets mended text, which has LF line ends.
+struct MendedOutput {
+    output: Output,
+    /// Whether the file is to have CRLF.
+    crlf: bool,
+}
+
+impl Write for MendedOutput {
+    fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+        let lines: Vec<_> =
+            if self.crlf { text.split(|&byte| byte == b'\n').collect() } else { vec![text] };
+        self.output.write(&lines.join(b"\r\n".as_slice())).map_err(io::Error::other)?;
+        Ok(text.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl From<Violation> for Finding {
+    fn from(violation: Violation) -> Self {
+        Self { command: Some(violation.command), ..Self::located(violation.data, 1) }
+    }
+}
+
+/// The finding for the `error` that stopped the validation of the input `name`.
+fn finding_of_error(name: &str, error: casemill_ctd::Error) -> Finding {
+    match error {
+        casemill_ctd::Error::Mistake(mistake) => {
+            let finding = Finding::located(*mistake, 1);
+            let message = format!("{}, while reading {name}", finding.message);
+            Finding { severity: Severity::Failure, message, ..finding }
+        }
+        // The file was read, and is not what it should be. That is invalid, not unreadable.
+        casemill_ctd::Error::Io(casemill_io::Error::Read { source, .. })
+            if source.kind() == io::ErrorKind::Unsupported =>
+        {
+            Finding::at_start(name, "unsupported-format", &source.to_string())
+        }
+        other => Finding::from_error(name.into(), &other.into()),
+    }
+}
