@@ -42,7 +42,8 @@ impl Submission {
         Self { name, program }
     }
 
-    /// Compiles those of the named `programs` that are source files, `jobs` at a time.
+    /// Compiles those of the named `programs` that are source files, `jobs` at a time. Each run of
+    /// them gets an empty working folder, so that it harms neither the tests nor another run.
     pub fn compile_all(
         programs: &[(String, Program)],
         compiler: &Compiler,
@@ -51,7 +52,9 @@ impl Submission {
         let mut workers = vec![(); jobs.min(programs.len()).max(1)];
         let Ok(submissions) = parallel::map(&mut workers, programs.len(), |(), index| {
             let (name, program) = &programs[index];
-            Ok::<_, Infallible>(Self::new(name.clone(), compiler.compile(program)))
+            let mut program = program.clone();
+            program.wants_own_folder = true;
+            Ok::<_, Infallible>(Self::new(name.clone(), compiler.compile(&program)))
         });
         submissions
     }

@@ -37,6 +37,8 @@ pub struct Program {
     pub start_folder: Option<OsString>,
     /// Whether its standard error is a part of its output, as after `2>&1`.
     pub merges_stderr: bool,
+    /// Whether each run starts in an empty folder, as on a judge, even if it has no named file.
+    pub wants_own_folder: bool,
 }
 
 impl Program {
@@ -58,6 +60,7 @@ impl Program {
             environment: Vec::new(),
             start_folder: None,
             merges_stderr: false,
+            wants_own_folder: false,
         }
     }
 
@@ -92,7 +95,7 @@ impl Program {
 
     /// Whether it runs in a fresh folder, and not in the current one.
     pub fn has_own_folder(&self) -> bool {
-        self.input_file.is_some() || self.output_file.is_some()
+        self.wants_own_folder || self.input_file.is_some() || self.output_file.is_some()
     }
 
     /// The command as a user would type it to repeat a run. It begins with `env` if the program has an

@@ -4,13 +4,14 @@ use serde_json::json;
 
 use crate::{
     support::Folder,
-    test::{SPIN, each},
+    test::{GO_HOME, SPIN, each},
 };
 
 #[test]
 fn each_program_is_timed_on_each_size_beside_casemill() {
     let folder = Folder::new();
-    folder.script("logs", "tee input | casemill solve; head -n 1 input >> log");
+    folder
+        .script("logs", &format!("{GO_HOME}; tee input | casemill solve; head -n 1 input >> log"));
     let run = folder.run("casemill bench puzzle logs --sides 4..15,101 --runs 2 --format json");
     let programs = &run.is_clean().json()["programs"];
     assert_eq!(each(programs, "name"), json!(["logs", "casemill"]));
@@ -31,7 +32,7 @@ fn each_program_is_timed_on_each_size_beside_casemill() {
 #[test]
 fn inputs_have_the_lengths_and_shapes_that_are_asked_for() {
     let folder = Folder::new();
-    folder.script("keeps", "tee input | casemill solve");
+    folder.script("keeps", &format!("{GO_HOME}; tee input | casemill solve"));
     let run = folder.run("casemill bench knight keeps --sides 10 --bytes 50kB,2kB --enemies 12 --runs 1 --format json");
     assert_eq!(each(&run.is_clean().json()["programs"][0]["tests"], "cases"), json!([10, 243]));
     assert_eq!(folder.run("tail -n 10 input | grep -o 1 | wc -l").stdout, "12\n");

@@ -15,6 +15,9 @@ pub(crate) const ADD_DIGITS: &str = "read a b; echo $(((a + b) % 100))";
 
 pub(crate) const SPIN: &str = "while :; do :; done";
 
+/// The start of a script that keeps files beside itself, since its working folder does not last.
+pub(crate) const GO_HOME: &str = r#"cd "${0%/*}""#;
+
 /// Three tests of adding, in two groups.
 fn sums() -> Folder {
     let folder = Folder::new();
@@ -117,7 +120,7 @@ fn outputs_are_compared_by_words() {
 
 #[test]
 fn a_time_out_is_repeated_alone_before_it_counts() {
-    let slow_at_first = format!("if mkdir warm 2>/dev/null; then {SPIN}; fi; {ADD}");
+    let slow_at_first = format!("{GO_HOME}; if mkdir warm 2>/dev/null; then {SPIN}; fi; {ADD}");
     let result = result_of(&slow_at_first, "1 2\n", "3\n", "--time-limit 300ms");
     assert_eq!((&result["verdict"], &result["repeated"]), (&json!("passed"), &json!(true)));
 
@@ -291,6 +294,16 @@ fn a_program_that_opens_files_is_told_the_flags() {
 }
 
 #[test]
+fn each_run_of_a_named_program_has_an_empty_folder() {
+    let folder = sums();
+    folder.write("sum.out", "the jury's");
+    folder.script("messy", &format!(r#"[ -z "$(ls -A)" ] || exit 1; echo 0 > sum.out; {ADD}"#));
+    folder.write("add.py", "print(sum(map(int, input().split())))");
+    folder.run("casemill test t messy ./messy add.py -- sh -c '. ./add'").is_clean();
+    assert_eq!(folder.read("sum.out"), "the jury's");
+}
+
+#[test]
 fn names_stay_text_in_a_spreadsheet() {
     let folder = Folder::new();
     for name in ["=1+1.in", "=1+1.ans", "01", "01.a", "a,\"b\n.in", "a,\"b\n.ans"] {
@@ -312,7 +325,7 @@ fn names_stay_text_in_a_spreadsheet() {
 #[test]
 fn nothing_is_left_behind() {
     let folder = sums();
-    folder.script("waits", "touch started; sleep 600");
+    folder.script("waits", &format!("{GO_HOME}; touch started; sleep 600"));
     let run = folder.run(
         "mkdir tmp; gzip -r t; export TMPDIR=$PWD/tmp; casemill test t add >/dev/null; ls tmp
          casemill test t waits & until [ -e started ]; do sleep 0.01; done; kill $!; wait; ls tmp",

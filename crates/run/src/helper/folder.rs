@@ -47,8 +47,8 @@ impl Folder {
         program.output_file.as_ref().map(|name| self.working_folder().join(name))
     }
 
-    /// The command for one run of `program`. If it opens files by name, this also makes it a fresh
-    /// working folder, so that no run sees what the one before it wrote.
+    /// The command for one run of `program`. If it has a working folder of its own, this also makes
+    /// that anew, so that no run sees what the one before it wrote.
     pub(super) fn prepare_command(&self, program: &Program, input: &Path) -> io::Result<Command> {
         let words = program.command();
         let mut command = Command::new(&words[0]);
