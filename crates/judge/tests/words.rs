@@ -130,3 +130,27 @@ fn an_endless_word_is_not_read_to_its_end() {
         WordComparison::default().compare(io::repeat(b'7'), io::repeat(b'7').take(1 << 20));
     assert_eq!(difference.unwrap().unwrap().expected.unwrap(), "…");
 }
+
+#[test]
+fn integers_are_held_to_the_tolerance_exactly() {
+    let (power, nines) = (format!("1{}", "0".repeat(60)), "9".repeat(60));
+    for (output, answer, tolerance, is_right) in [
+        ("1000000000000000100", "1000000000000000000", 0.0, false),
+        ("1000000000000000100", "1000000000000000000", 99.0, false),
+        ("1000000000000000100", "1000000000000000000", 100.0, true),
+        (&nines, &power, 0.5, false),
+        (&nines, &power, 1.0, true),
+        ("-1", "+01", 1.9, false),
+        ("-0", "0", 0.0, true),
+    ] {
+        let found = message(comparison(true, false, Some(tolerance)), output, answer);
+        assert_eq!(found.is_none(), is_right, "{output} {answer} {tolerance}");
+    }
+}
+
+#[test]
+fn ctrl_z_counts_except_at_the_very_end() {
+    let is_right = |output, answer| message(comparison(true, true, None), output, answer).is_none();
+    assert!(is_right("3\r\n", "3\r\n\x1a") && is_right("3\x1a", "3") && is_right("\x1a", ""));
+    assert!(!is_right("3\x1a4", "3") && !is_right("3\x1a\n", "3\n"));
+}

@@ -13,6 +13,7 @@
 //! For a problem that casemill cannot solve, [`WordComparison`] compares the output with an answer file.
 
 mod checker;
+mod dos_end;
 mod tokens;
 mod verdict;
 mod words;

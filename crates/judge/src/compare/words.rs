@@ -13,6 +13,7 @@ use casemill_io::Problem;
 
 use super::{
     MAX_WORD_BYTES, Mismatch, MismatchKind, Strictness,
+    dos_end::WithoutDosEnd,
     tokens::{Tokens, is_space},
     verdict::printable,
 };
@@ -22,7 +23,7 @@ use crate::problem;
 const PIECE_BYTES: usize = 4096;
 
 /// How an output is compared with an answer file. By default any white space separates words, letter case
-/// does not count, and numbers are words like any other. A leading BOM is always skipped.
+/// does not count, and numbers are words like any other. A leading BOM and a final Ctrl-Z are always skipped.
 ///
 /// ```
 /// use casemill_judge::WordComparison;
@@ -64,8 +65,8 @@ pub struct Difference {
 impl WordComparison {
     /// The first difference between `output` and `answer`, or `None` if the output is right.
     pub fn compare(&self, output: impl Read, answer: impl Read) -> io::Result<Option<Difference>> {
-        let mut output = Tokens::new(output);
-        let mut answer = Tokens::new(answer);
+        let mut output = Tokens::new(WithoutDosEnd::new(output));
+        let mut answer = Tokens::new(WithoutDosEnd::new(answer));
         loop {
             pass_common_text(&mut output, &mut answer)?;
             if !self.strictness.spacing {
@@ -112,12 +113,16 @@ impl WordComparison {
 
     /// Whether both words are numbers, and `found` is within a tolerance of `expected`.
     fn is_close(&self, found: &[u8], expected: &[u8]) -> bool {
-        let (Some(found), Some(expected)) = (number(found), number(expected)) else { return false };
-        let relative = self.relative_tolerance.map(|fraction| fraction * expected.abs());
-        // Reading the numbers has rounded them. Without this, 0.101 would not be within 0.001 of 0.1.
-        let rounding = f64::EPSILON * found.abs().max(expected.abs());
+        let (Some(value), Some(right)) = (number(found), number(expected)) else { return false };
+        let relative = self.relative_tolerance.map(|fraction| fraction * right.abs());
         let mut tolerances = self.absolute_tolerance.into_iter().chain(relative);
-        tolerances.any(|tolerance| (found - expected).abs() <= tolerance + rounding)
+        if let Some(distance) = distance_of_integers(found, expected) {
+            // Only the tolerance has been rounded: 0.29 times 100 comes out just under 29.
+            return tolerances.any(|tolerance| distance <= tolerance * (1.0 + 2.0 * f64::EPSILON));
+        }
+        // Reading the numbers has rounded them. Without this, 0.101 would not be within 0.001 of 0.1.
+        let rounding = f64::EPSILON * value.abs().max(right.abs());
+        tolerances.any(|tolerance| (value - right).abs() <= tolerance + rounding)
     }
 
     /// Two pieces that differ, as a message shows them. `is_start` tells whether they start their words.
@@ -161,6 +166,26 @@ fn piece_of_word(text: &[u8], is_start: bool) -> &[u8] {
 /// The value of a decimal number. `inf` and `nan` are mere words.
 fn number(word: &[u8]) -> Option<f64> {
     str::from_utf8(word).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// How far apart two numbers are, if both are plain integers. They are subtracted digit by digit, so a small
+/// distance is exact however long they are.
+fn distance_of_integers(a: &[u8], b: &[u8]) -> Option<f64> {
+    let (a, b) = (signed_digits(a)?, signed_digits(b)?);
+    let digit = |digits: &[i8], place: usize| digits.get(place).copied().unwrap_or(0);
+    let places = (0..a.len().max(b.len())).rev();
+    let differences = places.map(|place| f64::from(digit(&a, place) - digit(&b, place)));
+    Some(differences.fold(0.0, |sum, difference| 10.0 * sum + difference).abs())
+}
+
+/// The digits of an integer from its last to its first, each with the integer's sign.
+fn signed_digits(word: &[u8]) -> Option<Vec<i8>> {
+    let (sign, digits) = match word {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    let value = |digit: &u8| digit.is_ascii_digit().then(|| sign * (digit - b'0').cast_signed());
+    digits.iter().rev().map(value).collect()
 }
 
 impl Difference {
