@@ -41,6 +41,12 @@ pub enum Error {
         /// The file.
         path: PathBuf,
     },
+    /// A folder has nothing that could be built or run. It may well be a program in another language.
+    #[error("{} has no source in a known language, and no run script", path.display())]
+    NoKnownSource {
+        /// The folder.
+        path: PathBuf,
+    },
     /// The user's table of languages is wrong.
     #[error("{}: {reason}", path.display())]
     Table {

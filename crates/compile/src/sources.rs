@@ -24,10 +24,7 @@ impl<'a> Sources<'a> {
 
         let mut found = files.iter().filter_map(|file| languages.by_extension(file));
         let Some(language) = found.next() else {
-            return Err(Error::failed(
-                name,
-                "it has no source in a known language, and no run script",
-            ));
+            return Err(Error::NoKnownSource { path: name.into() });
         };
         if let Some(other) = found.find(|other| other.key != language.key) {
             let message = format!("it has sources in both {} and {}", language.name, other.name);
