@@ -30,6 +30,10 @@ pub enum Ending {
 pub struct Outcome {
     /// How it ended.
     pub ending: Ending,
+    /// Whether it was stopped for breaking a limit, and did not end by itself.
+    pub was_stopped: bool,
+    /// Whether it wrote to standard output, even if it has an [output file](crate::Program::output_file).
+    pub has_written_stdout: bool,
     /// Its time on the processor, in user and in system mode.
     pub processor_time: Duration,
     /// The time on the clock from its start until it ended or was stopped.

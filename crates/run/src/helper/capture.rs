@@ -27,17 +27,29 @@ pub(super) struct Capture {
     /// Whether standard error goes where standard output does.
     merges_stderr: bool,
     piped_bytes: u64,
+    has_seen_stdout: bool,
     stderr: Vec<u8>,
 }
 
 impl Capture {
     pub(super) fn new(output: File, named_output: Option<PathBuf>, merges_stderr: bool) -> Self {
-        Self { output, named_output, merges_stderr, piped_bytes: 0, stderr: Vec::new() }
+        Self {
+            output,
+            named_output,
+            merges_stderr,
+            piped_bytes: 0,
+            has_seen_stdout: false,
+            stderr: Vec::new(),
+        }
     }
 
     /// The bytes of output that have come through the pipe. This costs no system call.
     pub(super) fn piped_bytes(&self) -> u64 {
         self.piped_bytes
+    }
+
+    pub(super) fn has_seen_stdout(&self) -> bool {
+        self.has_seen_stdout
     }
 
     /// The bytes of output so far, whether piped or in the named file.
@@ -55,6 +67,7 @@ impl Capture {
             let length = supervisor.read(stream, &mut buffer)?;
             let text = &buffer[..length];
             has_read |= length > 0;
+            self.has_seen_stdout |= length > 0 && stream == Stream::Stdout;
             if (stream == Stream::Stdout || self.merges_stderr) && self.named_output.is_none() {
                 self.output.write_all(text)?;
                 self.piped_bytes += length as u64;

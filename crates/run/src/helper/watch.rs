@@ -63,15 +63,19 @@ pub(super) fn run_once(
     let mut ending = ending?;
     watch.capture.finish(supervisor, limits.output_bytes)?;
 
-    if matches!(ending, Ending::Exited(_) | Ending::Signal(_)) {
+    let was_stopped = !matches!(ending, Ending::Exited(_) | Ending::Signal(_));
+    if !was_stopped {
         ending = watch.broken_limit(total, limits.time).unwrap_or(ending);
     }
+    let has_written_stdout = watch.capture.has_seen_stdout();
     let stderr = watch.capture.into_stderr();
     if has_run_out_of_heap(program, ending, &stderr) {
         ending = Ending::MemoryLimit;
     }
     Ok(Reply::Ran(Outcome {
         ending,
+        was_stopped,
+        has_written_stdout,
         processor_time: total.processor_time,
         wall_time,
         idle_time: watch.idle_time,
