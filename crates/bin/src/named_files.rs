@@ -1,6 +1,6 @@
 //! Telling a user that a program opens files by name, and which flags give it those files.
 
-use casemill_grade::NamedFiles;
+use casemill_grade::{LikelyCause, NamedFiles};
 
 use crate::shell;
 
@@ -18,4 +18,15 @@ pub(crate) fn advice(files: &NamedFiles) -> String {
     }
     let caveat = if files.passes { "" } else { " (it still fails then, for another reason)" };
     format!("it {}; run it with {}{caveat}", deeds.join(" and "), flags.join(" "))
+}
+
+/// The words for `cause`, with what to do about it.
+pub(crate) fn explanation(cause: &LikelyCause) -> String {
+    match cause {
+        LikelyCause::NamedFiles(files) => advice(files),
+        LikelyCause::IgnoresOutputFile(name) => format!(
+            "it wrote to standard output, and not to {}; run it without --output-file",
+            name.display()
+        ),
+    }
 }

@@ -32,6 +32,15 @@ pub(crate) fn seconds(time: Duration) -> String {
     format!("{:.3} s", time.as_secs_f64())
 }
 
+/// The time of a run in a table. That of a stopped run is only a lower bound, and that of an idle one says nothing.
+pub(crate) fn time_of_run(time: Duration, was_stopped: bool, was_idle: bool) -> String {
+    match (was_stopped, was_idle) {
+        (_, true) => "idle".into(),
+        (true, false) => format!(">{}", seconds(time)),
+        (false, false) => seconds(time),
+    }
+}
+
 /// A program's memory, such as `12.5 MB`.
 pub(crate) fn megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / 1e6)

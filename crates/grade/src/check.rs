@@ -5,7 +5,7 @@ use std::{fs::File, path::Path};
 use casemill_judge::{Difference, WordComparison};
 use casemill_run::Runner;
 
-use crate::{Checker, Error, Failure, NotRun, Test, Verdict};
+use crate::{Checker, Error, Failure, NoVerdict, Test, Verdict};
 
 /// How the output of a test is judged.
 #[derive(Clone, Debug)]
@@ -17,24 +17,39 @@ pub enum Check {
     Checkers(Vec<Checker>),
 }
 
+/// What a [`Check`] says of an output.
+pub(crate) enum Judgement {
+    Right {
+        /// What the checkers have said of it, which may be nothing.
+        remark: String,
+    },
+    Wrong(Failure),
+}
+
 impl Check {
-    /// What is wrong with `output`, if anything is. The inner error says that a checker has failed.
     pub(crate) fn apply(
         &self,
         runner: &mut Runner,
         test: &Test,
         output: &Path,
-    ) -> Result<Result<Option<Failure>, NotRun>, Error> {
+    ) -> Result<Judgement, NoVerdict> {
+        let mut remarks = Vec::new();
         match self {
             Self::Words(comparison) => {
-                let difference = compare_files(comparison, output, &test.answer)?;
-                Ok(Ok(difference.map(|difference| failure(&difference, test))))
+                if let Some(difference) = compare_files(comparison, output, &test.answer)? {
+                    return Ok(Judgement::Wrong(failure(&difference, test)));
+                }
             }
             Self::Checkers(checkers) => {
-                let mut verdicts = checkers.iter().map(|checker| checker.run(runner, test, output));
-                verdicts.find(|verdict| !matches!(verdict, Ok(Ok(None)))).unwrap_or(Ok(Ok(None)))
+                for checker in checkers {
+                    match checker.run(runner, test, output)? {
+                        Judgement::Right { remark } => remarks.push(remark),
+                        wrong @ Judgement::Wrong(_) => return Ok(wrong),
+                    }
+                }
             }
         }
+        Ok(Judgement::Right { remark: remarks.join("\n") })
     }
 }
 

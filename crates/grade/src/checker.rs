@@ -11,7 +11,7 @@ use std::{
 use casemill_compile::Compiler;
 use casemill_run::{Ending, Limits, Program, Runner};
 
-use crate::{Error, Failure, NotRun, Test, Verdict};
+use crate::{Error, Failure, NoVerdict, NotRun, Test, Verdict, check::Judgement};
 
 /// A checker's limits are those that the Kattis format promises to one.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -36,8 +36,6 @@ pub enum CheckerProtocol {
 pub struct Checker {
     program: Program,
     protocol: CheckerProtocol,
-    /// What follows the protocol's own arguments.
-    flags: Vec<String>,
 }
 
 impl Checker {
@@ -46,20 +44,16 @@ impl Checker {
         let mut program = Program::new(path, [""; 0]);
         program.time_limit = TIME_LIMIT;
         program.memory_limit = MEMORY_LIMIT;
-        Ok(Self { program: compiler.compile(&program)?, protocol, flags: Vec::new() })
+        Ok(Self { program: compiler.compile(&program)?, protocol })
     }
 
-    pub(crate) fn with_flags(&self, flags: &[String]) -> Self {
-        Self { flags: flags.into(), ..self.clone() }
-    }
-
-    /// What is wrong with `output`, if anything is. The inner error says that the checker has failed.
+    /// What it says of `output`.
     pub(crate) fn run(
         &self,
         runner: &mut Runner,
         test: &Test,
         output: &Path,
-    ) -> Result<Result<Option<Failure>, NotRun>, Error> {
+    ) -> Result<Judgement, NoVerdict> {
         let feedback = runner.scratch_folder().join("feedback");
         let arguments = self.arguments(test, output, &feedback);
         let program = self.program.with_arguments(arguments.map_err(Error::writing(&feedback))?);
@@ -67,7 +61,8 @@ impl Checker {
         limits.output_bytes = OUTPUT_LIMIT;
         let outcome = match runner.run(&program, output, limits) {
             Err(casemill_run::Error::Start { name, reason }) => {
-                return Err(Error::Unusable(name, format!("cannot start the checker: {reason}")));
+                let reason = format!("cannot start the checker: {reason}");
+                return Err(Error::Unusable(name, reason).into());
             }
             outcome => outcome?,
         };
@@ -79,9 +74,8 @@ impl Checker {
             .map(|text| String::from_utf8_lossy(&text).trim().to_owned())
             .find(|text| !text.is_empty())
             .unwrap_or_default();
-        Ok(match self.protocol.verdict(outcome.ending) {
-            Some(verdict) => Ok(verdict.map(|verdict| Failure::new(verdict, message))),
-            None => Err(NotRun::NotTested(self.failure(test, outcome.ending, &message))),
+        self.protocol.judgement(outcome.ending, &message).ok_or_else(|| {
+            NoVerdict::NotRun(NotRun::NotTested(self.failure(test, outcome.ending, &message)))
         })
     }
 
@@ -100,7 +94,8 @@ impl Checker {
                 [input, answer, feedback.join("")]
             }
         };
-        Ok(paths.into_iter().map(OsString::from).chain(self.flags.iter().map(Into::into)).collect())
+        let flags = test.checker_flags.iter().map(Into::into);
+        Ok(paths.into_iter().map(OsString::from).chain(flags).collect())
     }
 
     /// The words for a checker that came to an `ending` which is no verdict.
@@ -124,19 +119,30 @@ impl Checker {
 }
 
 impl CheckerProtocol {
-    /// The verdict that a checker gives by its `ending`: `Some(None)` for a right output, and `None` if it
-    /// gives none.
-    fn verdict(self, ending: Ending) -> Option<Option<Verdict>> {
+    /// What a checker means by its `ending` and its `message`, or `None` if that is no verdict.
+    fn judgement(self, ending: Ending, message: &str) -> Option<Judgement> {
         let Ending::Exited(status) = ending else { return None };
-        match (self, status) {
-            (Self::Testlib, 0) | (Self::Kattis, 42) => Some(None),
+        let verdict = match (self, status) {
+            (Self::Testlib, 0) | (Self::Kattis, 42) => {
+                return Some(Judgement::Right { remark: message.into() });
+            }
             // testlib's 7 gives partial points, which is not a pass.
-            (Self::Testlib, 1 | 7) | (Self::Kattis, 43) => Some(Some(Verdict::WrongAnswer)),
+            (Self::Testlib, 1 | 7) | (Self::Kattis, 43) => Verdict::WrongAnswer,
             // Its 4 is text after the end, and its 8 an end that comes too soon.
-            (Self::Testlib, 2 | 4 | 8) => Some(Some(Verdict::MalformedOutput)),
-            _ => None,
-        }
+            (Self::Testlib, 2 | 4 | 8) => Verdict::MalformedOutput,
+            _ => return None,
+        };
+        let reason = if self == Self::Testlib { without_verdict(message) } else { message };
+        Some(Judgement::Wrong(Failure::new(verdict, reason.into())))
     }
+}
+
+/// testlib begins its `message` with the verdict, which a report shows anyway.
+fn without_verdict(message: &str) -> &str {
+    let verdicts = ["wrong answer", "wrong output format"];
+    let rest = verdicts.iter().find_map(|verdict| message.strip_prefix(verdict));
+    let rest = rest.filter(|rest| !rest.starts_with(char::is_alphanumeric));
+    rest.map_or(message, |rest| rest.trim_start_matches([':', ' ']))
 }
 
 /// The start of a file that a checker may or may not have written.

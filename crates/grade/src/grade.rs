@@ -31,8 +31,12 @@ pub struct TestResult {
     pub memory: u64,
     /// Whether casemill stopped it for its time, so that it needs longer than `time`.
     pub was_stopped: bool,
-    /// Whether it was run a second time, alone, because the first run broke the time limit.
+    /// Whether it was stopped for sleeping or waiting, so that `time` says nothing.
+    pub was_idle: bool,
+    /// Whether it was run a second time, alone, because the first run broke the time limit or would have set it.
     pub was_repeated: bool,
+    /// What the checkers have said of an output that they accepted.
+    pub(crate) remark: String,
 }
 
 /// What went wrong in a run.
@@ -47,6 +51,10 @@ pub struct Failure {
     pub stderr: Vec<u8>,
     /// Where its output was [saved](crate::Grader::save).
     pub saved_output: Option<PathBuf>,
+    /// Why its output could not be saved.
+    pub save_error: Option<String>,
+    /// Whether it ended well without making its output file, and wrote to standard output instead.
+    pub(crate) has_ignored_output_file: bool,
 }
 
 impl Grade {
@@ -112,10 +120,22 @@ impl TestResult {
     pub fn verdict_name(&self) -> &'static str {
         self.verdict().map_or(PASSED, Verdict::name)
     }
+
+    /// What was said of the run, whether it has failed or not.
+    pub(crate) fn message(&self) -> &str {
+        self.failure.as_ref().map_or(&self.remark, |failure| &failure.message)
+    }
 }
 
 impl Failure {
     pub(crate) fn new(verdict: Verdict, message: String) -> Self {
-        Self { verdict, message, stderr: Vec::new(), saved_output: None }
+        Self {
+            verdict,
+            message,
+            stderr: Vec::new(),
+            saved_output: None,
+            save_error: None,
+            has_ignored_output_file: false,
+        }
     }
 }

@@ -20,7 +20,7 @@ use std::{
 
 use casemill_run::Runner;
 
-use crate::{Error, Grade, NotRun, Submission, Test, TestResult, Verdict, parallel};
+use crate::{Error, Grade, NoVerdict, NotRun, Submission, Test, TestResult, Verdict, parallel};
 
 /// The usual [`Grader::overtime`].
 const OVERTIME: f64 = 0.5;
@@ -31,7 +31,7 @@ const OVERTIME: f64 = 0.5;
 pub struct Grader {
     /// How many runs go on at a time.
     pub jobs: usize,
-    /// The most bytes that a run may write. By default it is 64 MB, and four times the answer file.
+    /// The most bytes that a run may write. By default it is 64 MB plus four times the answer file.
     pub output_limit: Option<u64>,
     /// A folder for the output and the standard error of each run that fails.
     pub save: Option<PathBuf>,
@@ -65,6 +65,14 @@ impl Progress {
     }
 }
 
+/// Why the testing of a program has ended before its last test.
+#[derive(Clone)]
+enum EarlyEnd {
+    NotRun(NotRun),
+    /// See [`Grader::stops_at_time_out`].
+    TimeOut,
+}
+
 impl Grader {
     /// A grader with `jobs` runs at a time, which saves nothing.
     pub fn new(jobs: usize) -> Self {
@@ -91,37 +99,57 @@ impl Grader {
         Ok(grades)
     }
 
+    /// One more run, which is not saved, to learn something besides a grade. It is `None` if it has no verdict.
+    pub(crate) fn run_alone(
+        &self,
+        submission: &Submission,
+        test: &Test,
+    ) -> Result<Option<TestResult>, Error> {
+        self.progress.plan(1);
+        let grader = Self { save: None, ..self.clone() };
+        let result = grader.run_test(&mut Runner::new()?, submission, test);
+        self.progress.finish_one();
+        match result {
+            Ok(result) => Ok(Some(result)),
+            Err(NoVerdict::NotRun(_)) => Ok(None),
+            Err(NoVerdict::Fatal(error)) => Err(error),
+        }
+    }
+
     fn run_side_by_side(
         &self,
         runners: &mut [Runner],
         submissions: &[Submission],
         tests: &[Test],
     ) -> Result<Vec<Grade>, Error> {
-        // A program's cell is set when its testing ends early: with the reason, or `None` for a time-out.
-        let ended: Vec<OnceLock<Option<NotRun>>> = vec![OnceLock::new(); submissions.len()];
+        let ended: Vec<OnceLock<EarlyEnd>> = vec![OnceLock::new(); submissions.len()];
         let run_count = submissions.len() * tests.len();
         self.progress.plan(run_count);
         let results = parallel::map(runners, run_count, |runner, index| {
             let (program, test) = (index / tests.len(), index % tests.len());
             let mut result = None;
             if ended[program].get().is_none() {
-                match self.run_test(runner, &submissions[program], &tests[test])? {
+                match self.run_test(runner, &submissions[program], &tests[test]) {
                     Ok(ran) => result = Some(ran),
-                    Err(not_run) => _ = ended[program].set(Some(not_run)),
+                    Err(NoVerdict::NotRun(why)) => _ = ended[program].set(EarlyEnd::NotRun(why)),
+                    Err(NoVerdict::Fatal(error)) => return Err(error),
                 }
             }
             if self.stops_at_time_out && result.as_ref().is_some_and(is_time_out) {
-                _ = ended[program].set(None);
+                _ = ended[program].set(EarlyEnd::TimeOut);
             }
             self.progress.finish_one();
-            Ok::<_, Error>(result)
+            Ok(result)
         })?;
 
         let mut results = results.into_iter();
         let grade = |(submission, ended): (&Submission, OnceLock<_>)| Grade {
             name: submission.name.clone(),
             results: results.by_ref().take(tests.len()).collect(),
-            not_run: ended.into_inner().flatten(),
+            not_run: match ended.into_inner() {
+                Some(EarlyEnd::NotRun(why)) => Some(why),
+                Some(EarlyEnd::TimeOut) | None => None,
+            },
         };
         Ok(submissions.iter().zip(ended).map(grade).collect())
     }
@@ -143,9 +171,10 @@ impl Grader {
                 continue;
             }
             self.progress.plan(1);
-            match self.run_test(runner, submission, test)? {
+            match self.run_test(runner, submission, test) {
                 Ok(again) => *result = TestResult { was_repeated: true, ..again },
-                Err(not_run) => grade.not_run = Some(not_run),
+                Err(NoVerdict::NotRun(why)) => grade.not_run = Some(why),
+                Err(NoVerdict::Fatal(error)) => return Err(error),
             }
             self.progress.finish_one();
             was_stopped_alone |= result.was_stopped;

@@ -32,9 +32,10 @@
 //! | Modules | Their job |
 //! |---|---|
 //! | `test_set` | From a folder or zip to plain files, and the right answers of the built-in problems |
-//! | `submission` | Finding and compiling programs |
+//! | `submission`, `strays` | Finding and compiling programs, and telling them from other files |
 //! | `check`, `checker` | Whether an output is right, by its words or by another program |
 //! | `grade`, `verdict`, `save` | The results, and keeping the outputs that failed |
+//! | `diagnosis` | Further runs that find out why a program has failed |
 //! | `named_files` | Finding out that a program opens files by name |
 //! | `package` | A Kattis package: its settings, what its submissions must get, and its time limit |
 //! | `bench` | Generated tests of growing size, and how a program's time grows with them |
@@ -43,6 +44,7 @@
 mod bench;
 mod check;
 mod checker;
+mod diagnosis;
 mod grade;
 mod grader;
 mod named_files;
@@ -50,6 +52,7 @@ mod package;
 mod parallel;
 mod run_test;
 mod save;
+mod strays;
 mod submission;
 mod temporary;
 mod test_set;
@@ -61,11 +64,12 @@ pub use self::{
     bench::{Bench, BenchInput, Curve, Point},
     check::Check,
     checker::{Checker, CheckerProtocol},
+    diagnosis::LikelyCause,
     grade::{Failure, Grade, TestResult},
     grader::{Grader, Progress},
     named_files::NamedFiles,
-    package::{Judged, Package, SlowestRun, TimeLimitAdvice, Verification},
-    submission::{NotRun, Submission},
+    package::{Judged, OutputRules, Package, SlowestRun, TimeLimitAdvice, Verification},
+    submission::{FolderContents, NotRun, Submission},
     test_set::{Answers, Test, Tests},
     verdict::Verdict,
 };
@@ -100,6 +104,21 @@ impl From<casemill_io::Error> for Error {
 impl From<casemill_par::Error> for Error {
     fn from(error: casemill_par::Error) -> Self {
         Self::Judge(error.into())
+    }
+}
+
+/// Why a run has no verdict.
+#[derive(Debug)]
+enum NoVerdict {
+    /// This program cannot be tested further, but the others can.
+    NotRun(NotRun),
+    /// All testing ends.
+    Fatal(Error),
+}
+
+impl<E: Into<Error>> From<E> for NoVerdict {
+    fn from(error: E) -> Self {
+        Self::Fatal(error.into())
     }
 }
 

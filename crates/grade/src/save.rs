@@ -15,23 +15,29 @@ use crate::{Error, Failure, Verdict};
 const FLOOD_BYTES: u64 = 1 << 20;
 
 /// A command may be longer than a file's name can be.
-const MAX_NAME_BYTES: usize = 250;
+const MAX_NAME_BYTES: usize = 240;
 
 /// Saves `output` and the standard error of `failure` in `folder`. Without a failure, it removes what an
-/// earlier run has saved, which would now mislead.
+/// earlier run has saved, which would now mislead. An error is only noted in `failure`, since the
+/// verdicts are worth having without the files.
 pub(crate) fn record(
     folder: &Path,
     program: &str,
     test: &str,
     failure: Option<&mut Failure>,
     output: &Path,
-) -> Result<(), Error> {
-    let stem = folder.join(inner_path(program)).join(inner_path(test));
+) {
+    let mut own_folder = folder.join(inner_path(program));
+    // With `--save .`, the program itself has that name.
+    if own_folder.is_file() {
+        own_folder.add_extension("failed");
+    }
+    let stem = own_folder.join(inner_path(test));
     let [saved_output, saved_stderr] = ["out", "err"].map(|end| stem.with_added_extension(end));
     let Some(failure) = failure else {
         // Usually there is nothing to remove.
         let _ = [saved_output, saved_stderr].map(fs::remove_file);
-        return Ok(());
+        return;
     };
     let length = if failure.verdict == Verdict::OutputLimit { FLOOD_BYTES } else { u64::MAX };
     let write = || {
@@ -39,9 +45,10 @@ pub(crate) fn record(
         io::copy(&mut File::open(output)?.take(length), &mut File::create(&saved_output)?)?;
         fs::write(saved_stderr, &failure.stderr)
     };
-    write().map_err(Error::writing(&saved_output))?;
-    failure.saved_output = Some(saved_output);
-    Ok(())
+    match write() {
+        Ok(()) => failure.saved_output = Some(saved_output),
+        Err(error) => failure.save_error = Some(Error::writing(&saved_output)(error).to_string()),
+    }
 }
 
 /// `name` as a path that stays inside the folder that it is joined to.

@@ -9,7 +9,7 @@ use casemill_compile::Compiler;
 use casemill_run::Program;
 use walkdir::WalkDir;
 
-use crate::{Error, parallel};
+use crate::{Error, parallel, strays};
 
 /// A program with the name that reports give it.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ use crate::{Error, parallel};
 pub struct Submission {
     /// Its name.
     pub name: String,
+    /// The file or folder that it was made from.
+    pub source: PathBuf,
     /// What is run, with its limits; or why nothing can be.
     pub program: Result<Program, NotRun>,
 }
@@ -32,14 +34,30 @@ pub enum NotRun {
     NotTested(String),
 }
 
+/// The files in a folder of programs and below it, in natural order. Hidden ones are left out.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct FolderContents {
+    /// The sources and the executables.
+    pub programs: Vec<PathBuf>,
+    /// The symbolic links that lead nowhere.
+    pub dangling_links: Vec<PathBuf>,
+    /// All other files.
+    pub others: Vec<PathBuf>,
+}
+
 impl Submission {
-    /// The submission that a [`Compiler`] has made, or failed to make.
-    pub fn new(name: String, compiled: Result<Program, casemill_compile::Error>) -> Self {
+    /// The submission that a [`Compiler`] has made of `source`, or failed to make.
+    pub fn new(
+        name: String,
+        source: PathBuf,
+        compiled: Result<Program, casemill_compile::Error>,
+    ) -> Self {
         let program = compiled.map_err(|error| match error {
             casemill_compile::Error::Failed { message, .. } => NotRun::CompileError(message),
             other => NotRun::NotTested(other.to_string()),
         });
-        Self { name, program }
+        Self { name, source, program }
     }
 
     /// Compiles those of the named `programs` that are source files, `jobs` at a time. Each run of
@@ -54,17 +72,30 @@ impl Submission {
             let (name, program) = &programs[index];
             let mut program = program.clone();
             program.wants_own_folder = true;
-            Ok::<_, Infallible>(Self::new(name.clone(), compiler.compile(&program)))
+            let compiled = compiler.compile(&program);
+            Ok::<_, Infallible>(Self::new(name.clone(), program.name().into(), compiled))
         });
         submissions
     }
 
-    /// The files in `folder` and below it, in natural order: first those that are programs, and then the
-    /// others. Hidden files and folders are left out.
-    pub fn find_in(folder: &Path, compiler: &Compiler) -> Result<[Vec<PathBuf>; 2], Error> {
-        let (programs, others) =
-            files_below(folder)?.into_iter().partition(|file| compiler.is_program(file));
-        Ok([programs, others])
+    /// Whether the file at `path` is a source or an executable, by its name and its first bytes.
+    pub fn is_program(path: &Path, compiler: &Compiler) -> bool {
+        strays::is_program(path, compiler)
+    }
+
+    /// Looks for programs in `folder`. Symbolic links are followed.
+    pub fn find_in(folder: &Path, compiler: &Compiler) -> Result<FolderContents, Error> {
+        let mut contents = FolderContents::default();
+        for path in walk(WalkDir::new(folder), folder)? {
+            if !path.exists() {
+                contents.dangling_links.push(path);
+            } else if path.is_file() && Self::is_program(&path, compiler) {
+                contents.programs.push(path);
+            } else if !path.is_dir() {
+                contents.others.push(path);
+            }
+        }
+        Ok(contents)
     }
 }
 
@@ -81,12 +112,24 @@ pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     if folder.is_dir() { walk(WalkDir::new(folder).max_depth(1), folder) } else { Ok(Vec::new()) }
 }
 
+/// The paths that `walk` finds in `folder`, through symbolic links. A dangling link is among them.
 fn walk(walk: WalkDir, folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    walk.min_depth(1)
-        .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()))
-        .into_iter()
-        .filter_entry(|entry| !casemill_judge::is_hidden(&entry.file_name().to_string_lossy()))
-        .map(|entry| entry.map(walkdir::DirEntry::into_path))
-        .collect::<Result<_, _>>()
-        .map_err(|error| Error::reading(folder)(error.into()))
+    let is_visible = |path: &Path| {
+        !casemill_judge::is_hidden(&path.file_name().unwrap_or_default().to_string_lossy())
+    };
+    let walk = walk.min_depth(1).follow_links(true);
+    let mut paths = Vec::new();
+    for entry in walk.into_iter().filter_entry(|entry| is_visible(entry.path())) {
+        match entry {
+            Ok(entry) => paths.push(entry.into_path()),
+            // A link to a folder above leads to no file that is not listed anyway.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(link) => paths.extend(is_visible(link).then(|| link.to_owned())),
+                None => return Err(Error::reading(folder)(error.into())),
+            },
+        }
+    }
+    paths.sort_by(|a, b| alphanumeric_sort::compare_path(a, b));
+    Ok(paths)
 }

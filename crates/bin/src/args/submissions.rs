@@ -1,9 +1,12 @@
 //! The programs that `test` and `bench` run, of which there may be many.
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
-use casemill_grade::Submission;
+use casemill_grade::{FolderContents, Submission};
 use casemill_judge::skipped_files_note;
 use casemill_run::Program;
 
@@ -26,6 +29,11 @@ impl SubmissionArgs {
         self.programs.is_empty() && self.command.is_empty()
     }
 
+    /// Every word that may name a file: the programs, and the words of the command.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.programs.iter().map(PathBuf::as_path).chain(self.command.iter().map(Path::new))
+    }
+
     /// The programs, compiled `jobs` at a time. Each has the limits and files of `template`.
     pub(crate) fn compile(
         &self,
@@ -40,7 +48,11 @@ impl SubmissionArgs {
                 paths.push(path.clone());
                 continue;
             }
-            let [programs, others] = Submission::find_in(path, &compiler)?;
+            let FolderContents { programs, dangling_links, others, .. } =
+                Submission::find_in(path, &compiler)?;
+            for link in dangling_links {
+                messages::warn(&format!("{} is a link that leads nowhere", link.display()));
+            }
             let others = skipped_files_note(others.iter().map(|file| file.display().to_string()));
             ensure!(
                 !programs.is_empty(),
@@ -64,7 +76,7 @@ impl SubmissionArgs {
                 "after `--` comes a whole command; to give a program arguments, name it there too"
             );
             let compiled = compiler.compile_command(&template.with_command(name, &[], arguments));
-            submissions.push(Submission::new(shell::line(&self.command), compiled));
+            submissions.push(Submission::new(shell::line(&self.command), name.into(), compiled));
         }
         Ok(submissions)
     }

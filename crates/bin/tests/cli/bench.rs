@@ -57,7 +57,7 @@ fn a_slow_program_is_dropped_and_a_wrong_one_fails() {
     assert_eq!(each(&programs[1]["tests"], "verdict"), json!(["passed", "passed", "passed"]));
 
     let run = folder.run(&format!("{line} --only no -- echo YES"));
-    run.exits(1).shows("wrong answer at 5 × 5: case 1: expected NO, found YES");
+    run.exits(1).shows("case 1: expected NO, found YES");
     folder
         .write("bad.c", "oops")
         .run(&format!("{line} bad.c"))
@@ -81,4 +81,55 @@ fn names_stay_text_in_the_picture_and_the_spreadsheet() {
             .any(|node| node.text().is_some_and(|text| text.contains("=<b>&\\u{1}")))
     );
     assert_eq!(picture.descendants().filter(|node| node.has_tag_name("circle")).count(), 4);
+}
+
+#[test]
+fn the_picture_replaces_no_program() {
+    let folder = Folder::new();
+    folder
+        .write("keep.c", "kept")
+        .write("solver", "casemill solve")
+        .script("own", "casemill solve");
+    for arguments in ["keep.c own", "own keep.c", "./solver -- sh solver"] {
+        folder
+            .run(&format!("casemill bench puzzle --svg {arguments}"))
+            .exits(2)
+            .says("is a program");
+    }
+    assert_eq!(folder.read("keep.c"), "kept");
+}
+
+#[test]
+fn a_failure_is_explained_even_on_the_tiny_board() {
+    let folder = Folder::new();
+    folder.script(
+        "tiny",
+        "cat > in; grep -qx '3 3' in && echo oops >&2 && exit 1; casemill solve in",
+    );
+    let line = "casemill bench puzzle --sides 5 --runs 1";
+    let run = folder.run(&format!("{line} tiny"));
+    run.exits(1).shows("tiny at 3 × 3, end of its standard error:\n    oops");
+    let report = folder.run(&format!("{line} tiny --format json")).exits(1).json();
+    assert_eq!(each(&report["programs"][0]["tests"], "stderr"), json!(["oops\n", null]));
+
+    folder.script("files", "casemill solve < P.INP > P.OUT");
+    folder.run(&format!("{line} files")).exits(1).shows("--input-file P.INP --output-file P.OUT");
+}
+
+#[test]
+fn inputs_are_possible_and_differ() {
+    let folder = Folder::new();
+    let cases = |flags: &str| {
+        let run = folder.run(&format!("casemill bench puzzle {flags} --runs 1 --format json"));
+        each(&run.is_clean().json()["programs"][0]["tests"], "cases")
+    };
+    assert_eq!(cases("--sides 99 --bytes 1kB,10kB"), json!([1]));
+    assert_eq!(cases("--shape overflow"), json!([1, 1, 1]));
+
+    for arguments in ["puzzle --sides 1", "knight --sides 2,3", "knight --sides 5 --enemies 500"] {
+        let run = folder.run(&format!("casemill bench {arguments}"));
+        run.exits(2).says("(--sides)");
+        let lacked = ["--rows", "--cols", "--min-", "--max-"];
+        assert!(!lacked.iter().any(|flag| run.stderr.contains(flag)), "{run:?}");
+    }
 }

@@ -10,7 +10,7 @@ use zip::{CompressionMethod::Stored, ZipWriter, write::SimpleFileOptions};
 
 use crate::{
     support::{Folder, data},
-    test::{ADD, ADD_DIGITS, SPIN, each},
+    test::{ADD, ADD_DIGITS, GO_HOME, SPIN, each},
 };
 
 const NEW: &str = "problem_format_version: 2025-09\n";
@@ -28,6 +28,17 @@ fn package(settings: &str) -> Folder {
 
 fn report(folder: &Folder, status: i32) -> Value {
     folder.run("casemill test p --format json").exits(status).json()
+}
+
+/// Zips the package as `p.zip`, with `prefix` before each name.
+fn zip_package(folder: &Folder, prefix: &str) {
+    let mut zip = ZipWriter::new(File::create(folder.path("p.zip")).unwrap());
+    let options = SimpleFileOptions::default().compression_method(Stored).unix_permissions(0o755);
+    for name in folder.run("find p -type f").stdout.lines() {
+        zip.start_file(format!("{prefix}{name}"), options).unwrap();
+        zip.write_all(&fs::read(folder.path(name)).unwrap()).unwrap();
+    }
+    zip.finish().unwrap();
 }
 
 /// A script that does `misdeed` on the last test, and adds on the others.
@@ -95,6 +106,7 @@ fn the_limits_are_the_packages_unless_flags_give_others() {
     for settings in [
         "limits: {time_limit: -1}",
         "limits: {memory: .nan}",
+        "limits: {time_resolution: 1.0e-320}",
         "limits: [",
         "limits: {memory: a lot}",
     ] {
@@ -210,6 +222,8 @@ fn what_cannot_be_judged_is_refused_by_name() {
     with_file("p/include/default/a.h").exits(2).says("`include`");
     with_file("p/data/sample/1.files/x").exits(2).says("files besides its input");
     with_file("p/submissions/accepted/add.hs").exits(2).says("not that of a known language");
+    with_file("p/submissions/accepted/prolog/a.pl").exits(2).says("no source in a known language");
+    with_file("p/data/secret/9.in").exits(2).says("9.in: there is no answer file");
 }
 
 #[test]
@@ -220,17 +234,114 @@ fn a_generated_package_is_judged_by_its_own_validator_also_from_a_zip() {
     folder.write("p/submissions/wrong_answer/rule.c", data("wrong-puzzle.c"));
     assert_eq!(each(&report(&folder, 0)["programs"], "verdict"), json!(["passed", "wrong-answer"]));
 
-    let mut zip = ZipWriter::new(File::create(folder.path("p.zip")).unwrap());
-    let options = SimpleFileOptions::default().compression_method(Stored).unix_permissions(0o755);
-    for name in folder.run("find p -type f").stdout.lines() {
-        zip.start_file(name, options).unwrap();
-        zip.write_all(&fs::read(folder.path(name)).unwrap()).unwrap();
-    }
-    zip.finish().unwrap();
-    folder.run("casemill test p.zip").is_clean().shows("2 of 2 submissions as expected");
+    zip_package(&folder, "");
+    folder.run("casemill test p.zip").exits(0).shows("2 of 2 submissions as expected");
 
     folder
         .run("echo NO NO > $(ls p/data/sample/*.ans); casemill test p")
         .exits(1)
         .says("wrong answer file");
+}
+
+#[test]
+fn a_legacy_submission_may_meet_the_specifications_rule_instead() {
+    let folder = package("limits: {time_limit: 0.3}");
+    let wrong_and_then = |misdeed| format!("read a b; [ $a = 500 ] && {misdeed}; echo 0");
+    folder.script("p/submissions/run_time_error/late", &wrong_and_then("exit 1"));
+    folder.script("p/submissions/time_limit_exceeded/late", &wrong_and_then(SPIN));
+    report(&folder, 0);
+    folder.script("p/submissions/wrong_answer/early", "read a b; [ $a = 1 ] && exit 1; echo 0");
+    assert_eq!(
+        each(&report(&folder, 1)["programs"], "as_expected"),
+        json!([true, true, true, false])
+    );
+}
+
+#[test]
+fn tests_go_in_lexicographic_order() {
+    let folder = package("");
+    for name in ["2", "10", "1-b"] {
+        folder.write(&format!("p/data/sample/{name}.in"), "1 1\n");
+        folder.write(&format!("p/data/sample/{name}.ans"), "2\n");
+    }
+    let names = each(&report(&folder, 0)["programs"][0]["tests"], "name");
+    let samples = ["sample/1.in", "sample/1-b.in", "sample/10.in", "sample/2.in"];
+    assert_eq!(names.as_array().unwrap()[..4], samples);
+}
+
+#[test]
+fn the_suggestion_is_tried_on_a_too_slow_submission() {
+    // It hangs on the run that is judged and on its repetition, and then turns out to end after all.
+    let folder = package(&format!("{NEW}limits: {{time_limit: 0.2, time_resolution: 20}}"));
+    let hangs_twice = format!("{GO_HOME}; mkdir .1 || mkdir .2 && {SPIN}");
+    folder.script("p/submissions/time_limit_exceeded/ends", &on_last_test(&hangs_twice));
+    let report = report(&folder, 0);
+    let advice = &report["suggested_time_limit"];
+    assert_eq!(advice["fastest_too_slow"]["stopped"], false);
+    assert_ne!(advice["seconds"], 20.0);
+    assert!(
+        each(&report["programs"][0]["tests"], "repeated")
+            .as_array()
+            .unwrap()
+            .contains(&json!(true))
+    );
+}
+
+#[test]
+fn a_message_may_be_said_of_an_accepted_run() {
+    let folder = package(NEW);
+    folder.script("p/output_validator/run", r#"echo optimal > "$3judgemessage.txt"; exit 42"#);
+    report(folder.write("p/submissions/submissions.yaml", "accepted: {message: optimal}"), 0);
+    report(folder.write("p/submissions/submissions.yaml", "accepted: {message: poor}"), 1);
+}
+
+#[test]
+fn what_has_no_effect_is_named() {
+    let warns = |settings: &str, name: &str, text: &str, warning: &str| {
+        package(settings).write(name, text).run("casemill test p").warns_once(warning);
+    };
+    let rules = "p/submissions/submissions.yaml";
+    warns("", "p/output_validators/v.py", "", "lacks `validation: custom`");
+    warns(NEW, rules, "accepted/adda: {permitted: [WA]}", "`accepted/adda` matches no submission");
+    warns(NEW, rules, "accepted: {secret/c: {permitted: [WA]}}", "`secret/c` matches no test");
+    warns("problem_format_version: 2031-01", rules, "", "`2031-01` is unknown");
+    warns("limits: {memmory: 8, code: 128}", rules, "", "`memmory` under `limits`");
+
+    let folder = package(NEW);
+    folder.write("p/data/sample/1.desc", "").write("p/data/sample/1.png", "");
+    folder.run("casemill test p").is_clean().shows("and 2048 MiB");
+    for stray in ["Thumbs.db", "README", "ada.c~", "__pycache__/a.pyc"] {
+        folder.write(&format!("p/submissions/accepted/{stray}"), "x");
+    }
+    let run = folder.write("p/data/secret/2.inn", "").run("casemill test p --format csv");
+    run.exits(0).says("passed over 5 files: p/data/secret/2.inn, ");
+    run.shows("memory_bytes,as_expected\n").shows(",true\n");
+}
+
+#[test]
+fn a_package_needs_an_accepted_submission() {
+    let folder = package("");
+    folder.script("p/submissions/wrong_answer/digits", ADD_DIGITS);
+    let run = folder.run("rm -r p/submissions/accepted; casemill test p");
+    run.exits(1).says("must have a submission in submissions/accepted");
+}
+
+#[test]
+fn a_submission_is_not_blamed_for_its_entrypoint() {
+    let folder = package(NEW);
+    folder
+        .write("p/submissions/accepted/m/gen.py", "")
+        .write("p/submissions/accepted/m/sol.py", "");
+    folder.write("p/submissions/submissions.yaml", "accepted/m: {entrypoint: sol.py}");
+    assert_eq!(each(&report(&folder, 2)["programs"], "verdict"), json!(["passed", "not-tested"]));
+}
+
+#[test]
+fn a_package_is_found_deep_in_a_zip_and_named_by_it() {
+    let folder = package(NEW);
+    zip_package(&folder, "a/b/");
+    folder.run("casemill test p.zip").is_clean();
+    folder.write("p/problem.yaml", "limits: {time_multipliers: {ac_to_time_limit: 0}}");
+    zip_package(&folder, "a/b/");
+    folder.run("casemill test p.zip").exits(2).says("p.zip/a/b/p/problem.yaml: `ac_to_time_limit`");
 }

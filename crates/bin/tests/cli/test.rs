@@ -193,6 +193,8 @@ fn tests_are_found_however_they_are_stored() {
         .says("no answer file for 4.in");
     folder.run("casemill test nowhere add").exits(2).says("cannot read nowhere");
     folder.run("mkdir none && casemill test none add").exits(2).says("no test was found");
+    folder.run("casemill test nowhere").exits(2).says("cannot read nowhere");
+    folder.run("casemill test add t").exits(2).says("as in `casemill test t add`");
     folder.run("casemill test t").exits(2).says("name a program");
 }
 
@@ -201,6 +203,8 @@ fn crlf_is_named_when_a_program_fails_on_it() {
     let folder = Folder::new();
     folder.write("1.in", "abc\r\n").write("1.ans", "3\r\n").script("length", "read s; echo ${#s}");
     folder.run("casemill test 1.in length").exits(1).says("1.in has CRLF line ends");
+    let run = folder.script("wrong", "echo 9").run("casemill test 1.in wrong");
+    assert_eq!(run.exits(1).stderr, "");
 }
 
 #[test]
@@ -240,7 +244,9 @@ fn checkers_are_called_as_their_judges_call_them() {
         .run("casemill test t add --checker bad.c")
         .exits(2)
         .says("does not compile");
-    folder.run("rm t/*/*.ans; casemill test t add --checker true").is_clean();
+    folder.run("rm t/*/*.ans; casemill test t add --checker true").warns_once(
+        "no answer file for small/2.in and 2 other tests, so the checker gets an empty one",
+    );
 }
 
 #[test]
@@ -249,7 +255,8 @@ fn the_answers_of_the_built_in_problems_are_computed() {
     folder
         .run("mkdir t; cp data/puzzle-sample.in t/1.in; cp data/knight-sample.in t/2.in")
         .is_clean();
-    folder.run("casemill test t -- casemill solve").is_clean();
+    folder.run("casemill test t -- casemill solve").exits(0).says("--trust-answers");
+    folder.run("casemill test t/1.in -p puzzle -- casemill solve").is_clean();
 
     folder.write("t/1.ans", "YES\nYES\n").script("yes", "echo YES YES");
     let run = folder.run("casemill test t -- casemill solve");
@@ -259,6 +266,8 @@ fn the_answers_of_the_built_in_problems_are_computed() {
         .exits(1)
         .shows("wrong answer: case 2: expected NO, found YES");
     folder.run("casemill test t/1.in yes --trust-answers").is_clean();
+    folder.script("no-no", r#"! grep -q NO "$3""#);
+    folder.run("casemill test t/1.in yes --checker no-no").is_clean();
     folder.run("casemill test t/1.in -- echo yes no").exits(0);
     folder.run("casemill test t/1.in -- echo YES MAYBE").exits(1).shows("malformed output: case 2");
     folder.run("casemill test t/2.in -- echo Case '#1' 77").exits(1).shows("wrong answer: case 1");
@@ -291,6 +300,10 @@ fn a_program_that_opens_files_is_told_the_flags() {
         .exits(1)
         .shows("--input-file SUM.INP --output-file SUM.OUT");
     folder.run("casemill test t files --input-file SUM.INP --output-file SUM.OUT").is_clean();
+    folder
+        .run("casemill test t files add --input-file SUM.INP --output-file SUM.OUT")
+        .exits(1)
+        .shows("add: it wrote to standard output, and not to SUM.OUT");
 }
 
 #[test]
@@ -331,4 +344,54 @@ fn nothing_is_left_behind() {
          casemill test t waits & until [ -e started ]; do sleep 0.01; done; kill $!; wait; ls tmp",
     );
     run.prints("");
+}
+
+#[test]
+fn files_that_are_no_tests_are_named() {
+    let folder = sums();
+    folder.write("t/2.inn", "1 1\n").write("t/2.outt", "2\n");
+    folder.write("t/statements/english/example.01", "1 1\n");
+    folder.write("t/statements/english/example.01.a", "2\n");
+    let run = folder.run("casemill test t add");
+    run.exits(0).says("passed over 2 files: t/2.inn, t/2.outt").shows("3 of 3 tests");
+}
+
+#[test]
+fn a_class_folder_may_hold_links_and_strays() {
+    let folder = sums();
+    folder.script("away/bob", ADD).script("class/ada~", ADD);
+    folder.write("class/notes.txt", "hello").write("class/sol.exe", "MZ");
+    let run = folder.run(
+        "chmod +x class/*; ln -s ../away class/b; ln -s ../add class/ada; ln -s gone class/cy
+         ln -s . class/loop; casemill test t class --format json",
+    );
+    run.warns_once("class/cy is a link that leads nowhere").says("passed over 3 files");
+    assert_eq!(each(&run.json()["programs"], "name"), json!(["class/ada", "class/b/bob"]));
+}
+
+#[test]
+fn a_checker_that_rejects_the_answers_is_doubted() {
+    let folder = sums();
+    folder.script("broken", "echo no such module >&2; exit 1").script("zero", "echo 0");
+    let run = folder.run("casemill test t add zero --checker broken");
+    run.exits(1).says("rejects even the answer file of small/2.in; it says: no such module");
+
+    folder.script("sound", r#"cmp -s "$2" "$3" || { echo wrong answer they differ >&2; exit 1; }"#);
+    let run = folder.run("casemill test t zero --checker sound");
+    assert_eq!(run.exits(1).shows("small/2.in: wrong answer: they differ").stderr, "");
+}
+
+#[test]
+fn saving_never_costs_the_report() {
+    let folder = sums();
+    folder.script("digits", ADD_DIGITS).run("casemill test t digits --save .").exits(1);
+    assert_eq!(folder.read("digits.failed/tall/1.in.out"), "0\n");
+    let run = folder.write("out/digits/tall", "").run("casemill test t digits --save out");
+    run.exits(2).shows("2 of 3 tests passed").says("out/digits/tall/1.in.out");
+}
+
+#[test]
+fn an_idle_run_is_shown_as_idle() {
+    let run = sums().run("casemill test t/tall --time-limit 100ms -- sleep 60 | tr -s ' '");
+    run.exits(1).shows("1.in time-limit idle ");
 }

@@ -26,16 +26,17 @@ impl Curve {
     /// If the boards differ in size, that is the time for each board against its cells. If they do not, it is
     /// the whole time against the cells of the whole input.
     pub fn growth(&self) -> Option<f64> {
-        let first_size = self.points.first()?.input.size;
-        let sizes_differ = self.points.iter().any(|point| point.input.size != first_size);
+        let passed = || self.points.iter().filter(|point| point.result.failure.is_none());
+        let first_size = passed().next()?.input.size;
+        let sizes_differ = passed().any(|point| point.input.size != first_size);
         let least_time = MIN_TIME.max(self.start_time.mul_f64(MIN_SHARE_OF_START));
         let measure = |Point { input, result }: &Point| {
             let time = result.time.saturating_sub(self.start_time);
             let boards = if sizes_differ { input.cases as f64 } else { 1.0 };
-            (result.failure.is_none() && time >= least_time)
+            (time >= least_time)
                 .then(|| (input.cells() as f64 / boards, time.as_secs_f64() / boards))
         };
-        exponent(self.points.iter().filter_map(measure).collect())
+        exponent(passed().filter_map(measure).collect())
     }
 }
 

@@ -12,8 +12,8 @@ use casemill_io::Size;
 use casemill_par::Mill;
 
 use crate::{
-    Error, Failure, Grader, NotRun, Submission, Test, TestResult, Verdict, grade::PASSED,
-    temporary::TemporaryFolder,
+    Error, Failure, Grade, Grader, LikelyCause, NotRun, Submission, Test, TestResult, Verdict,
+    grade::PASSED, temporary::TemporaryFolder,
 };
 
 /// The side of the board that tells how long a program takes to start. It is odd, so it suits both problems.
@@ -54,12 +54,15 @@ pub struct BenchInput {
 pub struct Curve {
     /// The program's name.
     pub name: String,
-    /// Its results, up to where it was dropped for breaking the time limit.
+    /// Its results, up to where it was dropped for breaking the time limit. The tiny board is among them
+    /// only if it has failed there.
     pub points: Vec<Point>,
     /// Why it was not run at all, or not to the end.
     pub not_run: Option<NotRun>,
     /// Its processor time on one tiny board.
     pub start_time: Duration,
+    /// What is probably behind its failure on that board.
+    pub likely_cause: Option<LikelyCause>,
 }
 
 /// How one program did on one input.
@@ -102,10 +105,13 @@ impl Bench {
 
         let mut tiny = Recipe::new(self.recipe.problem);
         tiny.bounds = tiny.bounds.usual();
-        let (test, _) = self.write(&self.plan(&tiny, TINY_SIDE, None)?, &folder, mill)?;
+        let (test, input) = self.write(&self.plan(&tiny, TINY_SIDE, None)?, &folder, mill)?;
         let everyone: Vec<_> = submissions.iter().collect();
         let measured = self.measure(&everyone, &test, &grader)?;
-        let mut curves: Vec<_> = submissions.iter().zip(measured).map(Curve::starting).collect();
+        let mut curves = Vec::new();
+        for (submission, result) in submissions.iter().zip(measured) {
+            curves.push(Curve::starting(submission, result, &test, input, &grader)?);
+        }
 
         // For each program, the plans on which it has broken the time limit.
         let mut too_large: Vec<Vec<&Plan>> = vec![Vec::new(); submissions.len()];
@@ -140,7 +146,18 @@ impl Bench {
         }
         let pairs =
             lengths.iter().flat_map(|&bytes| self.sides.iter().map(move |&side| (side, bytes)));
-        pairs.map(|(side, bytes)| self.plan(&self.recipe, side, bytes)).collect()
+        let mut plans: Vec<Plan> = Vec::new();
+        for (side, bytes) in pairs {
+            let plan = self.plan(&self.recipe, side, bytes)?;
+            // Lengths that come to the same number of boards give the same input.
+            if !plans
+                .iter()
+                .any(|it| it.size == plan.size && it.stream.cases() == plan.stream.cases())
+            {
+                plans.push(plan);
+            }
+        }
+        Ok(plans)
     }
 
     fn plan(&self, recipe: &Recipe, side: u32, bytes: Option<u64>) -> Result<Plan, Error> {
@@ -149,7 +166,8 @@ impl Bench {
         let mut recipe = recipe.clone();
         recipe.rows = Some(side..=side);
         recipe.cols = Some(cols..=cols);
-        let generator = Generator::new(&recipe, self.seed)?;
+        let generator =
+            Generator::new(&recipe, self.seed).map_err(|error| refusal(side, &error))?;
         let size = Size::new(side.into(), cols.into()).expect("the generator has checked the size");
 
         // All boards have the same length. An input has one even if that is longer than was asked for.
@@ -202,6 +220,18 @@ impl Bench {
     }
 }
 
+/// Why there is no board of this `side`. The generator's `error` names flags of `gen` that `bench` lacks.
+fn refusal(side: u32, error: &casemill_gen::Error) -> Error {
+    let message = error.to_string();
+    let reason = match message.split_once(" will do: ") {
+        Some((_rows_and_cols, reason)) => format!("no board will do: {reason}"),
+        None => message,
+    };
+    let without = |text: String, flag| text.replace(&format!(" ({flag})"), "");
+    let reason = ["--min-side", "--max-side", "--max-enemies"].into_iter().fold(reason, without);
+    Error::Unusable(format!("side {side} (--sides)"), reason)
+}
+
 /// Only the last of `results` can be a failure.
 fn failure_or_median(mut results: Vec<TestResult>) -> TestResult {
     results.pop_if(|last| last.failure.is_some()).unwrap_or_else(|| {
@@ -217,15 +247,33 @@ impl Plan {
 }
 
 impl Curve {
-    /// A curve without points, for a program that came to `result` on the tiny board.
-    fn starting((submission, result): (&Submission, Result<TestResult, NotRun>)) -> Self {
-        let passed = result.as_ref().ok().filter(|result| result.failure.is_none());
-        Self {
-            name: submission.name.clone(),
+    /// The curve of a program that has come to `result` on the tiny board, which is `test` and `input`.
+    fn starting(
+        submission: &Submission,
+        result: Result<TestResult, NotRun>,
+        test: &Test,
+        input: BenchInput,
+        grader: &Grader,
+    ) -> Result<Self, Error> {
+        let name = submission.name.clone();
+        let mut curve = Self {
+            name: name.clone(),
             points: Vec::new(),
-            start_time: passed.map_or(Duration::ZERO, |result| result.time),
-            not_run: result.err(),
+            not_run: None,
+            start_time: Duration::ZERO,
+            likely_cause: None,
+        };
+        match result {
+            Ok(result) if result.failure.is_none() => curve.start_time = result.time,
+            Ok(result) => {
+                let grade = Grade { name, results: vec![Some(result.clone())], not_run: None };
+                curve.likely_cause =
+                    grader.likely_cause(submission, slice::from_ref(test), &grade)?;
+                curve.points.push(Point { input, result });
+            }
+            Err(not_run) => curve.not_run = Some(not_run),
         }
+        Ok(curve)
     }
 
     /// The first input on which it has failed in another way than by its time, if there is one.

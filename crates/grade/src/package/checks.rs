@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::{
     Package,
-    settings::{Words, read_yaml},
+    settings::{Flags, read_yaml},
 };
 use crate::{Check, Checker, CheckerProtocol, Error, Test, submission::children};
 
@@ -21,9 +21,9 @@ const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 /// What a YAML file says of a folder of tests, or of one test. What it leaves out is inherited.
 #[derive(Clone, Default, Deserialize)]
 struct TestYaml {
-    args: Option<Words>,
+    args: Option<Flags>,
     #[serde(alias = "output_validator_flags")]
-    output_validator_args: Option<Words>,
+    output_validator_args: Option<Flags>,
 }
 
 impl TestYaml {
@@ -36,9 +36,18 @@ impl TestYaml {
     }
 }
 
+/// Whether a package's own rules say when an output is right.
+#[derive(Clone, Copy, Debug)]
+pub enum OutputRules<'a> {
+    /// They do. This compiles its output validators, if it has any.
+    Own(&'a Compiler),
+    /// The caller will give each test another [`Check`], so the package's validators need not even compile.
+    Replaced,
+}
+
 impl Package {
     /// Its output validators, compiled. Without any, outputs are compared by their words.
-    pub fn checkers(&self, compiler: &Compiler) -> Result<Vec<Checker>, Error> {
+    fn checkers(&self, compiler: &Compiler) -> Result<Vec<Checker>, Error> {
         if !self.settings.uses_output_validator {
             return Ok(Vec::new());
         }
@@ -61,17 +70,23 @@ impl Package {
         programs.iter().map(compile).collect()
     }
 
-    /// Gives each of the package's `tests` its arguments, and has it judged by `checkers` with its flags.
-    pub fn configure(&self, tests: &mut [Test], checkers: &[Checker]) -> Result<(), Error> {
+    /// Gives each of the package's `tests` its arguments, its flags and its check.
+    pub(super) fn configure(&self, tests: &mut [Test], rules: OutputRules) -> Result<(), Error> {
+        let checkers = match rules {
+            OutputRules::Own(compiler) => self.checkers(compiler)?,
+            OutputRules::Replaced => Vec::new(),
+        };
+        let data = self.data();
         let mut groups = HashMap::new();
         for test in tests {
-            let input = self.data().join(&test.name);
+            let input = &test.origin;
             let files = input.with_extension("files");
             if files.exists() {
                 let reason = "casemill cannot give a program files besides its input";
                 return Err(Error::unusable(&files, reason));
             }
-            let folder = Path::new(&test.name).parent().unwrap_or(Path::new(""));
+            let folder = input.strip_prefix(&data).ok().and_then(Path::parent);
+            let folder = folder.unwrap_or(Path::new(""));
             let group = self.group_yaml(folder, &mut groups)?;
             let own: TestYaml = read_yaml(&input.with_extension("yaml"), &self.settings.constants)?;
             let yaml = own.or(&group);
@@ -79,11 +94,13 @@ impl Package {
             let mut flags = self.settings.validator_flags.clone();
             flags.extend(yaml.output_validator_args.unwrap_or_default().0);
             test.arguments = yaml.args.unwrap_or_default().0.into_iter().map(Into::into).collect();
-            test.check = if checkers.is_empty() {
-                Check::Words(comparison(&flags).map_err(|reason| Error::unusable(&input, reason))?)
-            } else {
-                Check::Checkers(checkers.iter().map(|checker| checker.with_flags(&flags)).collect())
-            };
+            if !checkers.is_empty() {
+                test.check = Check::Checkers(checkers.clone());
+            } else if matches!(rules, OutputRules::Own(_)) {
+                let comparison = comparison(&flags).map_err(|why| Error::unusable(input, why))?;
+                test.check = Check::Words(comparison);
+            }
+            test.checker_flags = flags;
         }
         Ok(())
     }

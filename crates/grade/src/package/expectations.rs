@@ -20,7 +20,7 @@ use super::{Package, settings::read_yaml};
 use crate::{Error, Grade, Test, TestResult, Verdict, grade::PASSED};
 
 /// The keys of `submissions.yaml` that say nothing about verdicts. Any other unknown key names tests.
-const OTHER_KEYS: [&str; 5] = ["authors", "entrypoint", "language", "model_solution", "score"];
+const OTHER_KEYS: [&str; 4] = ["authors", "language", "model_solution", "score"];
 
 /// The four results that the format tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -77,9 +77,11 @@ pub(super) struct Rule {
     /// The tests that it is about, if not all.
     #[serde(skip)]
     tests: Option<GlobMatcher>,
-    /// Whether the tests after the first failure do not count, as on a judge that stops there.
+    /// Whether a first failure of a `required` kind excuses all later ones, as on a judge that stops there.
     #[serde(skip)]
-    ends_at_first_failure: bool,
+    first_failure_suffices: bool,
+    /// The file or class in which the submission starts.
+    pub(super) entrypoint: Option<String>,
 }
 
 /// An entry of `submissions.yaml`.
@@ -118,6 +120,23 @@ impl Expectations {
         Ok(Self { is_legacy: package.settings.is_legacy, written })
     }
 
+    /// A warning for each pattern that matches none of the submissions with these `names`, or none of `tests`.
+    pub(super) fn idle_patterns(&self, names: &[&str], tests: &[Test]) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (pattern, rule) in &self.written {
+            if !names.iter().any(|name| matches(pattern, name)) {
+                warnings
+                    .push(format!("submissions.yaml: `{}` matches no submission", pattern.glob()));
+            } else if let Some(pattern) = &rule.tests
+                && !tests.iter().any(|test| rule.is_about(test))
+            {
+                warnings.push(format!("submissions.yaml: `{}` matches no test", pattern.glob()));
+            }
+        }
+        warnings.dedup();
+        warnings
+    }
+
     /// The rules for the submission `name`, such as `accepted/ada.cpp`, in `folder`.
     pub(super) fn rules(&self, folder: &str, name: &str) -> Vec<Rule> {
         let mut of_folder = self.rule_of_folder(folder);
@@ -143,6 +162,8 @@ impl Expectations {
         let (permitted, required): (&[Kind], &[Kind]) = match folder {
             "accepted" => (&[Accepted], &[]),
             "wrong_answer" => (&[Accepted, Wrong], &[Wrong]),
+            "time_limit_exceeded" if self.is_legacy => (&[Accepted, Wrong, TooSlow], &[TooSlow]),
+            "run_time_error" if self.is_legacy => (&[], &[Crash]),
             "time_limit_exceeded" => (&[Accepted, TooSlow], &[TooSlow]),
             "run_time_error" => (&[Accepted, Crash], &[Crash]),
             "brute_force" => (&[Accepted, TooSlow, Crash], &[TooSlow, Crash]),
@@ -161,7 +182,7 @@ impl Expectations {
             permitted: listed(permitted),
             required: listed(required),
             use_for_time_limit: is_left_out.then_some(false.into()),
-            ends_at_first_failure: self.is_legacy,
+            first_failure_suffices: self.is_legacy,
             ..Rule::default()
         })
     }
@@ -183,33 +204,36 @@ impl Rule {
         self.tests.is_none()
     }
 
-    /// The results of `grade` on the tests that it is about.
+    fn is_about(&self, test: &Test) -> bool {
+        let stem = Path::new(&test.name).with_extension("");
+        self.tests.as_ref().is_none_or(|pattern| matches(pattern, stem))
+    }
+
+    /// The results of `grade` on the tests that it is about, each with the index of its test.
     pub(super) fn runs<'a>(
         &'a self,
         grade: &'a Grade,
         tests: &'a [Test],
-    ) -> impl Iterator<Item = (&'a Test, &'a TestResult)> {
-        let is_about = |test: &Test| {
-            let stem = Path::new(&test.name).with_extension("");
-            self.tests.as_ref().is_none_or(|pattern| matches(pattern, stem))
-        };
-        grade.runs().map(|(test, result)| (&tests[test], result)).filter(move |run| is_about(run.0))
+    ) -> impl Iterator<Item = (usize, &'a TestResult)> {
+        grade.runs().filter(|&(test, _)| self.is_about(&tests[test]))
     }
 
     /// How `grade` breaks this rule, if it does.
     pub(super) fn breach(&self, grade: &Grade, tests: &[Test]) -> Option<String> {
         let mut runs: Vec<_> = self.runs(grade, tests).collect();
-        if self.ends_at_first_failure
+        let is_among = |kinds: &[Kind], result| kinds.iter().any(|kind| kind.describes(result));
+        if self.first_failure_suffices
             && let Some(first) = runs.iter().position(|(_, result)| result.failure.is_some())
+            && self.required.as_ref().is_some_and(|required| is_among(required, runs[first].1))
         {
             runs.truncate(first + 1);
         }
-        let is_among = |kinds: &[Kind], result| kinds.iter().any(|kind| kind.describes(result));
 
         if let Some(permitted) = &self.permitted
             && let Some((test, result)) = runs.iter().find(|run| !is_among(permitted, run.1))
         {
-            return Some(format!("it must not get {} on {}", result.verdict_name(), test.name));
+            let (verdict, test) = (result.verdict_name(), &tests[*test].name);
+            return Some(format!("it must not get {verdict} on {test}"));
         }
         let scope = self.tests.as_ref().map(|tests| format!(" of {}", tests.glob()));
         let scope = scope.unwrap_or_default();
@@ -219,9 +243,8 @@ impl Rule {
             let names: Vec<_> = required.iter().map(|kind| kind.name()).collect();
             return Some(format!("it must get {} on some test{scope}", names.join(" or ")));
         }
-        let mut failures = runs.iter().filter_map(|(_, result)| result.failure.as_ref());
         let message = self.message.as_ref()?;
-        (!message.is_empty() && !failures.any(|failure| failure.message.contains(message)))
+        (!message.is_empty() && !runs.iter().any(|(_, run)| run.message().contains(message)))
             .then(|| format!("the validator must say `{message}` on some test{scope}"))
     }
 }

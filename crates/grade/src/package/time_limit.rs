@@ -29,6 +29,8 @@ pub struct SlowestRun {
     pub time: Duration,
     /// Whether it was stopped, so that it needs longer than `time`.
     pub was_stopped: bool,
+    /// Whether it was stopped for sleeping or waiting.
+    pub was_idle: bool,
 }
 
 /// A time limit for a package, and the runs that it follows from.
@@ -58,7 +60,7 @@ impl Margins {
         fastest_too_slow: Option<SlowestRun>,
     ) -> TimeLimitAdvice {
         let accepted = slowest_accepted.time.as_secs_f64();
-        // Of a run that was stopped, nothing says that it would ever end.
+        // A stopped run sets no bound. `timing.rs` sees to it that such a run has outlasted the suggestion.
         let ended = fastest_too_slow.as_ref().filter(|run| !run.was_stopped);
         let too_slow = ended.map_or(f64::INFINITY, |run| run.time.as_secs_f64());
         let least = accepted * self.accepted_to_limit;
@@ -95,6 +97,7 @@ mod tests {
             test: String::new(),
             time: Duration::from_millis(milliseconds),
             was_stopped,
+            was_idle: false,
         };
         let margins = Margins { accepted_to_limit: 2.0, limit_to_too_slow: 1.5, resolution: 1.0 };
         let advice = margins.advise(run((accepted, false)), too_slow.map(run));

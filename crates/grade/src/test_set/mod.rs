@@ -10,7 +10,6 @@ mod built_in;
 use std::{
     ffi::OsString,
     fs::File,
-    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -20,8 +19,8 @@ use casemill_par::Mill;
 
 use crate::{Check, Error, check::compare_files, temporary::TemporaryFolder};
 
-/// So much of an input is searched for a CRLF.
-const LINE_END_SAMPLE_BYTES: u64 = 64 << 10;
+/// The folders in which a Polygon package keeps its statements, with copies of the sample tests.
+const STATEMENT_FOLDERS: [&str; 2] = ["statements", "statement-sections"];
 
 /// Where the right answers come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,22 +49,28 @@ pub struct Test {
     pub problem: Option<Problem>,
     /// Whether it has right answers. If not, only a checker can judge it, and gets an empty file for them.
     pub has_answer: bool,
+    /// Where its input was found. That is not `input` if a plain copy was needed.
+    pub(crate) origin: PathBuf,
     pub(crate) input: PathBuf,
     pub(crate) answer: PathBuf,
     /// What the program gets after its own arguments.
     pub(crate) arguments: Vec<OsString>,
+    /// What a checker gets after the arguments of its protocol.
+    pub(crate) checker_flags: Vec<String>,
 }
 
 /// Tests that are ready to run. Their temporary files last as long as this does.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Tests {
-    /// The tests, in natural order.
+    /// The tests, in natural order, or in a package's own.
     pub tests: Vec<Test>,
     /// For each answer file that differs from the computed answers, its name and its first wrong case.
     pub wrong_answer_files: Vec<String>,
     /// What else is odd about the files.
     pub warnings: Vec<String>,
+    /// The names of the files that are no part of a test.
+    pub skipped: Vec<String>,
     _temporary: TemporaryFolder,
 }
 
@@ -86,7 +91,9 @@ struct PlainFile {
 impl Tests {
     /// The tests in a folder or zip, or the one test whose input is at `path`. It is an error if there is none.
     pub fn load(path: &Path, answers: Answers, mill: &Mill) -> Result<Self, Error> {
-        Self::from_set(TestSet::find_with_answers(path), path, answers, mill)
+        let mut set = TestSet::find_with_answers(path);
+        set.tests.retain(|test| !is_polygon_example(path, test.input.path()));
+        Self::from_set(set, path, answers, mill)
     }
 
     /// The tests of `set`, named by their paths below `root`.
@@ -128,10 +135,19 @@ impl Tests {
             }
             let name = below(root, found.input.path()).unwrap_or_else(|| found.input.name());
             let test = Test::new(name, files.input.path, answer, problem);
-            tests.push(Test { group: below(root, found.folder()), has_answer, ..test });
+            let (group, origin) = (below(root, found.folder()), found.input.path().into());
+            tests.push(Test { group, has_answer, origin, ..test });
         }
-        Ok(Self { tests, wrong_answer_files, warnings, _temporary: temporary })
+        let skipped = set.skipped.iter().map(Entry::name).collect();
+        Ok(Self { tests, wrong_answer_files, warnings, skipped, _temporary: temporary })
     }
+}
+
+/// Whether `input`, which was found in `root`, is like `statements/english/example.01`.
+fn is_polygon_example(root: &Path, input: &Path) -> bool {
+    let mut names = input.strip_prefix(root).into_iter().flatten();
+    input.file_stem().is_some_and(|stem| stem == "example")
+        && names.any(|name| STATEMENT_FOLDERS.iter().any(|folder| name == *folder))
 }
 
 /// The part of `path` below `root`, if there is one.
@@ -149,18 +165,18 @@ impl Test {
     ) -> Self {
         let mut comparison = WordComparison::default();
         comparison.strictness.letter_case = problem.is_none();
-        let check = Check::Words(comparison);
-        let arguments = Vec::new();
-        Self { name, group: None, check, problem, has_answer: true, input, answer, arguments }
-    }
-
-    /// Whether its input has CRLF line ends. It is given to a program as it is, and one that reads whole lines
-    /// then finds a CR at the end of each.
-    pub fn has_crlf(&self) -> bool {
-        let mut start = Vec::new();
-        let read = File::open(&self.input)
-            .and_then(|file| file.take(LINE_END_SAMPLE_BYTES).read_to_end(&mut start));
-        read.is_ok() && start.array_windows().any(|pair| pair == b"\r\n")
+        Self {
+            name,
+            group: None,
+            check: Check::Words(comparison),
+            problem,
+            has_answer: true,
+            origin: input.clone(),
+            input,
+            answer,
+            arguments: Vec::new(),
+            checker_flags: Vec::new(),
+        }
     }
 }
 

@@ -16,9 +16,9 @@ const FONT: (&str, u32) = ("sans-serif", 16);
 /// A run is drawn as no shorter than this, in seconds, because a logarithmic axis has no zero.
 const LEAST_TIME: f64 = 1e-5;
 
-/// Colours that stay apart for the colour-blind, from Okabe and Ito. The first is casemill's own.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 0, 0),
+/// Colours that stay apart for the colour-blind, from Okabe and Ito.
+const OWN_COLOUR: RGBColor = RGBColor(0, 0, 0);
+const COLOURS: [RGBColor; 6] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -36,7 +36,7 @@ pub(super) fn svg(report: &Report) -> Result<String> {
 fn draw(report: &Report, area: &DrawingArea<SVGBackend, plotters::coord::Shift>) -> Result<()> {
     // With several sides, the picture is of the longest inputs only, and its axis is the size of a board.
     let by_board = report.bench.sides.len() > 1;
-    let lines: Vec<_> = report.curves.iter().map(|curve| line(curve, by_board)).collect();
+    let lines: Vec<_> = report.curves().map(|curve| line(curve, by_board)).collect();
     let cells = range(lines.iter().flatten().map(|&(cells, _)| cells));
     let times = range(lines.iter().flatten().map(|&(_, time)| time));
 
@@ -57,9 +57,8 @@ fn draw(report: &Report, area: &DrawingArea<SVGBackend, plotters::coord::Shift>)
         .y_label_formatter(&|time| format!("{}", *time as f32))
         .draw()?;
 
-    for (index, (curve, line)) in report.curves.iter().zip(lines).enumerate() {
-        let is_own = index + 1 == report.curves.len();
-        let colour = if is_own { COLOURS[0] } else { COLOURS[1 + index % (COLOURS.len() - 1)] };
+    let colours = COLOURS.iter().cycle().take(report.programs.len()).chain([&OWN_COLOUR]);
+    for ((curve, line), colour) in report.curves().zip(lines).zip(colours) {
         let style = colour.stroke_width(2).filled();
         let growth = curve.growth().map(|growth| format!(", cells^{growth:.1}"));
         chart

@@ -3,10 +3,15 @@
 mod chart;
 mod report;
 
-use std::{env, iter, num::NonZeroUsize, ops::RangeInclusive, path::PathBuf};
+use std::{
+    env, iter,
+    num::NonZeroUsize,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
-use anyhow::{Result, anyhow, ensure};
-use casemill_gen::Recipe;
+use anyhow::{Context, Result, anyhow, ensure};
+use casemill_gen::{Recipe, Shape};
 use casemill_grade::{Bench, Grader, NotRun, Submission};
 use casemill_io::{Bounds, Problem};
 use casemill_run::Program;
@@ -36,6 +41,9 @@ const OWN_NAME: &str = "casemill";
 
 /// A small knight's board takes less time than a program needs to start, so each default input has many.
 const DEFAULT_KNIGHT_BYTES: u64 = 1_000_000;
+
+/// No smaller square board has enough tiles for the shape `overflow`.
+const LEAST_OVERFLOW_SIDE: u32 = 257;
 
 /// Time programs on inputs of growing size, beside casemill's own solver
 #[derive(Debug, clap::Args)]
@@ -90,10 +98,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        ensure!(
-            !self.svg.as_deref().is_some_and(files::is_dash),
-            "standard output is for the table; give --svg a file"
-        );
+        if let Some(path) = &self.svg {
+            self.check_picture_path(path)?;
+        }
         let bench = self.bench();
         let mill = self.search.mill()?;
         interrupt::watch();
@@ -104,10 +111,11 @@ impl Args {
 
         let grader = Grader::new(1);
         let bar = Bar::of_runs(&grader.progress);
-        let curves = bench.run(&submissions, &grader, &mill)?;
+        let mut programs = bench.run(&submissions, &grader, &mill)?;
+        let own = programs.pop().context("casemill's own solver has no curve")?;
         drop(bar);
 
-        let report = Report { bench, curves };
+        let report = Report { bench, programs, own };
         match self.format.format {
             TableFormat::Text => stdout::print(report.text())?,
             TableFormat::Json => stdout::print(format_args!("{:#}", report.json()))?,
@@ -118,7 +126,7 @@ impl Args {
             picture.finish()?;
         }
         let mut outcome = Outcome::Success;
-        for curve in &report.curves {
+        for curve in report.curves() {
             if let Some(NotRun::NotTested(reason)) = &curve.not_run {
                 messages::error(&anyhow!("{} was not tested: {reason}", curve.name));
                 outcome = Outcome::Failure;
@@ -131,10 +139,24 @@ impl Args {
         Ok(outcome)
     }
 
+    /// Refuses a `path` at which the picture would replace a program, as it would if its name were forgotten.
+    fn check_picture_path(&self, path: &Path) -> Result<()> {
+        ensure!(!files::is_dash(path), "standard output is for the table; give --svg a file");
+        let compiler = self.program.compiler()?;
+        let target = files::resolve_output_path(path);
+        let is_named = self.submissions.paths().any(|it| files::resolve_output_path(it) == target);
+        ensure!(
+            !is_named && !Submission::is_program(&target, &compiler),
+            "{} is a program; give --svg a file for the picture, such as curves.svg",
+            path.display()
+        );
+        Ok(())
+    }
+
     fn bench(&self) -> Bench {
-        let sides = self.sides();
         let mut recipe = Recipe::new(self.problem);
         self.shape.apply(&mut recipe);
+        let sides = self.sides(recipe.shape);
         recipe.enemies.clone_from(&self.enemies);
         recipe.bounds = self.bounds(&sides);
 
@@ -148,14 +170,17 @@ impl Args {
         bench
     }
 
-    fn sides(&self) -> Vec<u32> {
-        let sides = sorted(self.sides.iter().flat_map(doubling).collect());
+    fn sides(&self, shape: Shape) -> Vec<u32> {
+        if !self.sides.is_empty() {
+            return sorted(self.sides.iter().flat_map(doubling).collect());
+        }
         // Where the lengths of the inputs grow, the boards stay the same.
-        match (self.problem, self.bytes.len() > 1) {
-            _ if !sides.is_empty() => sides,
-            (_, true) => vec![25],
-            (Problem::Knight, false) => vec![13, 25, 49, 99],
-            (_, false) => vec![31, 63, 125, 249, 499, 999],
+        match (self.problem, shape, self.bytes.len() > 1) {
+            (Problem::Puzzle, Shape::Overflow, true) => vec![LEAST_OVERFLOW_SIDE],
+            (Problem::Puzzle, Shape::Overflow, false) => vec![LEAST_OVERFLOW_SIDE, 499, 999],
+            (_, _, true) => vec![25],
+            (Problem::Knight, _, false) => vec![13, 25, 49, 99],
+            (_, _, false) => vec![31, 63, 125, 249, 499, 999],
         }
     }
 
@@ -184,7 +209,7 @@ impl Args {
         let mut program = Program::new(env::current_exe()?, arguments);
         program.time_limit = template.time_limit;
         program.memory_limit = program.memory_limit.max(template.memory_limit);
-        Ok(Submission::new(OWN_NAME.into(), Ok(program)))
+        Ok(Submission::new(OWN_NAME.into(), program.name().into(), Ok(program)))
     }
 }
 

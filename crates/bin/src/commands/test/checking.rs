@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use casemill_compile::Compiler;
-use casemill_grade::{Answers, Check, Checker, CheckerProtocol, Test};
+use casemill_grade::{Answers, Check, Checker, CheckerProtocol, OutputRules, Tests};
 use casemill_io::Problem;
 
 use crate::{args::problem_parser, protocol::Protocol, text::counted};
@@ -47,12 +47,30 @@ impl CheckArgs {
     pub(super) fn answers(&self) -> Answers {
         match self.problem {
             Some(problem) => Answers::Computed(problem),
-            None if self.trust_answers => Answers::Trusted,
+            // A checker is a sign of another problem, and must get the answer files as they are.
+            None if self.trust_answers || self.checker.is_some() => Answers::Trusted,
             None => Answers::Recognised,
         }
     }
 
-    pub(super) fn checker(&self, compiler: &Compiler) -> Result<Option<Checker>> {
+    /// Whether a package's own validators are wanted.
+    pub(super) fn output_rules<'a>(&self, compiler: &'a Compiler) -> OutputRules<'a> {
+        if self.checker.is_some() { OutputRules::Replaced } else { OutputRules::Own(compiler) }
+    }
+
+    /// A note if `tests` were taken for those of a built-in problem, without the user's saying so.
+    pub(super) fn recognition_note(&self, tests: &Tests) -> Option<String> {
+        let problem = tests.tests.iter().find_map(|test| test.problem)?;
+        self.problem.is_none().then(|| {
+            format!(
+                "these look like tests of the built-in {} problem, so the answers are computed; \
+                 --trust-answers uses the answer files instead",
+                problem.name()
+            )
+        })
+    }
+
+    fn checker(&self, compiler: &Compiler) -> Result<Option<Checker>> {
         let protocol = match self.checker_protocol {
             Protocol::Testlib => CheckerProtocol::Testlib,
             Protocol::Kattis => CheckerProtocol::Kattis,
@@ -60,10 +78,11 @@ impl CheckArgs {
         Ok(self.checker.as_ref().map(|path| Checker::new(path, protocol, compiler)).transpose()?)
     }
 
-    /// Has `tests` judged by `checker`, or else changes their comparison as the flags say. It is an error if
+    /// Has `tests` judged by the checker, or else changes their comparison as the flags say. It is an error if
     /// one is then left with nothing to be judged by.
-    pub(super) fn apply(&self, tests: &mut [Test], checker: Option<Checker>) -> Result<()> {
-        for test in tests.iter_mut() {
+    pub(super) fn apply(&self, tests: &mut Tests, compiler: &Compiler) -> Result<()> {
+        let checker = self.checker(compiler)?;
+        for test in &mut tests.tests {
             if let Some(checker) = &checker {
                 test.check = Check::Checkers(vec![checker.clone()]);
             } else if let Check::Words(comparison) = &mut test.check {
@@ -77,17 +96,18 @@ impl CheckArgs {
             }
         }
 
-        let mut unanswered =
-            tests.iter().filter(|test| !test.has_answer && matches!(test.check, Check::Words(_)));
+        let mut unanswered = tests.tests.iter().filter(|test| !test.has_answer);
         let Some(first) = unanswered.next() else { return Ok(()) };
         let others = match unanswered.count() {
             0 => String::new(),
             count => format!(" and {}", counted(count, "other test")),
         };
-        bail!(
-            "there is no answer file for {}{others}; add one, or give --checker, \
-             or -p for a built-in problem",
-            first.name
-        )
+        let lack = format!("there is no answer file for {}{others}", first.name);
+        ensure!(
+            checker.is_some(),
+            "{lack}; add one, or give --checker, or -p for a built-in problem"
+        );
+        tests.warnings.push(format!("{lack}, so the checker gets an empty one"));
+        Ok(())
     }
 }

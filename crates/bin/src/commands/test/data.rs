@@ -40,20 +40,23 @@ impl Report {
 
     /// A row for each program and test, so that a pivot table can sum them up in any way.
     pub(super) fn csv(&self) -> Result<String> {
-        let rows = self.programs.iter().flat_map(|ProgramReport { grade, .. }| {
+        let rows = self.programs.iter().flat_map(|ProgramReport { grade, surprise, .. }| {
             self.tests.tests.iter().enumerate().map(move |(index, test)| {
                 let result = grade.results[index].as_ref();
-                [
+                let cells = [
                     text_cell(&grade.name),
                     text_cell(test.group.as_deref().unwrap_or_default()),
                     text_cell(&test.name),
                     grade.verdict_name_on([index]).into(),
                     result.map(|it| format!("{:.6}", it.time.as_secs_f64())).unwrap_or_default(),
                     result.map(|it| it.memory.to_string()).unwrap_or_default(),
-                ]
+                ];
+                cells.into_iter().chain(self.is_package.then(|| surprise.is_none().to_string()))
             })
         });
-        csv(["program", "group", "test", "verdict", "seconds", "memory_bytes"], rows)
+        let mut header = vec!["program", "group", "test", "verdict", "seconds", "memory_bytes"];
+        header.extend(self.is_package.then_some("as_expected"));
+        csv(&header, rows)
     }
 }
 

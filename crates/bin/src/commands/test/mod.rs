@@ -7,9 +7,9 @@ mod text;
 
 use std::{fs, path::PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use casemill_compile::Compiler;
-use casemill_grade::{Grader, NotRun, Package, Tests};
+use casemill_grade::{Grader, NotRun, Package, Submission, Tests};
 use casemill_par::Mill;
 use casemill_run::Program;
 
@@ -19,7 +19,7 @@ use crate::{
     args::{ProgramArgs, SearchArgs, SubmissionArgs, TableFormat, TableFormatArgs, parse_bytes},
     files, interrupt, messages, named_files,
     progress::Bar,
-    stdout,
+    shell, stdout,
 };
 
 const EXAMPLES: &str = "\
@@ -61,7 +61,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     program: ProgramArgs,
 
-    /// Its output [default: 64MB, and four times the answer file]
+    /// Its output [default: 64MB plus four times the answer file]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     #[arg(help_heading = "Each run of the program")]
     output_limit: Option<u64>,
@@ -71,6 +71,7 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let mill = self.search.mill()?;
         interrupt::watch();
+        self.check_tests_argument()?;
         let package = Package::open(&self.tests)?;
         ensure!(
             package.is_some() || !self.submissions.is_empty(),
@@ -89,7 +90,11 @@ impl Args {
         }
 
         let tests = self.load_tests(package.as_ref(), &mill)?;
-        let report = self.grade(tests, package.as_ref(), &grader)?;
+        self.checking.recognition_note(&tests).inspect(|note| messages::note(note));
+        let mut report = self.grade(tests, package.as_ref(), &grader)?;
+        let grades = report.programs.iter().map(|program| &program.grade);
+        let doubt = Grader::doubt_about_checker(&report.tests.tests, grades)?;
+        report.tests.warnings.extend(doubt);
         report.warnings().for_each(|warning| messages::warn(&warning));
         report.notes.iter().for_each(|note| messages::note(note));
         match self.format.format {
@@ -104,7 +109,24 @@ impl Args {
                 messages::error(&anyhow!("{} was not tested: {reason}", program.grade.name));
             }
         }
+        report.save_error().inspect(|error| messages::error(&anyhow!("{error}")));
         Ok(report.outcome())
+    }
+
+    /// Refuses a `TESTS` that does not exist, or is a program.
+    fn check_tests_argument(&self) -> Result<()> {
+        if files::is_dash(&self.tests) {
+            return Ok(());
+        }
+        let name = self.tests.display();
+        let found =
+            fs::metadata(&self.tests).map_err(|error| anyhow!("cannot read {name}: {error}"))?;
+        if found.is_file() && Submission::is_program(&self.tests, &Compiler::for_user()?) {
+            let tests = self.submissions.paths().last().unwrap_or("TESTS".as_ref());
+            let swapped = shell::line([tests, &self.tests]);
+            bail!("{name} is a program, but the tests come first, as in `casemill test {swapped}`");
+        }
+        Ok(())
     }
 
     /// The tests, each with the way in which it is checked.
@@ -112,20 +134,11 @@ impl Args {
         let _bar = Bar::start(mill.progress(), None);
         let compiler = Compiler::for_user()?;
         let answers = self.checking.answers();
-        let checker = self.checking.checker(&compiler)?;
         let mut tests = match package {
             None => Tests::load(&self.tests, answers, mill)?,
-            Some(package) => {
-                let mut tests = package.tests(answers, mill)?;
-                let checkers = match checker.clone() {
-                    Some(checker) => vec![checker],
-                    None => package.checkers(&compiler)?,
-                };
-                package.configure(&mut tests.tests, &checkers)?;
-                tests
-            }
+            Some(package) => package.tests(answers, self.checking.output_rules(&compiler), mill)?,
         };
-        self.checking.apply(&mut tests.tests, checker.filter(|_| package.is_none()))?;
+        self.checking.apply(&mut tests, &compiler)?;
         Ok(tests)
     }
 
@@ -149,10 +162,17 @@ impl Args {
         let _bar = Bar::of_runs(&grader.progress);
         let grades = grader.grade(&submissions, &tests.tests)?;
         let mut report = Report::of_programs(tests, &template, grades);
+        let tests = &report.tests.tests;
+        let mut crlf_note = None;
         for (program, submission) in report.programs.iter_mut().zip(&submissions) {
-            let files = grader.find_named_files(submission, &report.tests.tests, &program.grade)?;
-            program.likely_cause = files.as_ref().map(named_files::advice);
+            let cause = grader.likely_cause(submission, tests, &program.grade)?;
+            program.likely_cause = cause.as_ref().map(named_files::explanation);
+            if crlf_note.is_none() {
+                let test = grader.test_failed_for_crlf(submission, tests, &program.grade)?;
+                crlf_note = test.map(|test| report::crlf_note(&submission.name, test));
+            }
         }
+        report.notes.extend(crlf_note);
         Ok(report)
     }
 }

@@ -15,6 +15,8 @@ pub(super) struct Report {
     pub(super) memory_limit: u64,
     /// Whether the programs are a package's own submissions.
     pub(super) is_package: bool,
+    /// Whether they are, and none of them is in `accepted`.
+    lacks_accepted: bool,
     pub(super) advice: Option<TimeLimitAdvice>,
     pub(super) notes: Vec<String>,
 }
@@ -43,17 +45,26 @@ impl Report {
             |grade| ProgramReport { grade, folder: None, surprise: None, likely_cause: None };
         let programs: Vec<_> = grades.into_iter().map(program).collect();
         Self {
-            notes: crlf_note(&tests.tests, &programs).into_iter().collect(),
+            notes: skipped_files_note(tests.skipped.clone()).into_iter().collect(),
             tests,
             programs,
             time_limit: template.time_limit,
             memory_limit: template.memory_limit,
             is_package: false,
+            lacks_accepted: false,
             advice: None,
         }
     }
 
-    pub(super) fn of_package(tests: Tests, template: &Program, verified: Verification) -> Self {
+    pub(super) fn of_package(mut tests: Tests, template: &Program, verified: Verification) -> Self {
+        let lacks_accepted = !verified.has_accepted();
+        if lacks_accepted {
+            tests
+                .warnings
+                .push("the package must have a submission in submissions/accepted".into());
+        }
+        tests.warnings.extend(verified.warnings);
+        let skipped = [tests.skipped.clone(), verified.skipped].concat();
         let programs = verified.submissions.into_iter().map(|judged| ProgramReport {
             grade: judged.grade,
             folder: Some(judged.folder),
@@ -66,8 +77,9 @@ impl Report {
             time_limit: verified.time_limit,
             memory_limit: template.memory_limit,
             is_package: true,
+            lacks_accepted,
             advice: verified.advice,
-            notes: skipped_files_note(verified.skipped).into_iter().collect(),
+            notes: skipped_files_note(skipped).into_iter().collect(),
         }
     }
 
@@ -98,15 +110,22 @@ impl Report {
         self.programs.iter().all(|it| it.is_untested() && it.grade.runs().next().is_none())
     }
 
+    /// Why the first output that could not be saved was not.
+    pub(super) fn save_error(&self) -> Option<&str> {
+        let mut runs = self.programs.iter().flat_map(|program| program.grade.runs());
+        runs.find_map(|(_, result)| result.failure.as_ref()?.save_error.as_deref())
+    }
+
     pub(super) fn outcome(&self) -> Outcome {
         // A real judge would use a package's wrong answer file, and fail its right submissions.
         let is_negative = if self.is_package {
-            !self.tests.wrong_answer_files.is_empty()
+            self.lacks_accepted
+                || !self.tests.wrong_answer_files.is_empty()
                 || self.programs.iter().any(|program| program.surprise.is_some())
         } else {
             self.programs.iter().any(|program| !program.grade.has_passed())
         };
-        if self.programs.iter().any(ProgramReport::is_untested) {
+        if self.programs.iter().any(ProgramReport::is_untested) || self.save_error().is_some() {
             Outcome::Failure
         } else if is_negative {
             Outcome::Negative
@@ -127,13 +146,11 @@ impl ProgramReport {
     }
 }
 
-/// A note if a program has failed first on an input with CRLF, which may be all that is wrong.
-fn crlf_note(tests: &[Test], programs: &[ProgramReport]) -> Option<String> {
-    let failed = programs.iter().filter_map(|program| program.grade.first_failure());
-    let test = failed.map(|(test, _)| &tests[test]).find(|test| test.has_crlf())?;
-    Some(format!(
-        "{} has CRLF line ends, and is given to programs as it is; \
-         one that reads whole lines finds a CR at the end of each",
+/// The note for a `program` that has failed `test` only because of its line ends.
+pub(super) fn crlf_note(program: &str, test: &Test) -> String {
+    format!(
+        "{} has CRLF line ends, and {program} passes it with LF; \
+         a program that reads whole lines finds a CR at the end of each",
         test.name
-    ))
+    )
 }

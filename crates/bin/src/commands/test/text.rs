@@ -1,6 +1,6 @@
 //! The report of `test` for a person: a table of all runs, the details of failures, and a line for each program.
 
-use std::{collections::HashMap, time::Duration};
+use std::collections::HashMap;
 
 use casemill_grade::{Failure, NotRun, SlowestRun, TestResult, TimeLimitAdvice};
 
@@ -8,8 +8,8 @@ use super::report::{Group, ProgramReport, Report};
 use crate::{
     shell,
     text::{
-        block, compile_error_block, counted, escaped, megabytes, seconds, start_of, stderr_block,
-        table,
+        block, compile_error_block, counted, escaped, megabytes, start_of, stderr_block, table,
+        time_of_run,
     },
 };
 
@@ -119,7 +119,7 @@ impl Report {
             }
         };
         let time = self.time_limit.as_secs_f64();
-        format!("{result}, with limits of {time} s and {:.0} MB", self.memory_limit as f64 / 1e6)
+        format!("{result}, with limits of {time} s and {}", memory_limit(self.memory_limit))
     }
 }
 
@@ -127,7 +127,7 @@ impl Report {
 fn cells(program: &ProgramReport, tests: &[usize]) -> Cells {
     let results = tests.iter().filter_map(|&test| program.grade.results[test].as_ref());
     let slowest = results.clone().max_by_key(|result| (result.was_stopped, result.time));
-    let time = |result: &TestResult| time_of_run(result.time, result.was_stopped);
+    let time = |result: &TestResult| time_of_run(result.time, result.was_stopped, result.was_idle);
     [
         program.grade.verdict_name_on(tests.iter().copied()).into(),
         slowest.map(time).unwrap_or_default(),
@@ -135,8 +135,14 @@ fn cells(program: &ProgramReport, tests: &[usize]) -> Cells {
     ]
 }
 
-fn time_of_run(time: Duration, was_stopped: bool) -> String {
-    format!("{}{}", if was_stopped { ">" } else { "" }, seconds(time))
+/// A memory limit in the unit that it was most likely given in. A package gives it in MiB.
+fn memory_limit(bytes: u64) -> String {
+    const MIB: u64 = 1 << 20;
+    if bytes.is_multiple_of(MIB) {
+        format!("{} MiB", bytes / MIB)
+    } else {
+        format!("{:.0} MB", bytes as f64 / 1e6)
+    }
 }
 
 fn in_full(failure: &Failure) -> String {
@@ -164,7 +170,7 @@ fn advice(advice: &TimeLimitAdvice) -> String {
     };
     let row = |title: &str, run: &SlowestRun| {
         let place = format!("{} on {}", run.program, run.test);
-        [format!("  {title}"), time_of_run(run.time, run.was_stopped), place]
+        [format!("  {title}"), time_of_run(run.time, run.was_stopped, run.was_idle), place]
     };
     let mut rows = vec![row("slowest accepted", &advice.slowest_accepted)];
     rows.extend(advice.fastest_too_slow.as_ref().map(|run| row("fastest too slow", run)));

@@ -1,0 +1,26 @@
+//! Naming the files of a zipped package as the user knows them, and not by their temporary copies.
+
+use std::path::PathBuf;
+
+use crate::Error;
+
+/// A package's path as it was given, and the folder that it is unpacked into if it is a zip.
+#[derive(Debug)]
+pub(super) struct Unpacked {
+    pub(super) original: PathBuf,
+    pub(super) folder: PathBuf,
+}
+
+impl Unpacked {
+    /// `message`, with each file named as if the zip were a folder.
+    pub(super) fn reword(&self, message: &str) -> String {
+        message.replace(&*self.folder.to_string_lossy(), &self.original.to_string_lossy())
+    }
+
+    pub(super) fn reword_error(&self, error: Error) -> Error {
+        match error {
+            Error::Unusable(name, reason) => Error::Unusable(self.reword(&name), reason),
+            other => other,
+        }
+    }
+}
