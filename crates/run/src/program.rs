@@ -37,7 +37,8 @@ pub struct Program {
     pub start_folder: Option<OsString>,
     /// Whether its standard error is a part of its output, as after `2>&1`.
     pub merges_stderr: bool,
-    /// Whether each run starts in an empty folder, as on a judge, even if it has no named file.
+    /// Whether each run starts in an empty folder, as on a judge, even if it has no named file. This
+    /// alone leaves its arguments as they are, so any that name files must be absolute.
     pub wants_own_folder: bool,
 }
 
@@ -95,11 +96,15 @@ impl Program {
 
     /// Whether it runs in a fresh folder, and not in the current one.
     pub fn has_own_folder(&self) -> bool {
-        self.wants_own_folder || self.input_file.is_some() || self.output_file.is_some()
+        self.wants_own_folder || self.has_named_file()
+    }
+
+    fn has_named_file(&self) -> bool {
+        self.input_file.is_some() || self.output_file.is_some()
     }
 
     /// The command as a user would type it to repeat a run. It begins with `env` if the program has an
-    /// [environment](Self::environment). For a folder of its own, words that name files are made absolute.
+    /// [environment](Self::environment). With a named file, words that name files are made absolute.
     pub fn words(&self) -> Vec<OsString> {
         let mut words = Vec::new();
         if !self.environment.is_empty() {
@@ -117,7 +122,10 @@ impl Program {
         // A program's name without a folder is looked up in `PATH`, wherever it runs.
         let name =
             if has_separator(&self.name) { self.located(&self.name) } else { self.name.clone() };
-        let arguments = self.arguments.iter().map(|word| self.located(word));
+        let arguments = self
+            .arguments
+            .iter()
+            .map(|word| if self.has_named_file() { self.located(word) } else { word.clone() });
         [name].into_iter().chain(self.options.iter().cloned()).chain(arguments).collect()
     }
 

@@ -345,3 +345,10 @@ fn a_package_is_found_deep_in_a_zip_and_named_by_it() {
     zip_package(&folder, "a/b/");
     folder.run("casemill test p.zip").exits(2).says("p.zip/a/b/p/problem.yaml: `ac_to_time_limit`");
 }
+
+#[test]
+fn an_argument_is_not_taken_for_a_file_of_the_current_folder() {
+    let folder = package(NEW);
+    folder.script("p/submissions/accepted/picky", &format!(r#"[ "$1" = p ] || exit 1; {ADD}"#));
+    report(folder.write("p/data/test_group.yaml", "args: [p]"), 0);
+}
