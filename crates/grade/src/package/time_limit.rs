@@ -54,10 +54,12 @@ impl Margins {
         Duration::from_secs_f64(steps.max(1.0) * self.resolution)
     }
 
+    /// The advice for submissions that were judged by the limit `in_force`.
     pub(super) fn advise(
         self,
         slowest_accepted: SlowestRun,
         fastest_too_slow: Option<SlowestRun>,
+        in_force: Duration,
     ) -> TimeLimitAdvice {
         let accepted = slowest_accepted.time.as_secs_f64();
         // A stopped run sets no bound. `timing.rs` sees to it that such a run has outlasted the suggestion.
@@ -71,6 +73,8 @@ impl Margins {
             None
         } else if round.as_secs_f64() <= most {
             Some(round)
+        } else if (least..=most).contains(&in_force.as_secs_f64()) {
+            Some(in_force)
         } else if least <= most {
             Some(midway(least, most))
         } else {
@@ -100,7 +104,8 @@ mod tests {
             was_idle: false,
         };
         let margins = Margins { accepted_to_limit: 2.0, limit_to_too_slow: 1.5, resolution: 1.0 };
-        let advice = margins.advise(run((accepted, false)), too_slow.map(run));
+        let advice =
+            margins.advise(run((accepted, false)), too_slow.map(run), Duration::from_millis(400));
         (advice.suggested.map(|time| time.as_millis()), advice.keeps_margins)
     }
 
@@ -111,6 +116,8 @@ mod tests {
         assert_eq!(advice(700, Some((1500, true))), (Some(2000), true));
         // The margins allow 0.02 to 0.2 s, which holds no whole second.
         assert_eq!(advice(10, Some((300, false))), (Some(64), true));
+        // They allow 0.02 to 0.6 s, which holds the limit in force.
+        assert_eq!(advice(10, Some((900, false))), (Some(400), true));
         assert_eq!(advice(1000, Some((2250, false))), (Some(1500), false));
         assert_eq!(advice(1000, Some((900, false))), (None, false));
     }

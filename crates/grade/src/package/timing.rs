@@ -67,7 +67,7 @@ impl Timer<'_> {
             return Ok(None);
         };
         let accepted = self.described(&graded[run.submission].grade, run.test, run.result);
-        // No suggestion is longer than this one.
+        // A suggestion that keeps both margins is this, or is below a run that has ended.
         let longest = self.margins.limit_above(accepted.time);
         let untried_limit = (longest > time_limit && !accepted.was_stopped).then_some(longest);
         let mut too_slow = Vec::new();
@@ -77,7 +77,7 @@ impl Timer<'_> {
             }
         }
         let fastest = too_slow.into_iter().min_by_key(|run| (run.was_stopped, run.time));
-        Ok(Some(self.margins.advise(accepted, fastest)))
+        Ok(Some(self.margins.advise(accepted, fastest, time_limit)))
     }
 
     fn accepted_runs<'a>(&'a self, graded: &'a [Graded]) -> impl Iterator<Item = Run<'a>> {
