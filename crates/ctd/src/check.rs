@@ -152,7 +152,8 @@ impl Description {
                 break;
             }
 
-            let repaired = Reading { repairs: reading.repairs.with(suspicion.repair), ..reading };
+            let repairs = reading.repairs.with_at(suspicion.repair, fault.line_and_column);
+            let repaired = Reading { repairs, ..reading };
             let mut next_observer = new_observer();
             let next = self.attempt(source, repaired, &mut next_observer, None)?;
             let has_helped = next.fault.as_ref().is_none_or(|next| {

@@ -4,9 +4,12 @@
 //! are looked at for a [`Repair`] that might help, and the input is read again with it. Only repairs that some
 //! error has asked for are made, and none touches a byte that a command has read as data:
 //!
-//! - The BOM, line ends and the final newline are mended in the stream, before the matcher sees them.
+//! - The BOM, line ends and the final newline are mended in the stream, before the matcher sees them. Once a
+//!   CR has been found to end a line, every CR of that kind is taken to.
 //! - A space at the end of a line may be part of a string. So white space is left out only where the
-//!   description itself looks for the end of a line or of the file.
+//!   description itself looks for the end of a line or of the file. A `MATCH` or an `ISEOF` only asks, and a
+//!   string may come next. So they leave a trailing space alone if any command could read it as data.
+//! - Blank lines at the end are left out only from where the description has stopped at one.
 
 use std::io::{self, Read};
 
@@ -32,16 +35,29 @@ pub(crate) enum Repair {
 
 /// A set of repairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Repairs(u8);
+pub(crate) struct Repairs {
+    /// A bit for each repair.
+    kinds: u8,
+    /// The line and column that asked for [`Repair::BlankEnd`]. White space before them was read as data.
+    blank_end_start: (u64, u64),
+}
 
 impl Repairs {
     #[inline]
     pub(crate) fn has(self, repair: Repair) -> bool {
-        self.0 & 1 << repair as u8 != 0
+        self.kinds & 1 << repair as u8 != 0
     }
 
     pub(crate) fn with(self, repair: Repair) -> Self {
-        Self(self.0 | 1 << repair as u8)
+        Self { kinds: self.kinds | 1 << repair as u8, ..self }
+    }
+
+    /// These and `repair`, which a fault at `line_and_column` has asked for.
+    pub(crate) fn with_at(self, repair: Repair, line_and_column: (u64, u64)) -> Self {
+        match repair {
+            Repair::BlankEnd => Self { blank_end_start: line_and_column, ..self.with(repair) },
+            _ => self.with(repair),
+        }
     }
 }
 
@@ -76,6 +92,7 @@ pub(crate) fn suspect(text: &mut Text, command: &CommandKind, made: Repairs) -> 
     let is_at_start = text.offset() == 0;
     let behind = text.behind();
     let is_after_cr = behind.ends_with(b"\r") || behind.ends_with(b"\r\n");
+    let is_after_space = behind.ends_with(b" ");
     let is_in_line = behind.last().is_some_and(|&byte| byte != b'\n');
     let ahead = text.peek(BOM.len());
 
@@ -87,6 +104,8 @@ pub(crate) fn suspect(text: &mut Text, command: &CommandKind, made: Repairs) -> 
         // A regular expression has taken the CR for data.
         (Repair::Crlf, is_after_cr, false),
         (Repair::TrailingSpace, has_trailing_space, expects_bytes),
+        // A loop has taken the space for a separator.
+        (Repair::TrailingSpace, is_after_space && matches!(ahead, [] | [b'\n', ..]), false),
         (Repair::BlankEnd, has_blank_end && (is_eof || !is_in_line), is_eof),
         (
             Repair::FinalNewline,
@@ -108,11 +127,10 @@ pub(crate) fn skip_before_line_end(text: &mut Text, repairs: Repairs) {
     }
 }
 
-/// The same, where the end of the file is looked for.
+/// Leaves out the rest of the input, if it is white space that `repairs` mend.
 #[inline]
 pub(crate) fn skip_before_file_end(text: &mut Text, repairs: Repairs) {
-    skip_before_line_end(text, repairs);
-    if repairs.has(Repair::BlankEnd) {
+    if repairs.has(Repair::BlankEnd) && text.place(0).line_and_column() >= repairs.blank_end_start {
         let length = blank_end(text);
         text.leave_out(length);
     }

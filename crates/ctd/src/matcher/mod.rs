@@ -125,8 +125,7 @@ impl<'a, O: Observer> Matcher<'a, O> {
                 CommandKind::Space => return Err(self.unexpected(command, "a space")),
                 CommandKind::Newline if self.text.take_line_feed() => {}
                 CommandKind::Newline => self.newline_after_repair(command)?,
-                CommandKind::Eof if self.is_at_end() => {}
-                CommandKind::Eof => return Err(self.unexpected(command, "the end of the file")),
+                CommandKind::Eof => self.end_of_file(command)?,
                 CommandKind::Int(number) => self.integer(command, number)?,
                 CommandKind::Float(number, form) => self.float(command, number, form)?,
                 CommandKind::String(expected) => self.string(command, expected)?,
@@ -157,6 +156,19 @@ impl<'a, O: Observer> Matcher<'a, O> {
             Ok(())
         } else {
             Err(self.unexpected(command, "the end of the line"))
+        }
+    }
+
+    #[inline(never)]
+    fn end_of_file(&mut self, command: &Command) -> Matched {
+        layout::skip_before_line_end(&mut self.text, self.reading.repairs);
+        if self.is_at_end() { Ok(()) } else { Err(self.unexpected(command, "the end of the file")) }
+    }
+
+    /// Leaves out trailing spaces before a test looks at them, unless the next command may read them as data.
+    fn skip_before_looking_ahead(&mut self) {
+        if !self.description.tree.may_read_blanks {
+            layout::skip_before_line_end(&mut self.text, self.reading.repairs);
         }
     }
 
@@ -303,9 +315,12 @@ impl<'a, O: Observer> Matcher<'a, O> {
             Test::Not(test) => !self.test(command, test)?,
             Test::And(tests) => self.test(command, &tests[0])? && self.test(command, &tests[1])?,
             Test::Or(tests) => self.test(command, &tests[0])? || self.test(command, &tests[1])?,
-            Test::IsEof => self.is_at_end(),
+            Test::IsEof => {
+                self.skip_before_looking_ahead();
+                self.is_at_end()
+            }
             Test::Match(bytes) => {
-                layout::skip_before_line_end(&mut self.text, self.reading.repairs);
+                self.skip_before_looking_ahead();
                 let bytes = self.state.string(bytes)?;
                 self.text.peek(1).first().is_some_and(|next| bytes.contains(next))
             }

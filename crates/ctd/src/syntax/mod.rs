@@ -30,6 +30,8 @@ pub(crate) struct Tree {
     pub(crate) unique_count: usize,
     /// Whether some regular expression may match differently in the two [dialects](crate::pattern::Dialect).
     pub(crate) depends_on_dialect: bool,
+    /// Whether some `STRING` or `REGEX` may read a space or a tab. Any regular expression is taken to.
+    pub(crate) may_read_blanks: bool,
 }
 
 /// A name, and how the description uses it.

@@ -32,6 +32,7 @@ pub(crate) fn parse(text: &[u8]) -> Parsed<Tree> {
             variables: Vec::new(),
             unique_count: 0,
             depends_on_dialect: false,
+            may_read_blanks: false,
         },
     };
     let mut commands = parser.commands()?;
@@ -219,9 +220,7 @@ impl Parser<'_> {
             Token::Fixed("INT") => |parser| parser.in_parentheses(Self::int),
             Token::Fixed("FLOAT") => |parser| parser.in_parentheses(|it| it.float(false)),
             Token::Fixed("FLOATP") => |parser| parser.in_parentheses(|it| it.float(true)),
-            Token::Fixed("STRING") => {
-                |parser| parser.in_parentheses(Self::value).map(CommandKind::String)
-            }
+            Token::Fixed("STRING") => |parser| parser.in_parentheses(Self::string),
             Token::Fixed("REGEX") => |parser| parser.in_parentheses(Self::regex),
             Token::Fixed("ASSERT") => {
                 |parser| parser.in_parentheses(Self::test).map(CommandKind::Assert)
@@ -260,8 +259,20 @@ impl Parser<'_> {
         ))
     }
 
+    fn string(&mut self) -> Parsed<CommandKind> {
+        let expression = self.value()?;
+        self.tree.may_read_blanks |= match &expression.kind {
+            ExprKind::Constant(Value::String(text)) => {
+                text.contains(&b' ') || text.contains(&b'\t')
+            }
+            _ => true,
+        };
+        Ok(CommandKind::String(expression))
+    }
+
     fn regex(&mut self) -> Parsed<CommandKind> {
         let expression = self.value()?;
+        self.tree.may_read_blanks = true;
         self.tree.depends_on_dialect |= match &expression.kind {
             ExprKind::Constant(Value::String(text)) => {
                 pattern::depends_on_dialect(text, &self.work, &expression.span)?
