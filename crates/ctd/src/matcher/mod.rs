@@ -219,7 +219,7 @@ impl<'a, O: Observer> Matcher<'a, O> {
         }
         place.length = (self.text.offset() - place.offset) as usize;
         self.last_value = place;
-        match used_target {
+        match target {
             Some(target) => Ok(self.state.assign_string(target, &mut self.matched, &place)?),
             None => Ok(()),
         }

@@ -105,7 +105,7 @@ impl<O: Observer> Matcher<'_, O> {
         if is_inside == Some(true) && !is_stored && !O::WATCHES_NUMBERS {
             self.last_value = self.text.place(length);
             self.text.advance(length);
-            return Ok(());
+            return Ok(number.target.iter().try_for_each(|it| self.state.check_indices(it))?);
         }
         if is_inside != Some(false) {
             let exponent = parts.exponent.map_or(0, |it| as_text(it).parse().unwrap_or(i64::MAX));

@@ -178,6 +178,15 @@ impl<'a> State<'a> {
         reference.indices.iter().map(|index| Ok(self.integer(index)?.into_owned())).collect()
     }
 
+    /// Finds the mistakes in the indices of a `target` that is not stored, such as a counter that no loop has.
+    #[inline(always)]
+    pub(crate) fn check_indices(&self, target: &Reference) -> Evaluated<()> {
+        if target.indices.iter().any(|index| self.small(index).is_none()) {
+            self.index(target)?;
+        }
+        Ok(())
+    }
+
     /// Stores `value`, which was read at `place`, unless the variable is never used.
     #[inline(always)]
     pub(crate) fn assign(
@@ -187,7 +196,7 @@ impl<'a> State<'a> {
         place: &Place,
     ) -> Evaluated<()> {
         if !self.arrays[target.variable].is_used() {
-            return Ok(());
+            return self.check_indices(target);
         }
         if target.indices.is_empty() {
             self.arrays[target.variable].set_plain(value, place);
@@ -209,6 +218,9 @@ impl<'a> State<'a> {
         bytes: &mut Vec<u8>,
         place: &Place,
     ) -> Evaluated<()> {
+        if !self.arrays[target.variable].is_used() {
+            return self.check_indices(target);
+        }
         // A line that is read into the same variable each time then needs no allocation.
         if target.indices.is_empty()
             && let Some(old) = self.arrays[target.variable].plain_string_to_reuse()
