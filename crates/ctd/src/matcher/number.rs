@@ -20,6 +20,10 @@ use crate::{
 /// ten million times smaller. Only those near a bound need exact arithmetic.
 const SURE_DISTANCE: f64 = 1e-9;
 
+/// Rust stops reading an exponent at about 65,536, and in a longer float the digits can make up for that. Such
+/// a float is judged exactly.
+const MAX_ROUNDED_LENGTH: usize = 10_000;
+
 /// Where the parts of a float lie in the text ahead.
 struct FloatText {
     whole: Range<usize>,
@@ -99,7 +103,8 @@ impl<O: Observer> Matcher<'_, O> {
         let as_text = |range: Range<usize>| str::from_utf8(&text[range]).expect("a float is ASCII");
 
         let rounded = as_text(0..length).parse().expect("Rust reads every float of the language");
-        let is_inside = surely_between(rounded, least.approximate(), most.approximate());
+        let is_inside = surely_between(rounded, least.approximate(), most.approximate())
+            .filter(|_| length <= MAX_ROUNDED_LENGTH);
         let is_stored =
             number.target.as_ref().is_some_and(|it| self.state.arrays[it.variable].is_used());
         if is_inside == Some(true) && !is_stored && !O::WATCHES_NUMBERS {
