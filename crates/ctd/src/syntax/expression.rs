@@ -125,7 +125,8 @@ impl Parser<'_> {
 
     /// The longest term from here whose operators all bind more tightly than `outer`.
     fn term(&mut self, outer: Precedence) -> Parsed<Term> {
-        let (start, depth) = (self.span().start, self.depth);
+        let start = self.span().start;
+        let deepest_before = std::mem::take(&mut self.deepest);
         self.descend()?;
         let mut left = self.operand()?;
         while let Token::Fixed(symbol) = self.token()
@@ -133,12 +134,13 @@ impl Parser<'_> {
             && precedence > outer
         {
             // Each operator puts all that came before it one level further down the tree.
-            self.descend()?;
+            self.reach(self.deepest + 1)?;
             self.advance();
             let right = self.term(precedence)?;
             left = self.join(left, operator, right, self.span_from(start))?;
         }
-        self.depth = depth;
+        self.depth -= 1;
+        self.deepest = self.deepest.max(deepest_before);
         Ok(left)
     }
 

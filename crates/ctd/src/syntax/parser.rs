@@ -24,6 +24,7 @@ pub(crate) fn parse(text: &[u8]) -> Parsed<Tree> {
         tokens: tokens(text, &work)?,
         next: 0,
         depth: 0,
+        deepest: 0,
         work,
         variable_ids: HashMap::new(),
         tree: Tree {
@@ -49,6 +50,8 @@ pub(super) struct Parser<'a> {
     /// The index of the next token.
     next: usize,
     pub(super) depth: usize,
+    /// The greatest depth in the term that is being parsed, as far as it has been read.
+    pub(super) deepest: usize,
     /// What computing with literals has cost.
     pub(super) work: Work,
     variable_ids: HashMap<&'a [u8], VariableId>,
@@ -97,7 +100,13 @@ impl Parser<'_> {
     /// Goes one level deeper. The caller puts `depth` back.
     pub(super) fn descend(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth > DEPTH {
+        self.reach(self.depth)
+    }
+
+    /// Notes that some part of the tree lies at `depth`.
+    pub(super) fn reach(&mut self, depth: usize) -> Parsed<()> {
+        self.deepest = self.deepest.max(depth);
+        if depth > DEPTH {
             return Err(Mistake::at(
                 &self.span(),
                 format!("this is nested over {DEPTH} levels deep"),
