@@ -3,7 +3,8 @@
 
 Builds casemill and the peers, makes the inputs and compares answers before it times anything.
 Needs Linux, cargo, g++, GNU time and about 8 GB under --dir, where all is kept between runs.
-The section `tours` also needs `pip install ortools`, and `test` needs `online-judge-tools`.
+The section `tours` also needs `pip install ortools`, `test` needs `online-judge-tools`, and
+`described` needs `checktestdata`.
 """
 
 import argparse
@@ -11,7 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import explain, generate, grade, judge, scaling, solve, stress, tours
+from bench import described, explain, generate, grade, judge, scaling, solve, stress, tours
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -23,6 +24,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "growth": scaling.growth,
     "start": scaling.start,
     "judge": judge.judge,
+    "described": described.speed,
     "explain": explain.moves_and_reach,
     "tours": tours.kinds,
     "gen": generate.speed,

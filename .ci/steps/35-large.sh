@@ -3,17 +3,19 @@
 source .ci/lib.sh
 need_packages time
 need_casemill
+root=$PWD
 cd "$scratch"
 if (($(df --output=avail -BG . | tr -dc 0-9) < 6)); then
   echo "NOT TESTED: there is no room for a file past 4 GiB"
   exit
 fi
 
-# Runs casemill, and fails unless it exits with $1 and stays small.
+# Runs casemill, and fails unless it exits with $1 and stays within so many KiB.
+limit=250000
 small() {
   local status=0
   command time -q -f %M -o peak casemill "${@:2}" || status=$?
-  [[ $status == "$1" && $(<peak) -le 250000 ]] && return
+  [[ $status == "$1" && $(<peak) -le $limit ]] && return
   echo "casemill ${*:2}: exit status $status, $(<peak) KiB" >&2
   return 1
 }
@@ -55,3 +57,15 @@ small 0 test one.in --time-limit 1m -- tr ' ' '\n' | tail -n 1
 rm one.ans
 tr -d ' \n' <one.in >one.ans
 small 0 test one.in --time-limit 1m -- tr -d ' \n' | tail -n 1
+rm one.in one.ans
+
+# A described input is a stream too: two gigabytes of arrays from a pipe, and one line of a gigabyte.
+limit=62500
+seq -s ' ' 1000000000 -1 999800001 >line
+arrays() {
+  echo 1000
+  for _ in {1..1000}; do echo 200000 && cat line; done
+}
+small 0 validate -p "$root/benches/descriptions/array.ctd" < <(arrays) | tail -n 1
+echo 'REGEX("(ab|c)*d") NEWLINE' >line.ctd
+small 0 validate -p line.ctd < <(head -c 1000000000 /dev/zero | tr '\0' c && echo d) | tail -n 1

@@ -75,6 +75,11 @@ pub enum Error {
     /// A description has a mistake, or refuses an input that must be valid.
     #[error("{0}")]
     Description(#[source] casemill_ctd::Error),
+    /// The package of this name has input validators, but none that is a description.
+    #[error(
+        "cannot validate {0}: none of its input validators is a .ctd file, and no others are run"
+    )]
+    NoDescription(String),
     /// An input could not be solved.
     #[error(transparent)]
     Solve(casemill_par::Error),

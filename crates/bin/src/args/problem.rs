@@ -47,6 +47,10 @@ impl ProblemArgs {
         Ok(self.built_in())
     }
 
+    pub(crate) fn is_description(&self) -> bool {
+        matches!(self.problem, Some(Choice::Description(_)))
+    }
+
     /// Reads the description, if one was named.
     pub(crate) fn description(&self) -> Result<Option<Description>> {
         let Some(Choice::Description(path)) = &self.problem else { return Ok(None) };

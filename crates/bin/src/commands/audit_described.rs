@@ -18,7 +18,8 @@ use crate::{
 /// What the tests of one description reach.
 struct Audit<'a> {
     description: &'a Description,
-    tests: usize,
+    /// The names of the tests.
+    tests: Vec<String>,
     numbers: Vec<NumberCoverage>,
     branches: Vec<Branch>,
 }
@@ -62,7 +63,7 @@ impl<'a> Audit<'a> {
         bar: &Bar,
     ) -> Result<Self> {
         let mut coverage = Coverage::default();
-        let mut tests = 0;
+        let mut tests = Vec::new();
         let inputs = set.tests.iter().map(|test| &test.input);
         for input in
             inputs.filter(|input| all.of(input).iter().any(|it| it.name() == description.name()))
@@ -74,7 +75,7 @@ impl<'a> Audit<'a> {
             }
             bar.suspend(|| report.layout.iter().for_each(|fault| messages::warning(&fault.data)));
             mill.progress().advance(report.bytes, report.cases);
-            tests += 1;
+            tests.push(input.name());
         }
         Ok(Self {
             description,
@@ -100,8 +101,8 @@ impl<'a> Audit<'a> {
                 [
                     line(command),
                     command.text.clone(),
-                    describe(least, "least"),
-                    describe(greatest, "greatest"),
+                    self.describe(least, "least"),
+                    self.describe(greatest, "greatest"),
                 ]
             },
         ));
@@ -131,22 +132,30 @@ impl<'a> Audit<'a> {
         parts.push(format!(
             "{}: {}, which reach {reached} of {}{taken}\n{verdict}",
             escaped(self.description.name()),
-            counted(self.tests, "test"),
+            counted(self.tests.len(), "test"),
             counted(self.bounds().count(), "bound"),
         ));
         parts.join("\n\n")
     }
-}
 
-/// Whether `bound` is reached and, if not, how near the tests come. `end` is `least` or `greatest`.
-fn describe(bound: &Bound, end: &str) -> String {
-    let Bound { text, is_constant, reached_by, extreme, .. } = bound;
-    // Only a constant bound makes a set weak, so only that shouts.
-    let never = if *is_constant { "NEVER" } else { "never" };
-    match (reached_by, extreme) {
-        (Some(test), _) => format!("{text} in {test}"),
-        (None, Some(extreme)) => format!("{never} {text}; the {end} is {extreme}"),
-        (None, None) => format!("{never} {text}; none is read"),
+    /// Whether `bound` is reached and, if not, how near the tests come. `end` is `least` or `greatest`.
+    fn describe(&self, bound: &Bound, end: &str) -> String {
+        let Bound { text, is_constant, reached_by, extreme, .. } = bound;
+        // Only a constant bound makes a set weak, so only that shouts.
+        let never = if *is_constant { "NEVER" } else { "never" };
+        match (reached_by, extreme) {
+            (Some(test), _) => format!("{text} in {}", self.short_name(test)),
+            (None, Some(extreme)) => format!("{never} {text}; the {end} is {extreme}"),
+            (None, None) => format!("{never} {text}; none is read"),
+        }
+    }
+
+    /// The name `test` without the folders that all tests are in.
+    fn short_name<'t>(&self, test: &'t str) -> &'t str {
+        let folder_ends = test.match_indices('/').map(|(at, _)| at + 1);
+        let is_common =
+            |&end: &usize| self.tests.iter().all(|other| other.starts_with(&test[..end]));
+        &test[folder_ends.take_while(is_common).last().unwrap_or(0)..]
     }
 }
 

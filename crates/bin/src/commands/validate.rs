@@ -69,6 +69,9 @@ impl Args {
 
         let (set, descriptions) = self.tests.find_with_descriptions()?;
         let validator = validator.described_by(&descriptions);
+        if let Some(files) = skipped_files_note(descriptions.other_validators().iter().cloned()) {
+            messages::note(&format!("only the .ctd input validators are run; {files}"));
+        }
         let mut reports = Vec::new();
         // The callback cannot return an error, so the first failure to print is kept for later.
         let mut printed = Ok(());

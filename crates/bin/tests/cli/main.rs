@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod check;
 mod contestants;
+mod described;
 mod docs;
 mod explain;
 mod extract;

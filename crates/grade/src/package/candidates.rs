@@ -56,7 +56,7 @@ impl Package {
                     continue;
                 }
                 let obstacle = entrypoint_obstacle(&path, &rules, compiler)?;
-                let path = self.settings.constants.put_into_program(&path, &copies)?;
+                let path = self.with_constants(&path, &copies)?;
                 found.candidates.push(Candidate {
                     name,
                     folder: folder.clone(),

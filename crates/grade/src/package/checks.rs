@@ -64,7 +64,7 @@ impl Package {
         }
         let copies = self.temporary.path().join("validators");
         let compile = |program: &PathBuf| {
-            let program = self.settings.constants.put_into_program(program, &copies)?;
+            let program = self.with_constants(program, &copies)?;
             Checker::new(&program, CheckerProtocol::Kattis, compiler)
         };
         programs.iter().map(compile).collect()

@@ -3,10 +3,11 @@
 use std::{collections::BTreeMap, fs::File, io, path::Path, time::Duration};
 
 use casemill_io::Input;
+use casemill_judge::{Constants, scalar_text};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_norway::Value;
 
-use super::{constants::Constants, time_limit::Margins};
+use super::time_limit::Margins;
 use crate::{Error, submission::children};
 
 pub(super) const SETTINGS_FILE: &str = "problem.yaml";
@@ -64,7 +65,6 @@ struct ProblemYaml {
     validation: Flags,
     validator_flags: Flags,
     limits: Option<LimitsYaml>,
-    constants: Option<BTreeMap<String, Value>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -158,7 +158,7 @@ impl Settings {
             memory_limit: mebibytes("memory", limits.memory, USUAL_MEMORY)?,
             output_limit: mebibytes("output", limits.output, USUAL_OUTPUT)?,
             margins,
-            constants: Constants::new(yaml.constants.unwrap_or_default()),
+            constants: Constants::of_settings(&read_text(&path)?),
             warnings: warnings.iter().map(|it| format!("{}: {it}", path.display())).collect(),
         })
     }
@@ -225,15 +225,5 @@ impl From<Value> for Flags {
                 scalar_text(&other).unwrap_or_default().split_whitespace().map(Into::into).collect()
             }
         })
-    }
-}
-
-/// The text of a string, a number or a truth value.
-pub(super) fn scalar_text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        Value::Bool(truth) => Some(truth.to_string()),
-        _ => None,
     }
 }

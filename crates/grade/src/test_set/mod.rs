@@ -13,6 +13,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use casemill_ctd::{Description, Options};
 use casemill_io::Problem;
 use casemill_judge::{Entry, TestSet, WordComparison};
 use casemill_par::Mill;
@@ -157,6 +158,14 @@ fn below(root: &Path, path: &Path) -> Option<String> {
 }
 
 impl Test {
+    /// Fails if its input breaks `description` in more than its layout.
+    pub fn require_valid(&self, description: &Description) -> Result<(), casemill_ctd::Error> {
+        let report = description.check(&mut self.input.as_path(), &Options::default())?;
+        let Some(mut violation) = report.violation else { return Ok(()) };
+        violation.data.file.clone_from(&self.name);
+        Err(casemill_ctd::Error::Invalid(violation.into()))
+    }
+
     pub(crate) fn new(
         name: String,
         input: PathBuf,

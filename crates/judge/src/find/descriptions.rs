@@ -4,7 +4,7 @@
 //! files that end in `.ctd`. So this works for a whole contest's folder or zip, and for one test of a package.
 
 use std::{
-    collections::{HashMap, hash_map},
+    collections::HashMap,
     path::{self, Path, PathBuf},
 };
 
@@ -24,6 +24,7 @@ pub struct Descriptions {
     named: Vec<Description>,
     /// By the absolute path of the package.
     of_package: HashMap<PathBuf, Vec<Description>>,
+    other_validators: Vec<String>,
 }
 
 impl From<Description> for Descriptions {
@@ -37,16 +38,35 @@ impl Descriptions {
     /// Those of the packages that the tests of `set` lie in. What is in such a package but outside its `data`
     /// is no test, and is moved to the skipped files.
     pub fn of_packages(set: &mut TestSet) -> Result<Self, Error> {
-        let mut of_package = HashMap::new();
-        for root in set.tests.iter().flat_map(|test| possible_packages(&test.input)) {
-            if let hash_map::Entry::Vacant(place) = of_package.entry(root) {
-                let descriptions = read_descriptions(place.key(), &set.skipped)?;
-                place.insert(descriptions);
+        let mut roots: Vec<_> =
+            set.tests.iter().flat_map(|test| possible_packages(&test.input)).collect();
+        roots.sort();
+        roots.dedup();
+        let mut found = Self::default();
+        let mut undescribed = Vec::new();
+        for root in roots {
+            let files =
+                VALIDATOR_FOLDERS.iter().flat_map(|name| files_at(&root.join(name), &set.skipped));
+            let (descriptions, others): (Vec<_>, Vec<_>) = files.partition(is_description);
+            if !descriptions.is_empty() {
+                found.other_validators.extend(others.iter().map(Entry::name));
+                found
+                    .of_package
+                    .insert(root.clone(), read_descriptions(descriptions, &root, &set.skipped)?);
+            } else if !others.is_empty()
+                && !others.iter().any(|file| file.path().ends_with("casemill"))
+            {
+                undescribed.push(root);
             }
         }
-        of_package.retain(|_, descriptions| !descriptions.is_empty());
-        let found = Self { named: Vec::new(), of_package };
 
+        // In a contest of other problems, one without a description is hardly a built-in one. It must not be called
+        // invalid for being no puzzle, nor pass without having been looked at.
+        for root in undescribed.iter().filter(|_| !found.of_package.is_empty()) {
+            set.tests.retain(|test| !absolute(&test.input).starts_with(root));
+            let name = root.display().to_string();
+            set.failures.push((name.clone(), Error::NoDescription(name)));
+        }
         let is_stray = |entry: &Entry| {
             found.of(entry).is_empty()
                 && absolute(entry).ancestors().any(|it| found.of_package.contains_key(it))
@@ -65,6 +85,11 @@ impl Descriptions {
         let found =
             possible_packages(input).into_iter().find_map(|root| self.of_package.get(&root));
         found.map_or(&[], Vec::as_slice)
+    }
+
+    /// The names of the files of those packages' other input validators, which check what a description cannot say.
+    pub fn other_validators(&self) -> &[String] {
+        &self.other_validators
     }
 
     /// All of them, in the order of their names.
@@ -86,12 +111,17 @@ fn possible_packages(input: &Entry) -> Vec<PathBuf> {
     data_folders.filter_map(Path::parent).map(Into::into).collect()
 }
 
-/// The descriptions of the package in `root`. Those in a zip are among the `listed` files.
-fn read_descriptions(root: &Path, listed: &[Entry]) -> Result<Vec<Description>, Error> {
-    let mut files: Vec<_> =
-        VALIDATOR_FOLDERS.iter().flat_map(|name| files_at(&root.join(name), listed)).collect();
-    files.retain(|file| file.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("ctd")));
-    let settings = files_at(&root.join("problem.yaml"), listed).pop().filter(|_| !files.is_empty());
+fn is_description(file: &Entry) -> bool {
+    file.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("ctd"))
+}
+
+/// Reads the description `files` of the package in `root`, with its constants put in.
+fn read_descriptions(
+    files: Vec<Entry>,
+    root: &Path,
+    listed: &[Entry],
+) -> Result<Vec<Description>, Error> {
+    let settings = files_at(&root.join("problem.yaml"), listed).pop();
     let constants = match settings {
         Some(mut settings) => Constants::of_settings(&settings.settings_text()?),
         None => Constants::default(),

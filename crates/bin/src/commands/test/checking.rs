@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use casemill_compile::Compiler;
 use casemill_grade::{Answers, Check, Checker, CheckerProtocol, OutputRules, Tests};
-use casemill_io::Problem;
 
-use crate::{args::problem_parser, protocol::Protocol, text::counted};
+use crate::{args::ProblemArgs, protocol::Protocol, text::counted};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "When an output is right")]
@@ -28,9 +27,8 @@ pub(super) struct CheckArgs {
     #[arg(long, value_name = "PROTOCOL", default_value = "testlib", requires = "checker")]
     checker_protocol: Protocol,
 
-    /// Compute the answers of this built-in problem, even if the tests are not recognised as its
-    #[arg(short, long, value_parser = problem_parser())]
-    problem: Option<Problem>,
+    #[command(flatten)]
+    problem: ProblemArgs,
 
     /// Use the answer files, even if the tests look like those of a built-in problem
     #[arg(long, conflicts_with = "problem")]
@@ -45,12 +43,23 @@ fn parse_tolerance(text: &str) -> Result<f64> {
 
 impl CheckArgs {
     pub(super) fn answers(&self) -> Answers {
-        match self.problem {
+        match self.problem.built_in() {
             Some(problem) => Answers::Computed(problem),
             // A checker is a sign of another problem, and must get the answer files as they are.
-            None if self.trust_answers || self.checker.is_some() => Answers::Trusted,
+            None if self.trust_answers
+                || self.checker.is_some()
+                || self.problem.is_description() =>
+            {
+                Answers::Trusted
+            }
             None => Answers::Recognised,
         }
+    }
+
+    /// Fails if `-p` names a description, and the input of one of `tests` does not follow it.
+    pub(super) fn require_valid(&self, tests: &Tests) -> Result<()> {
+        let Some(description) = self.problem.description()? else { return Ok(()) };
+        Ok(tests.tests.iter().try_for_each(|test| test.require_valid(&description))?)
     }
 
     /// Whether a package's own validators are wanted.
@@ -61,7 +70,7 @@ impl CheckArgs {
     /// A note if `tests` were taken for those of a built-in problem, without the user's saying so.
     pub(super) fn recognition_note(&self, tests: &Tests) -> Option<String> {
         let problem = tests.tests.iter().find_map(|test| test.problem)?;
-        self.problem.is_none().then(|| {
+        self.problem.built_in().is_none().then(|| {
             format!(
                 "these look like tests of the built-in {} problem, so the answers are computed; \
                  --trust-answers uses the answer files instead",

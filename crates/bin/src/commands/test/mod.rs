@@ -138,6 +138,7 @@ impl Args {
             None => Tests::load(&self.tests, answers, mill)?,
             Some(package) => package.tests(answers, self.checking.output_rules(&compiler), mill)?,
         };
+        self.checking.require_valid(&tests)?;
         self.checking.apply(&mut tests, &compiler)?;
         Ok(tests)
     }
