@@ -11,11 +11,11 @@ use std::{
     time::Duration,
 };
 
-use casemill_run::Runner;
+use casemill_run::{Runner, TemporaryFolder};
 
 use crate::{
     Check, Error, Grade, Grader, NamedFiles, NoVerdict, Submission, Test, Verdict,
-    check::Judgement, run_test::length, temporary::TemporaryFolder,
+    check::Judgement, run_test::length,
 };
 
 /// The most time of a run that only tries out the name of a file, on the shortest test.

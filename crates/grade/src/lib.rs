@@ -54,7 +54,6 @@ mod run_test;
 mod save;
 mod strays;
 mod submission;
-mod temporary;
 mod test_set;
 mod verdict;
 

@@ -36,9 +36,12 @@ mod outcome;
 mod program;
 mod runner;
 mod sys;
+mod temporary;
 
 use std::io;
 
+#[doc(hidden)]
+pub use self::temporary::TemporaryFolder;
 pub use self::{
     helper::{abandon_all, serve_if_helper},
     limits::Limits,

@@ -10,10 +10,11 @@ use std::{fs::File, io::Write, path::Path, slice, time::Duration};
 use casemill_gen::{Amount, Generator, Recipe, Shard, Stream};
 use casemill_io::Size;
 use casemill_par::Mill;
+use casemill_run::TemporaryFolder;
 
 use crate::{
     Error, Failure, Grade, Grader, LikelyCause, NotRun, Submission, Test, TestResult, Verdict,
-    grade::PASSED, temporary::TemporaryFolder,
+    grade::PASSED,
 };
 
 /// The side of the board that tells how long a program takes to start. It is odd, so it suits both problems.

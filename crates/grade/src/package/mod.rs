@@ -30,6 +30,7 @@ use std::{
 
 use casemill_judge::{Entry, TestSet, unpack_if_zip_has};
 use casemill_par::Mill;
+use casemill_run::TemporaryFolder;
 
 pub use self::{
     checks::OutputRules,
@@ -40,9 +41,7 @@ use self::{
     settings::{SETTINGS_FILE, Settings},
     unpacked::Unpacked,
 };
-use crate::{
-    Answers, Error, Tests, strays::has_extension, submission::children, temporary::TemporaryFolder,
-};
+use crate::{Answers, Error, Tests, strays::has_extension, submission::children};
 
 /// The folders of `data` that hold tests for submissions. The others test the validators.
 const TEST_FOLDERS: [&str; 2] = ["sample", "secret"];

@@ -17,8 +17,9 @@ use casemill_ctd::{Description, Options};
 use casemill_io::Problem;
 use casemill_judge::{Entry, TestSet, WordComparison};
 use casemill_par::Mill;
+use casemill_run::TemporaryFolder;
 
-use crate::{Check, Error, check::compare_files, temporary::TemporaryFolder};
+use crate::{Check, Error, check::compare_files};
 
 /// The folders in which a Polygon package keeps its statements, with copies of the sample tests.
 const STATEMENT_FOLDERS: [&str; 2] = ["statements", "statement-sections"];
