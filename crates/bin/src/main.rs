@@ -7,7 +7,7 @@
 //! The doc comments of that struct and of its fields are the help text. Flags that several commands
 //! share are structs in [`args`], which a command includes with `#[command(flatten)]`.
 //!
-//! `Args::run` does the work. `commands/solve.rs` is a short example of the usual steps:
+//! `Args::run` does the work. `commands/solve/mod.rs` is a short example of the usual steps:
 //!
 //! 1. Build a `Mill`, the library's pipeline of worker threads, from the flags.
 //! 2. Open the output and the input through [`files`], which refuses to overwrite the input.

@@ -68,6 +68,11 @@ pub(crate) fn io_error(error: &anyhow::Error) -> Option<&casemill_io::Error> {
     if let Some(casemill_ctd::Error::Io(inner)) = description_error(error) {
         return Some(inner);
     }
+    if let Some(casemill_split::Error::Judge(casemill_judge::Error::Io(inner))) =
+        error.downcast_ref()
+    {
+        return Some(inner);
+    }
     error.downcast_ref()
 }
 

@@ -15,6 +15,7 @@ use clap::{
 };
 
 use super::problem_parser;
+use crate::shell;
 
 #[derive(Clone, Debug)]
 enum Choice {
@@ -49,6 +50,14 @@ impl ProblemArgs {
 
     pub(crate) fn is_description(&self) -> bool {
         matches!(self.problem, Some(Choice::Description(_)))
+    }
+
+    /// The value of `-p`, for a command that is suggested to the user.
+    pub(crate) fn as_argument(&self) -> Option<PathBuf> {
+        self.problem.as_ref().map(|choice| match choice {
+            Choice::BuiltIn(problem) => problem.name().into(),
+            Choice::Description(path) => shell::path_argument(path),
+        })
     }
 
     /// Reads the description, if one was named.

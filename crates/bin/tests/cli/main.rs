@@ -18,6 +18,7 @@ mod limits;
 mod package;
 mod released;
 mod solve;
+mod solve_with;
 mod sources;
 mod stress;
 mod stress_diagnosis;

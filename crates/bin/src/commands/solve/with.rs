@@ -1,0 +1,140 @@
+//! `casemill solve --with`: answer the cases with a user's program, on all cores.
+
+use std::{
+    ffi::{OsStr, OsString},
+    path::Path,
+    time::Duration,
+};
+
+use anyhow::Result;
+use casemill_grade::Verdict;
+use casemill_io::Output;
+use casemill_par::{Mill, Progress};
+use casemill_run::Program;
+use casemill_split::{CaseFile, Difference, Error, Failure};
+
+use crate::{
+    Outcome,
+    args::{InputArgs, ProgramArgs},
+    files, interrupt, messages,
+    progress::Bar,
+    shell, text,
+};
+
+/// The program that `--with` names. `command` is what stood after `--`.
+pub(super) fn build(
+    args: &ProgramArgs,
+    named: Option<&OsStr>,
+    command: &[OsString],
+) -> Result<Program> {
+    let mut program = match named.and_then(words_of_command) {
+        Some(words) => args.build(None, &[&words, command].concat())?,
+        None => args.build(named, command)?,
+    };
+    program.time_limit = args.time_limit.unwrap_or(Duration::MAX);
+    Ok(program)
+}
+
+/// The words of `named` if it is a command in quotes, such as `'pypy3 a.py'`, and not the name of a file.
+fn words_of_command(named: &OsStr) -> Option<Vec<OsString>> {
+    let words = shlex::split(named.to_str()?)?;
+    let is_command = words.len() > 1 && !Path::new(named).exists();
+    is_command.then(|| words.into_iter().map(OsString::from).collect())
+}
+
+/// Writes what `program` answers for `input`, and counts the cases in `progress`.
+pub(super) fn solve(
+    program: &Program,
+    input: &InputArgs,
+    mill: &Mill,
+    progress: &Progress,
+    mut output: Output,
+) -> Result<Outcome> {
+    interrupt::watch();
+    let file = find_cases(input, mill)?;
+    let (done, cases) = (progress.clone(), file.cases());
+    let bar =
+        Bar::with_template(Some(cases), "{bar:24} {human_pos} of {human_len} cases", move |bar| {
+            bar.set_position(done.cases());
+        });
+    let solved = file.solve(program, mill.threads(), progress, |text| bar.write(&mut output, text));
+    drop(bar);
+
+    let Err(error) = solved else {
+        output.finish()?;
+        return Ok(Outcome::Success);
+    };
+    let (details, outcome) = match &error {
+        Error::Failed(failure) => (failure_details(failure, input), Outcome::Negative),
+        Error::Differs(difference) => (difference_details(difference), Outcome::Failure),
+        _ => return Err(error.into()),
+    };
+    messages::error(&error.into());
+    messages::print(details.trim_end());
+    Ok(outcome)
+}
+
+fn find_cases(input: &InputArgs, mill: &Mill) -> Result<CaseFile> {
+    let mut document = input.open(mill)?;
+    let bar = Bar::start(mill.progress(), document.length());
+    let file = CaseFile::of_built_in(mill, &mut document);
+    drop(bar);
+    document.take_warnings().iter().for_each(messages::warning);
+    Ok(file?)
+}
+
+fn failure_details(failure: &Failure, input: &InputArgs) -> String {
+    let mut details = String::new();
+    if let Some(verdict) = Verdict::of_ending(failure.outcome.ending) {
+        details += &format!("  {verdict}\n");
+    }
+    let (first, last) = failure.cases.clone().into_inner();
+    if first < last {
+        details += "  no single case repeats it: the program passes each half of these cases\n";
+    }
+    details += &text::stderr_block(&failure.outcome.stderr);
+    if !failure.cases.is_empty() {
+        let list = if first < last { format!("{first}..{last}") } else { first.to_string() };
+        details += &format!("\nto get that input:\n    {}\n", extract_command(input, &list));
+    }
+    details
+}
+
+fn extract_command(input: &InputArgs, list: &str) -> String {
+    let mut words = vec![OsString::from("casemill"), "extract".into()];
+    if let Some(problem) = input.problem.as_argument() {
+        words.extend(["-p".into(), problem.into()]);
+    }
+    if !files::is_dash(&input.file) {
+        words.push(shell::path_argument(&input.file).into());
+    }
+    words.extend(["--cases".into(), list.into()]);
+    shell::line(words)
+}
+
+fn difference_details(difference: &Difference) -> String {
+    let Difference { line, together, split, .. } = difference;
+    let common = together.iter().zip(split).take_while(|(one, other)| one == other).count();
+    let start = common.saturating_sub(SHOWN_BEFORE_DIFFERENCE);
+    format!(
+        "  line {line} from one run:   {}\n  line {line} from the parts: {}\n\
+         Each case must be answered on its own: without a header, a total, or state from an earlier case.",
+        shown(together, start),
+        shown(split, start),
+    )
+}
+
+/// The most bytes of a line that are shown before its first difference, and in all.
+const SHOWN_BEFORE_DIFFERENCE: usize = 40;
+const SHOWN_BYTES: usize = 80;
+
+/// `line` in quotes from the offset `start` on. Its line end is spelled out, since that may be what differs.
+fn shown(line: &[u8], start: usize) -> String {
+    if line.is_empty() {
+        return "the end of the output".into();
+    }
+    let end = line.len().min(start + SHOWN_BYTES);
+    let dots = |is_clipped: bool| if is_clipped { "…" } else { "" };
+    let piece = text::escaped(&String::from_utf8_lossy(&line[start..end]));
+    format!("\"{}{piece}{}\"", dots(start > 0), dots(end < line.len()))
+}
