@@ -12,6 +12,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use casemill_io::{Input, Output};
+use casemill_judge::Entry;
 use same_file::Handle;
 
 use crate::{interrupt, messages};
@@ -28,6 +29,14 @@ pub(crate) fn open_input(path: &Path) -> Result<Input<'static>> {
     }
     note_if_stdin_is_terminal();
     Ok(Input::stdin()?)
+}
+
+/// The same as [`open_input`], for the libraries that read an input by its description.
+pub(crate) fn open_entry(path: &Path) -> Entry {
+    if is_dash(path) {
+        note_if_stdin_is_terminal();
+    }
+    Entry::new(path)
 }
 
 /// Call this before reading standard input. A user who forgot to name a file would otherwise wait for

@@ -2,20 +2,30 @@
 
 use std::{env, io, ops::RangeInclusive, path::Path};
 
+use casemill_ctd::Violation;
 use casemill_run::Outcome;
 
 /// Why an input could not be split or solved.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A file cannot be read or written, or the input of a built-in problem is not legal.
+    /// A file cannot be read or written, a built-in problem's input is not legal, or a case does not exist.
     #[error(transparent)]
     Judge(#[from] casemill_judge::Error),
+    /// A description is at fault or has no cases, or the input does not follow it.
+    #[error("{0}")]
+    Description(#[from] casemill_ctd::Error),
+    /// Some cases of a valid input do not follow its description without the others.
+    #[error(
+        "these cases are not a valid input of their own: in line {} of that input, {} ({})",
+        .0.data.line, .0.data.message, .0.command
+    )]
+    InvalidAlone(Box<Violation>),
     /// The program cannot be started.
     #[error(transparent)]
     Start(casemill_run::Error),
     /// A helper process, its temporary files or its thread have failed.
-    #[error("cannot run programs in {folder}: {0}", folder = env::temp_dir().display())]
+    #[error("cannot work in {folder}: {0}", folder = env::temp_dir().display())]
     Run(casemill_run::Error),
     /// The program has crashed or broken a limit.
     #[error("the program fails on {}", name_cases(&.0.cases))]

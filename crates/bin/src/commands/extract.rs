@@ -3,11 +3,14 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
+use casemill_ctd::Description;
+use casemill_io::Output;
+use casemill_par::Mill;
 
 use crate::{
     Outcome,
     args::{InputArgs, OutputArgs, ThreadArgs, parse_range},
-    messages,
+    files, messages,
     progress::Bar,
 };
 
@@ -15,7 +18,8 @@ const EXAMPLES: &str = "\
 Examples:
   casemill extract tests.in --cases 7,10..12             four cases on standard output
   casemill extract tests.in --cases 1..2,4..             all but the third, which may be illegal
-  casemill extract huge.in.zst --cases 1..100 -o few.in  reading stops after the hundredth";
+  casemill extract huge.in.zst --cases 1..100 -o few.in  reading stops after the hundredth
+  casemill extract -p sum.ctd big.in --cases 7           a case of any problem with a description";
 
 /// Write some cases of an input as a valid file of their own
 #[derive(Debug, clap::Args)]
@@ -74,25 +78,48 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let mill = self.threads.mill()?;
         let mut output = self.output.open(Some(&self.input))?;
-        let mut document = self.input.open(&mill)?;
-        let last_needed = self.cases.iter().map(|range| *range.needed.end()).max().unwrap_or(0);
+        match self.input.problem.description()? {
+            Some(description) => self.extract_described(&description, &mut output)?,
+            None => self.extract_built_in(&mill, &mut output)?,
+        }
+        output.finish()?;
+        Ok(Outcome::Success)
+    }
+
+    fn extract_built_in(&self, mill: &Mill, output: &mut Output) -> Result<()> {
+        let mut document = self.input.open(mill)?;
+        let last_needed = self.last_needed();
         // If the file does not begin with its number of cases, this is `u64::MAX`, and an open range
         // ends where the input does.
-        let last = document.cases_left().max(last_needed);
-        let ranges =
-            merge_overlapping(self.cases.iter().map(|range| range.numbers(last)).collect());
+        let ranges = self.ranges(document.cases_left().max(last_needed));
         let count = ranges.iter().map(|range| range.end() - range.start() + 1).sum();
         let wanted = ranges.into_iter().flatten();
 
         let bar = Bar::start(mill.progress(), document.length());
         let extracted = mill.extract_to_end(&mut document, wanted, count, last_needed, |text| {
-            Ok::<_, casemill_par::Error>(bar.write(&mut output, text)?)
+            Ok::<_, casemill_par::Error>(bar.write(output, text)?)
         });
         drop(bar);
         document.take_warnings().iter().for_each(messages::warning);
-        extracted?;
-        output.finish()?;
-        Ok(Outcome::Success)
+        Ok(extracted?)
+    }
+
+    fn extract_described(&self, description: &Description, output: &mut Output) -> Result<()> {
+        let mut input = files::open_entry(&self.input.file);
+        let (wanted, last_needed) = (self.ranges(u64::MAX), self.last_needed());
+        let bar = Bar::with_template(None, "{spinner} finding the cases", |_| {});
+        let write = |text: &[u8]| bar.write(output, text);
+        Ok(casemill_split::extract(description, &mut input, &wanted, last_needed, write)?)
+    }
+
+    /// The number of the last case that the input must have.
+    fn last_needed(&self) -> u64 {
+        self.cases.iter().map(|range| *range.needed.end()).max().unwrap_or(0)
+    }
+
+    /// The wanted cases of an input whose last case is number `last`.
+    fn ranges(&self, last: u64) -> Vec<RangeInclusive<u64>> {
+        merge_overlapping(self.cases.iter().map(|range| range.numbers(last)).collect())
     }
 }
 

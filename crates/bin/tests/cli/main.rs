@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod contestants;
 mod described;
+mod described_cases;
 mod docs;
 mod explain;
 mod extract;

@@ -90,6 +90,12 @@ impl Args {
     }
 
     fn solve_built_in(&self, mill: &Mill) -> Result<()> {
+        if let Some(description) = self.input.problem.description()? {
+            bail!(
+                "{} describes only the input; name a solution with --with PROGRAM",
+                description.name()
+            );
+        }
         let mut output = self.output.open(Some(&self.input))?;
         let mut document = self.input.open(mill)?;
 

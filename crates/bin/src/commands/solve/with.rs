@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
+use casemill_ctd::Description;
 use casemill_grade::Verdict;
 use casemill_io::Output;
 use casemill_par::{Mill, Progress};
@@ -51,7 +52,8 @@ pub(super) fn solve(
     mut output: Output,
 ) -> Result<Outcome> {
     interrupt::watch();
-    let file = find_cases(input, mill)?;
+    let description = input.problem.description()?;
+    let file = find_cases(input, description.as_ref(), mill)?;
     let (done, cases) = (progress.clone(), file.cases());
     let bar =
         Bar::with_template(Some(cases), "{bar:24} {human_pos} of {human_len} cases", move |bar| {
@@ -65,7 +67,11 @@ pub(super) fn solve(
         return Ok(Outcome::Success);
     };
     let (details, outcome) = match &error {
-        Error::Failed(failure) => (failure_details(failure, input), Outcome::Negative),
+        Error::Failed(failure) => {
+            let invalid =
+                description.and_then(|it| file.require_valid_alone(&it, &failure.cases).err());
+            (failure_details(failure, invalid, input), Outcome::Negative)
+        }
         Error::Differs(difference) => (difference_details(difference), Outcome::Failure),
         _ => return Err(error.into()),
     };
@@ -74,7 +80,16 @@ pub(super) fn solve(
     Ok(outcome)
 }
 
-fn find_cases(input: &InputArgs, mill: &Mill) -> Result<CaseFile> {
+fn find_cases(
+    input: &InputArgs,
+    description: Option<&Description>,
+    mill: &Mill,
+) -> Result<CaseFile> {
+    if let Some(description) = description {
+        let mut entry = files::open_entry(&input.file);
+        let _bar = Bar::with_template(None, "{spinner} finding the cases", |_| {});
+        return Ok(CaseFile::of_described(description, &mut entry)?);
+    }
     let mut document = input.open(mill)?;
     let bar = Bar::start(mill.progress(), document.length());
     let file = CaseFile::of_built_in(mill, &mut document);
@@ -83,7 +98,8 @@ fn find_cases(input: &InputArgs, mill: &Mill) -> Result<CaseFile> {
     Ok(file?)
 }
 
-fn failure_details(failure: &Failure, input: &InputArgs) -> String {
+/// `invalid` says why its cases are no valid input of their own, if they are not.
+fn failure_details(failure: &Failure, invalid: Option<Error>, input: &InputArgs) -> String {
     let mut details = String::new();
     if let Some(verdict) = Verdict::of_ending(failure.outcome.ending) {
         details += &format!("  {verdict}\n");
@@ -93,7 +109,9 @@ fn failure_details(failure: &Failure, input: &InputArgs) -> String {
         details += "  no single case repeats it: the program passes each half of these cases\n";
     }
     details += &text::stderr_block(&failure.outcome.stderr);
-    if !failure.cases.is_empty() {
+    if let Some(reason) = invalid {
+        details += &format!("\nthe cause may be that {}", text::escaped(&reason.to_string()));
+    } else if !failure.cases.is_empty() {
         let list = if first < last { format!("{first}..{last}") } else { first.to_string() };
         details += &format!("\nto get that input:\n    {}\n", extract_command(input, &list));
     }
