@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import described, explain, generate, grade, judge, scaling, solve, stress, tours
+from bench import described, explain, generate, grade, judge, scaling, solve, split, stress, tours
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -31,6 +31,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "extract": generate.extract,
     "stress": stress.speed,
     "test": grade.speed,
+    "with": split.speed,
 }
 
 
