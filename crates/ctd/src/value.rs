@@ -6,13 +6,14 @@
 use std::{
     cmp::Ordering,
     fmt,
-    hash::{Hash, Hasher},
-    sync::Arc,
+    hash::{BuildHasher, Hash, Hasher},
+    sync::{Arc, LazyLock},
 };
 
 use casemill_io::clip;
 use dashu_int::{IBig, UBig, ops::BitTest};
 use dashu_ratio::RBig;
+use foldhash::fast::RandomState;
 
 use crate::{limits::NUMBER_BITS, syntax::Operator};
 
@@ -208,16 +209,22 @@ impl PartialEq for Value {
 impl Eq for Value {}
 
 impl Hash for Value {
-    #[inline]
+    #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(if let Self::Small(value) = *self { value as u64 } else { self.digest() });
+    }
+}
+
+impl Value {
+    /// 64 bits that equal values share. It is apart from the hasher, which can then stay in registers.
+    fn digest(&self) -> u64 {
+        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
         match self {
-            Self::Small(value) => value.hash(hasher),
-            Self::Big(value) => value.hash(hasher),
-            Self::Float(value) if value.is_int() => {
-                Self::from(value.numerator().clone()).hash(hasher)
-            }
-            Self::Float(value) => (value.numerator(), value.denominator()).hash(hasher),
-            Self::String(bytes) => bytes.hash(hasher),
+            Self::Small(value) => *value as u64,
+            Self::Big(value) => HASHER.hash_one(value),
+            Self::Float(value) if value.is_int() => Self::from(value.numerator().clone()).digest(),
+            Self::Float(value) => HASHER.hash_one((value.numerator(), value.denominator())),
+            Self::String(bytes) => HASHER.hash_one(bytes),
         }
     }
 }

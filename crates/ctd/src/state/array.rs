@@ -67,12 +67,14 @@ impl Array {
     }
 
     /// The element with the one index `position`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at_position(&self, position: i64) -> Option<&Value> {
-        match self.run.get(self.slot_in_run(position)) {
-            None => self.others.get::<Index>(&smallvec![Value::Small(position)]),
-            found => found,
-        }
+        self.run.get(self.slot_in_run(position)).or_else(|| self.outside_run(position))
+    }
+
+    #[inline(never)]
+    fn outside_run(&self, position: i64) -> Option<&Value> {
+        self.others.get::<Index>(&smallvec![Value::Small(position)])
     }
 
     pub(super) fn at(&self, index: &Index) -> Option<&Value> {
@@ -95,7 +97,7 @@ impl Array {
             || self.counts.as_ref().is_some_and(|counts| counts.contains_key(value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_plain(&mut self, value: Value, place: &Place) {
         self.plain = Some(value);
         if let Some(places) = &mut self.places {
@@ -111,18 +113,23 @@ impl Array {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_at_position(&mut self, position: i64, value: Value, place: &Place) {
         if self.slot_in_run(position) != self.run.len()
             || !self.others.is_empty()
             || self.counts.is_some()
         {
-            return self.set(smallvec![Value::Small(position)], value, place);
+            return self.set_elsewhere(position, value, place);
         }
         self.run.push(value);
         if let Some(places) = &mut self.places {
             places.by_slot.push(place.line_and_column());
         }
+    }
+
+    #[inline(never)]
+    fn set_elsewhere(&mut self, position: i64, value: Value, place: &Place) {
+        self.set(smallvec![Value::Small(position)], value, place);
     }
 
     /// Sets the element with this `index`, which must not be empty.
@@ -200,14 +207,19 @@ impl Array {
     }
 
     /// Its element with the index that `slot` has in `other`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn beside(&self, other: &Self, slot: Option<usize>) -> Option<&Value> {
         match slot {
             Some(slot) if slot < other.run.len() => {
                 self.at_position(other.first_position + slot as i64)
             }
-            _ => self.at(&other.index_of(slot)),
+            _ => self.beside_elsewhere(other, slot),
         }
+    }
+
+    #[inline(never)]
+    fn beside_elsewhere(&self, other: &Self, slot: Option<usize>) -> Option<&Value> {
+        self.at(&other.index_of(slot))
     }
 
     /// The line and column where the element in `slot` was read. The variable must [keep](Variable::keeps_places) them.

@@ -92,14 +92,19 @@ impl<'a> State<'a> {
                 match &indices[..] {
                     [] => array.plain(),
                     [index] => array.at_position(self.small(index)?),
-                    _ => array.at(&indices
-                        .iter()
-                        .map(|it| self.small(it).map(Value::Small))
-                        .collect::<Option<Index>>()?),
+                    _ => self.stored_at(array, indices),
                 }
             }
             _ => None,
         }
+    }
+
+    #[inline(never)]
+    fn stored_at<'v>(&self, array: &'v Array, indices: &[Expr]) -> Option<&'v Value> {
+        array.at(&indices
+            .iter()
+            .map(|it| self.small(it).map(Value::Small))
+            .collect::<Option<Index>>()?)
     }
 
     /// The value of `expression`.

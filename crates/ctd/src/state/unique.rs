@@ -59,21 +59,14 @@ impl UniqueTuples {
         let new_slots = self.table.len()..first.slots();
         state.work.add(new_slots.len() as u64, span)?;
 
-        // It is `None` if an array lacks the element, in which case another has one too many.
-        let hash = |slot| {
-            let mut hasher = self.hasher.build_hasher();
-            arrays
-                .iter()
-                .try_for_each(|array| array.beside(first, slot).map(|it| it.hash(&mut hasher)))?;
-            Some(hasher.finish())
-        };
+        let hash = |slot| hash_of_tuple(&self.hasher, &arrays, slot);
         let are_equal =
             |a, b| arrays.iter().all(|array| array.beside(first, a) == array.beside(first, b));
         let hash_again = |&slot: &usize| hash(Some(slot)).expect("it was hashed before");
         self.table.reserve(new_slots.len(), hash_again);
         let mut repeat = None;
         for slot in new_slots {
-            let Some(hash) = hash(Some(slot)) else {
+            let Some(hash) = hash_of_tuple(&self.hasher, &arrays, Some(slot)) else {
                 let odd = arrays.iter().position(|array| array.beside(first, Some(slot)).is_none());
                 return Ok(uneven(state, [variables[0], variables[odd.unwrap_or(0)]]));
             };
@@ -97,6 +90,16 @@ impl UniqueTuples {
             repeat.or_else(|| like_plain().map(|&slot| Uniqueness::Repeated(Some(slot), None)));
         Ok(repeat.unwrap_or(Uniqueness::Unique))
     }
+}
+
+/// The hash of the tuple in `slot` of the first of `arrays`. It is `None` if another lacks that element.
+#[inline(always)]
+fn hash_of_tuple(hasher: &RandomState, arrays: &[&Array], slot: Option<usize>) -> Option<u64> {
+    let mut hasher = hasher.build_hasher();
+    for array in arrays {
+        array.beside(arrays[0], slot)?.hash(&mut hasher);
+    }
+    Some(hasher.finish())
 }
 
 fn uneven(state: &State, [a, b]: [VariableId; 2]) -> Uniqueness {

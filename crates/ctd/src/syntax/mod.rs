@@ -54,7 +54,10 @@ pub(crate) struct Command {
     pub(crate) span: Span,
 }
 
+// The enums that the matcher switches on have a tag of their own, which is quicker to read than one that the
+// compiler has hidden in a field.
 #[derive(Debug)]
+#[repr(u8)]
 pub(crate) enum CommandKind {
     Space,
     Newline,
@@ -105,6 +108,7 @@ pub(crate) struct Loop {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub(crate) enum Rounds {
     Count(Expr),
     While(Test),
@@ -125,6 +129,7 @@ pub(crate) struct Expr {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub(crate) enum ExprKind {
     /// A literal, or what the parser has computed from literals alone.
     Constant(Value),
@@ -146,6 +151,7 @@ pub(crate) enum Operator {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub(crate) enum Test {
     Not(Box<Test>),
     And(Box<[Test; 2]>),
