@@ -64,7 +64,8 @@ use crate::{
 static ALLOCATOR: out_of_memory::Allocator = out_of_memory::Allocator;
 
 /// Solve, generate, validate and stress-test two judge problems: the M × N sliding puzzle, and the
-/// knight that captures every enemy. Judge and time solutions of any problem.
+/// knight that captures every enemy. For any other problem, judge and time solutions, and validate
+/// inputs by their description.
 #[derive(Debug, Parser)]
 #[command(version, max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
