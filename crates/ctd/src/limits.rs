@@ -1,5 +1,5 @@
 //! The limits of a description. Each is far beyond what real ones need, and is there so that a slip such as
-//! `10^10^10` or `WHILE(1 == 1) END` gets an error and not a wait.
+//! `10^(10^10)` or `WHILE(1 == 1) END` gets an error and not a wait.
 
 use std::cell::Cell;
 
@@ -31,6 +31,10 @@ pub(crate) const STEPS_PER_ELEMENT: u64 = 16;
 
 /// The bits that can be added or compared in one step.
 pub(crate) const BITS_PER_STEP: u64 = 256;
+
+/// The bits of a long value that can be kept in an array for one step. This bounds their memory, as
+/// [`STEPS_PER_ELEMENT`] does for short ones.
+pub(crate) const STORED_BITS_PER_STEP: u64 = 8;
 
 /// The steps that were taken since the input was last seen to move on.
 #[derive(Debug, Default)]
@@ -64,6 +68,16 @@ impl Work {
     pub(crate) fn add_for_product(&self, bits: usize, span: &Span) -> Result<(), Box<Mistake>> {
         let words = bits as u64 / 64;
         self.add(STEPS_PER_ELEMENT + words * words.isqrt() / 4, span)
+    }
+
+    /// Counts bringing a fraction to its lowest terms, whose cost is the product of the `bits` of two numbers.
+    pub(crate) fn add_for_reduction(
+        &self,
+        bits: [usize; 2],
+        span: &Span,
+    ) -> Result<(), Box<Mistake>> {
+        let [a, b] = bits.map(|bits| bits as u64 / 64);
+        self.add(a * b, span)
     }
 }
 

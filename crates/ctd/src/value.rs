@@ -87,6 +87,10 @@ impl Value {
         matches!(self, Self::Small(_) | Self::Big(_))
     }
 
+    pub(crate) fn is_float(&self) -> bool {
+        matches!(self, Self::Float(_))
+    }
+
     /// Its size in memory, which bounds the cost of working with it.
     pub(crate) fn bits(&self) -> usize {
         match self {

@@ -18,7 +18,7 @@ use crate::{
     Description,
     error::Mistake,
     layout::{self, Repairs},
-    limits::IDLE_STEPS,
+    limits::{BITS_PER_STEP, IDLE_STEPS},
     pattern::{Dialect, Pattern},
     state::{State, UniqueTuples, Uniqueness},
     syntax::{Command, CommandId, CommandKind, Expr, Loop, Reference, Rounds, Test},
@@ -232,6 +232,9 @@ impl<'a, O: Observer> Matcher<'a, O> {
                 Some(small) => Value::Small(small),
                 None => self.state.value(expression)?.into_owned(),
             };
+            if !target.indices.is_empty() {
+                self.state.count_storing(&value, &expression.span)?;
+            }
             self.state.assign(target, value, &self.last_value)?;
         }
         Ok(())
@@ -322,6 +325,7 @@ impl<'a, O: Observer> Matcher<'a, O> {
             Test::Match(bytes) => {
                 self.skip_before_looking_ahead();
                 let bytes = self.state.string(bytes)?;
+                self.state.work.add(8 * bytes.len() as u64 / BITS_PER_STEP, &command.span)?;
                 self.text.peek(1).first().is_some_and(|next| bytes.contains(next))
             }
             Test::Unique(variables, number) => {
@@ -335,7 +339,9 @@ impl<'a, O: Observer> Matcher<'a, O> {
                 }
             }
             Test::InArray(wanted, array) => {
-                self.state.arrays[*array].contains(&*self.state.value(wanted)?)
+                let value = self.state.value(wanted)?;
+                self.state.work.add_for_pass(value.bits(), &wanted.span)?;
+                self.state.arrays[*array].contains(&value)
             }
         })
     }

@@ -16,7 +16,7 @@ pub(crate) use self::{
 };
 use crate::{
     error::Mistake,
-    limits::{BITS_PER_STEP, Work},
+    limits::{BITS_PER_STEP, STORED_BITS_PER_STEP, Work},
     syntax::{Expr, ExprKind, Operator, Reference, Span, Tree, VariableId},
     text::Place,
     value::Value,
@@ -166,7 +166,7 @@ impl<'a> State<'a> {
         let (left, right) = (self.value(left)?, self.value(right)?);
         let bits = left.bits().max(right.bits());
         // Fractions are compared by multiplying them out.
-        if matches!(*left, Value::Float(_)) || matches!(*right, Value::Float(_)) {
+        if left.is_float() || right.is_float() {
             self.work.add_for_product(bits, &span)?;
         } else {
             self.work.add(bits as u64 / BITS_PER_STEP, &span)?;
@@ -180,7 +180,21 @@ impl<'a> State<'a> {
     }
 
     pub(crate) fn index(&self, reference: &Reference) -> Evaluated<Index> {
-        reference.indices.iter().map(|index| Ok(self.integer(index)?.into_owned())).collect()
+        let part = |index| {
+            let value = self.integer(index)?;
+            self.count_storing(&value, &index.span)?;
+            Ok(value.into_owned())
+        };
+        reference.indices.iter().map(part).collect()
+    }
+
+    /// Counts the work and the memory that a long `value` takes, as an element of an array or as an index.
+    #[inline]
+    pub(crate) fn count_storing(&self, value: &Value, span: &Span) -> Evaluated<()> {
+        match value {
+            Value::Small(_) => Ok(()),
+            _ => self.work.add(value.bits() as u64 / STORED_BITS_PER_STEP, span),
+        }
     }
 
     /// Finds the mistakes in the indices of a `target` that is not stored, such as a counter that no loop has.
@@ -245,6 +259,10 @@ pub(crate) fn calculate(
     work: &Work,
     span: &Span,
 ) -> Evaluated<Value> {
+    // This is counted first, since for two long fractions it takes minutes.
+    if operator != Operator::Power && (left.is_float() || right.is_float()) {
+        work.add_for_reduction([left.bits(), right.bits()], span)?;
+    }
     let result = left.apply(operator, right).map_err(|message| Mistake::at(span, message))?;
     let bits = result.bits().max(left.bits()).max(right.bits());
     match operator {

@@ -193,6 +193,7 @@ impl Parser<'_> {
             let mut head = self.in_parentheses(|parser| parser.loop_head(keyword))?;
             let span = self.span_from(start);
             head.body = self.commands()?;
+            head.steps += steps_for_text(&span);
             head.steps += head.separator.iter().chain(&head.body).map(steps).sum::<u64>();
             (CommandKind::Loop(head.into()), span)
         };
@@ -307,17 +308,22 @@ impl Parser<'_> {
 
 /// What running `command` once counts towards the limit on work. A loop counts its own rounds.
 fn steps(command: &Command) -> u64 {
-    // A long command is about as much slower than a short one as its text is longer.
-    const BYTES_PER_STEP: usize = 32;
-    let own = 1 + (command.span.len() / BYTES_PER_STEP) as u64;
+    let own = 1 + steps_for_text(&command.span);
     own + match &command.kind {
         CommandKind::Set(pairs) => pairs.iter().map(|(target, _)| steps_to_store(target)).sum(),
         CommandKind::Regex(_, target) => {
             STEPS_PER_ELEMENT + target.as_ref().map_or(0, steps_to_store)
         }
+        CommandKind::Unset(variables) => variables.len() as u64,
         CommandKind::If(..) => command.children().map(steps).sum(),
         _ => 0,
     }
+}
+
+/// A long command is about as much slower than a short one as its text is longer.
+fn steps_for_text(span: &Span) -> u64 {
+    const BYTES_PER_STEP: usize = 32;
+    (span.len() / BYTES_PER_STEP) as u64
 }
 
 fn steps_to_store(target: &Reference) -> u64 {
