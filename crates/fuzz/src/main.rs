@@ -22,6 +22,7 @@
 #![forbid(unsafe_code)]
 
 mod checker;
+mod description;
 mod extractor;
 mod files;
 mod problems;
@@ -47,6 +48,7 @@ enum Target {
     Extractor,
     Validator,
     Checker,
+    Description,
 }
 
 impl Target {
@@ -61,6 +63,7 @@ impl Target {
             }
             Self::Validator => validator::round(random),
             Self::Checker => checker::round(random),
+            Self::Description => _ = description::round(random),
         }
     }
 }
@@ -115,4 +118,23 @@ fn the_validator_agrees_with_its_reference() {
 #[test]
 fn the_checker_agrees_with_its_reference() {
     (0..600).for_each(|seed| Target::Checker.run_round(seed));
+}
+
+#[test]
+fn descriptions_agree_with_their_reference() {
+    use description::Outcome::*;
+    let round = |seed| description::round(&mut Random::seed_from_u64(seed));
+    let outcomes: Vec<_> = (0..1000).flat_map(round).collect();
+    let count = |wanted| outcomes.iter().filter(|&&it| it == wanted).count();
+    for (outcome, least) in [
+        (Valid, 1000),
+        (Invalid, 1000),
+        (Mended, 100),
+        (Mistake, 30),
+        (GarbageAccepted, 300),
+        (GarbageRefused, 1000),
+    ] {
+        assert!(count(outcome) >= least, "only {} are {outcome:?}", count(outcome));
+    }
+    assert!(count(GivenUp) < 100);
 }

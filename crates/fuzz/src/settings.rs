@@ -66,9 +66,10 @@ pub(crate) fn looks_packed(text: &[u8]) -> bool {
     input(text, 1).packing() != Default::default()
 }
 
-struct ShortReads<'a> {
-    text: &'a [u8],
-    read_size: usize,
+/// A stream of `text` that gives at most `read_size` bytes a read.
+pub(crate) struct ShortReads<'a> {
+    pub(crate) text: &'a [u8],
+    pub(crate) read_size: usize,
 }
 
 impl Read for ShortReads<'_> {
