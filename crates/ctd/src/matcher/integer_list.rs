@@ -13,7 +13,7 @@ use super::{
     digits::{WINDOW, short_integer},
 };
 use crate::{
-    syntax::{CommandId, CommandKind, Loop, Rounds, VariableId},
+    syntax::{CommandId, CommandKind, Expr, Loop, Rounds, VariableId},
     value::Value,
 };
 
@@ -69,6 +69,14 @@ impl<O: Observer> Matcher<'_, O> {
             Some(variable) == counter || target.is_some_and(|it| it.variable == variable)
         };
         if number.least.uses(&changes) || number.most.uses(&changes) {
+            return None;
+        }
+        // An array that is never used is not stored, but only the plain code finds a mistake in its indices.
+        let is_safe = |index: &Expr| {
+            (counter.is_some() && index.as_plain_variable() == counter)
+                || (!index.uses(&changes) && self.state.small(index).is_some())
+        };
+        if !number.target.iter().flat_map(|target| &target.indices).all(is_safe) {
             return None;
         }
         let (least, most) = (self.state.small(&number.least)?, self.state.small(&number.most)?);

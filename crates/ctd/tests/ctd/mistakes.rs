@@ -65,4 +65,6 @@ fn an_index_is_checked_even_if_its_array_is_never_used() {
         assert_eq!(mistake(&format!("{command}a[i])"), "1"), expected);
     }
     assert_eq!(mistake("SET(a[i] = 1)", ""), "1:7: i has no value here");
+    let list = "REPI(i, 9, SPACE) INT(0, 9, a[1 / (i - 4)]) END";
+    assert_eq!(mistake(list, "1 2 3 4 5 6 7 8 9"), "1:31: this divides by zero");
 }
