@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# The checktestdata language, against pyctd and against the language's own test files.
+source .ci/lib.sh
+need_python 'checktestdata==2026.9.2'
+need_casemill
+
+python3 scripts/compare_pyctd.py spoiled
+
+public=../shared/public/checktestdata
+if [[ -d $public ]]; then
+  python3 scripts/compare_pyctd.py public "$public"
+else
+  echo "NOT TESTED: $public is not here"
+fi
