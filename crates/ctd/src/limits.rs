@@ -18,6 +18,10 @@ pub(crate) const NUMBER_BITS: usize = 1 << 23;
 /// A number with more decimal digits than this is surely past [`NUMBER_BITS`].
 pub(crate) const NUMBER_DIGITS: usize = NUMBER_BITS / 3;
 
+/// The significant digits of a written float whose exact value is needed. Bringing it to its lowest terms takes
+/// time for their square.
+pub(crate) const FLOAT_DIGITS: usize = 100_000;
+
 /// The memory of the automaton for one regular expression.
 pub(crate) const PATTERN_BYTES: usize = 64 << 20;
 

@@ -15,7 +15,10 @@ use dashu_int::{IBig, UBig, ops::BitTest};
 use dashu_ratio::RBig;
 use foldhash::fast::RandomState;
 
-use crate::{limits::NUMBER_BITS, syntax::Operator};
+use crate::{
+    limits::{FLOAT_DIGITS, NUMBER_BITS, NUMBER_DIGITS},
+    syntax::Operator,
+};
 
 /// A longer number is shown by its size only, since finding its digits would take long.
 const SHOWN_BITS: usize = 200;
@@ -48,30 +51,36 @@ impl Value {
         if is_negative { -magnitude } else { magnitude }.into()
     }
 
-    /// The float `whole.decimals × 10^exponent`, unless it is past the limit on numbers.
+    /// The float `whole.decimals × 10^exponent`, or the limit that it is past.
     pub(crate) fn float(
         is_negative: bool,
         whole: &[u8],
         decimals: &[u8],
         exponent: i64,
-    ) -> Option<Self> {
+    ) -> Result<Self, String> {
         let decimals =
             &decimals[..decimals.iter().rposition(|&digit| digit != b'0').map_or(0, |at| at + 1)];
-        let magnitude = IBig::from(natural(&[b"0", whole, decimals].concat()));
+        let digits = [b"0", whole, decimals].concat();
+        if digits.iter().skip_while(|&&digit| digit == b'0').count() > FLOAT_DIGITS {
+            return Err(format!(
+                "this float is past the limit of {FLOAT_DIGITS} significant digits"
+            ));
+        }
+        let magnitude = IBig::from(natural(&digits));
         if magnitude.is_zero() {
-            return Some(RBig::ZERO.into());
+            return Ok(RBig::ZERO.into());
         }
         let numerator = if is_negative { -magnitude } else { magnitude };
-        let exponent = exponent.checked_sub(decimals.len() as i64)?;
-        let scale_digits = usize::try_from(exponent.unsigned_abs()).ok()?;
-        // Each power of ten has over three bits.
-        let scale =
-            (scale_digits <= NUMBER_BITS / 3).then(|| UBig::from(10_u8).pow(scale_digits))?;
+        let exponent = exponent.saturating_sub(decimals.len() as i64);
+        if exponent.unsigned_abs() > NUMBER_DIGITS as u64 {
+            return Err(too_large());
+        }
+        let scale = UBig::from(10_u8).pow(exponent.unsigned_abs() as usize);
         let value = Self::from(match exponent {
             0.. => RBig::from(numerator * scale),
             _ => RBig::from_parts(numerator, scale),
         });
-        (value.bits() <= NUMBER_BITS).then_some(value)
+        if value.bits() > NUMBER_BITS { Err(too_large()) } else { Ok(value) }
     }
 
     /// What messages call its type.

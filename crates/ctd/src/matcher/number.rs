@@ -104,7 +104,7 @@ impl<O: Observer> Matcher<'_, O> {
 
         let rounded = as_text(0..length).parse().expect("Rust reads every float of the language");
         let is_inside = surely_between(rounded, least.approximate(), most.approximate())
-            .filter(|_| length <= MAX_ROUNDED_LENGTH);
+            .filter(|_| parts.exponent.is_none() || length <= MAX_ROUNDED_LENGTH);
         let is_stored =
             number.target.as_ref().is_some_and(|it| self.state.arrays[it.variable].is_used());
         if is_inside == Some(true) && !is_stored && !O::WATCHES_NUMBERS {
@@ -117,7 +117,7 @@ impl<O: Observer> Matcher<'_, O> {
             let is_negative = parts.whole.start > 0;
             let value =
                 Value::float(is_negative, &text[parts.whole], &text[parts.decimals], exponent)
-                    .ok_or_else(|| Mistake::at(&command.span, too_large()))?;
+                    .map_err(|message| Mistake::at(&command.span, message))?;
             if is_between(&value, &least, &most) {
                 self.observer.number(command.id, &value, [&least, &most]);
                 return self.take_number(number, value, length);

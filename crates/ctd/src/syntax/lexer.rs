@@ -1,11 +1,7 @@
 //! Splitting a description into tokens.
 
 use super::Span;
-use crate::{
-    error::Mistake,
-    limits::Work,
-    value::{Value, too_large},
-};
+use crate::{error::Mistake, limits::Work, value::Value};
 
 /// The keywords. One that begins with another comes before it.
 const KEYWORDS: [&str; 25] = [
@@ -134,10 +130,10 @@ impl<'a> Lexer<'a> {
             _ => None,
         };
         let value = match (decimals, exponent) {
-            (None, None) => Some(Value::integer(false, whole)),
+            (None, None) => Ok(Value::integer(false, whole)),
             _ => Value::float(false, whole, decimals.unwrap_or_default(), exponent.unwrap_or(0)),
         };
-        value.map(Token::Literal).ok_or_else(|| Mistake::at(&(start..self.at), too_large()))
+        value.map(Token::Literal).map_err(|message| Mistake::at(&(start..self.at), message))
     }
 
     fn string(&mut self) -> Result<Token, Box<Mistake>> {

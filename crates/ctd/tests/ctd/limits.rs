@@ -72,6 +72,9 @@ fn large_numbers_in_an_input() {
     // Only its exact value could tell whether this is in range.
     assert_refused("FLOAT(0, 1)", "1e-999999999", TOO_LARGE);
     assert_refused("FLOAT(0, 1)", &format!("0.{long}"), TOO_LARGE);
+    let [fitting, longer] = [100_000, 100_001].map(|digits| format!("0.0{}0", &long[..digits]));
+    assert_verdicts(&[("FLOAT(0, 0.1)", &[&fitting], &[]), ("FLOAT(0, 1)", &[&longer], &[])]);
+    assert_refused("FLOAT(0, 0.1)", &longer, "limit of 100000 significant digits");
 }
 
 #[test]
