@@ -83,7 +83,10 @@ impl ProgramArgs {
     pub(crate) fn build(&self, named: Option<&OsStr>, command: &[OsString]) -> Result<Program> {
         let mut words = named.into_iter().chain(command.iter().map(OsString::as_os_str));
         let name = words.next().context("no program was named")?;
-        let program = self.apply(Program::new(name, words))?;
+        let mut program = self.apply(Program::new(name, words))?;
+        // A solution that opens files by name must not overwrite the user's. A command keeps the
+        // current folder, as it would in a shell.
+        program.wants_own_folder = named.is_some();
         let compiler = self.compiler()?;
         self.note_unsanitized(&compiler, [name]);
         Ok(match named {

@@ -259,6 +259,19 @@ fn named_files_are_in_a_fresh_folder() {
 }
 
 #[test]
+fn a_named_program_cannot_overwrite_a_file_in_the_current_folder() {
+    let folder = with_program("puzzle");
+    folder.write("P.INP", "0 0\n").write("P.OUT", "the jury's");
+    folder.run("casemill stress puzzle puzzle -- files").exits(1).shows("reads P.INP and writes");
+    assert_eq!(folder.read("P.OUT"), "the jury's");
+    let found = failure(&folder, "puzzle puzzle --save . -- always-yes", "wrong-answer");
+    assert_eq!(found["replay"], "./puzzle always-yes < ./counterexample.in");
+
+    folder.run("casemill stress puzzle --shrink-time 0s -- ./puzzle files").exits(1);
+    assert_eq!(folder.read("P.OUT"), "", "a command keeps the current folder");
+}
+
+#[test]
 fn a_failure_that_does_not_repeat_is_reported_as_such() {
     let line = "casemill stress puzzle -- sh -c 'mkdir once 2>/dev/null || casemill solve'";
     Folder::new().run(line).exits(1).shows("malformed output").shows("did not repeat");

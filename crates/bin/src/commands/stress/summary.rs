@@ -147,10 +147,13 @@ impl Summary {
     pub(super) fn replay(&self, input: &Path) -> String {
         let program = &self.stress.program;
         let quoted = |word: &OsStr| shell::line([word]);
-        let command = shell::line(program.words());
-        if !program.has_own_folder() {
-            return format!("{command} < {}", quoted(input.as_os_str()));
+        if program.input_file.is_none() && program.output_file.is_none() {
+            // The replay needs no folder of its own, so its paths can stay as the user wrote them.
+            let mut here = program.clone();
+            here.wants_own_folder = false;
+            return format!("{} < {}", shell::line(here.words()), quoted(input.as_os_str()));
         }
+        let command = shell::line(program.words());
         let input = quoted(path::absolute(input).as_deref().unwrap_or(input).as_os_str());
         let named = |name: &OsStr| quoted(Path::new(".").join(name).as_os_str());
         let copy =
