@@ -17,6 +17,7 @@ use crate::{
     cache::{Cache, Key},
     copies::Copies,
     dependencies::Dependencies,
+    encoding,
     sources::Sources,
     template::{Template, Values},
     tools::Tools,
@@ -39,6 +40,8 @@ pub(crate) fn command_for(
             return Err(language.missing(tool.as_ref(), ""));
         }
     }
+
+    sources.files.iter().try_for_each(|file| encoding::refuse_utf16(sources.name, file))?;
 
     let mut compile = language.compile.clone();
     if sanitize {

@@ -9,7 +9,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, cache::Key, files, java::Classes, sources::Sources, template::Values};
+use crate::{
+    Error, cache::Key, encoding, files, java::Classes, languages::Language, sources::Sources,
+    template::Values,
+};
 
 pub(crate) struct Copies {
     /// The sources in their order, and then their neighbours.
@@ -28,14 +31,14 @@ struct FileCopy {
 
 impl Copies {
     pub(crate) fn read(sources: &Sources) -> Result<Self, Error> {
-        let is_java = sources.language.run.mentions("{class}");
-        let extension = sources.language.extensions.first().map_or("", String::as_str);
+        let language = sources.language;
+        let extension = language.extensions.first().map_or("", String::as_str);
         let mut copies = Vec::<FileCopy>::new();
         let mut main_class = None;
         for (index, file) in sources.files.iter().enumerate() {
-            let bytes = files::read_source(file)?;
+            let bytes = read_for(language, file)?;
             let mut stem = plain_stem(file).unwrap_or_else(|| format!("Source{index}"));
-            if is_java {
+            if language.starts_in_a_class() {
                 let classes = Classes::of(&String::from_utf8_lossy(&bytes));
                 stem = classes.public.unwrap_or(stem);
                 main_class = main_class.or(classes.main);
@@ -50,7 +53,7 @@ impl Copies {
         let class =
             main_class.unwrap_or_else(|| copies[0].name.with_extension("").display().to_string());
         let source_count = copies.len();
-        add_neighbours(&mut copies, &sources.language.neighbours)?;
+        add_neighbours(&mut copies, language)?;
         Ok(Self { files: copies, source_count, class })
     }
 
@@ -94,6 +97,12 @@ impl Copies {
     }
 }
 
+/// The bytes of `file`, in an encoding that the compiler of `language` takes.
+fn read_for(language: &Language, file: &Path) -> Result<Vec<u8>, Error> {
+    let bytes = files::read_source(file)?;
+    Ok(if language.needs_utf8 { encoding::to_utf8(&bytes).into() } else { bytes })
+}
+
 /// The name of `file` without its extension, if it is one that no compiler objects to.
 fn plain_stem(file: &Path) -> Option<String> {
     let stem = file.file_stem()?.to_str()?;
@@ -102,12 +111,12 @@ fn plain_stem(file: &Path) -> Option<String> {
     is_plain.then(|| stem.into())
 }
 
-/// Adds the files beside the first source that have one of `extensions`, and that a copy mentions.
-fn add_neighbours(copies: &mut Vec<FileCopy>, extensions: &[String]) -> Result<(), Error> {
+/// Adds the files beside the first source that a copy mentions, if `language` allows their kind.
+fn add_neighbours(copies: &mut Vec<FileCopy>, language: &Language) -> Result<(), Error> {
     let main = copies[0].original.clone();
     let is_candidate = |name: &PathBuf| {
         let extension = name.extension().unwrap_or_default();
-        extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
+        language.neighbours.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
             && copies.iter().all(|copy| copy.name != *name)
             && main.with_file_name(name).is_file()
     };
@@ -123,7 +132,13 @@ fn add_neighbours(copies: &mut Vec<FileCopy>, extensions: &[String]) -> Result<(
         let text = String::from_utf8_lossy(&copy.bytes).into_owned();
         for name in candidates.extract_if(.., |name| files::mentions(&text, name)) {
             let original = main.with_file_name(&name);
-            copies.push(FileCopy { bytes: files::read_source(&original)?, original, name });
+            let bytes = read_for(language, &original)?;
+            let name = if language.starts_in_a_class() {
+                Classes::of(&String::from_utf8_lossy(&bytes)).package_folder.join(name)
+            } else {
+                name
+            };
+            copies.push(FileCopy { original, name, bytes });
         }
         searched += 1;
     }

@@ -29,6 +29,9 @@ pub(crate) struct Language {
     /// The extensions of the files beside a source that it may use by naming them.
     #[serde(default)]
     pub(crate) neighbours: Vec<String>,
+    /// Whether its compiler refuses a source that is not UTF-8, so that a copy must be converted.
+    #[serde(default)]
+    pub(crate) needs_utf8: bool,
     #[serde(default)]
     pub(crate) compile: Template,
     /// The flags with which the compiler prints its version.
@@ -46,6 +49,11 @@ impl Language {
     /// Whether its sources are run where they are, and `compile` at most checks them.
     pub(crate) fn is_interpreted(&self) -> bool {
         !self.compile.mentions("{binary}") && !self.compile.mentions("{folder}")
+    }
+
+    /// Whether a program is started by the name of a class, which must be found in its Java source.
+    pub(crate) fn starts_in_a_class(&self) -> bool {
+        self.run.mentions("{class}")
     }
 
     /// The error for a `tool` of this language that is not installed. `printed` is what a wrapper in its

@@ -39,6 +39,7 @@ mod cache;
 mod compiler;
 mod copies;
 mod dependencies;
+mod encoding;
 mod error;
 mod files;
 mod java;

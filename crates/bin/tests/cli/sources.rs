@@ -342,6 +342,39 @@ fn java_is_compiled_whatever_its_file_is_called() {
 }
 
 #[test]
+fn java_finds_a_neighbour_in_its_package_and_takes_latin_1() {
+    if !works("javac -version") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("Main.java", format!("package a.b; {}", java_doing("System.out.println(Lib.N);")));
+    folder.write("Lib.java", b"package a.b; /* \xE9 */ class Lib { static int N = '\xE9'; }");
+    assert_prints(&folder, "Main.java", "233");
+}
+
+#[test]
+fn an_encoding_that_cannot_be_compiled_is_named() {
+    let folder = Folder::new();
+    let source = c_printing("\"word\"");
+    for mark in ["", "\u{feff}"] {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<_> =
+                format!("{mark}{source}").encode_utf16().flat_map(to_bytes).collect();
+            run(folder.write("a.c", bytes), "try a.c").exits(2).says("a.c is in UTF-16");
+        }
+    }
+    if works("python3 --version") {
+        folder.write("a.py", b"print('word')\n\n# \xE9\n");
+        run(&folder, "try a.py").exits(2).says("a.py is not in UTF-8");
+        assert_prints(
+            folder.write("a.py", b"# coding: latin-1\nprint('word') # \xE9\n"),
+            "a.py",
+            "word",
+        );
+    }
+}
+
+#[test]
 fn java_keeps_its_class_path_in_a_fresh_folder() {
     if !works("javac -version") {
         return;

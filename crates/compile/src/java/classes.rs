@@ -1,5 +1,7 @@
 //! Finding the classes of a Java source. Its file's name tells nothing, since a judge renames it.
 
+use std::path::PathBuf;
+
 use regex_lite::Regex;
 
 /// One token of Java. Comments and literals are tokens too, so that the words in them are passed over.
@@ -14,6 +16,17 @@ pub(crate) struct Classes {
     pub(crate) public: Option<String>,
     /// The class with the method `main`, with its package, as `java` wants it.
     pub(crate) main: Option<String>,
+    /// Whether that `main` is static and has a parameter. Only newer versions of Java start any other.
+    pub(crate) has_classic_main: bool,
+    /// The folder of its package, such as `a/b`, in which `javac` looks for it.
+    pub(crate) package_folder: PathBuf,
+}
+
+/// A method named `main`.
+struct MainMethod<'a> {
+    /// The classes around it, the outermost first.
+    classes: Vec<&'a str>,
+    is_classic: bool,
 }
 
 impl Classes {
@@ -25,7 +38,7 @@ impl Classes {
 
         let mut package = String::new();
         let mut public = None;
-        let mut with_main = Vec::new();
+        let mut main_methods = Vec::new();
         // For each open brace, the class whose body it begins, if any.
         let mut scopes: Vec<Option<&str>> = Vec::new();
         // The class whose heading is being read.
@@ -49,23 +62,50 @@ impl Classes {
                 }
                 ["{", ..] => scopes.push(heading.take()),
                 ["}", ..] => drop(scopes.pop()),
-                ["void", "main", "(", ..] if !scopes.is_empty() => {
-                    with_main.extend(scopes.iter().copied().collect::<Option<Vec<_>>>());
+                ["void", "main", "(", next, ..] if !scopes.is_empty() => {
+                    let is_classic = next != ")" && ends_in_static_modifiers(&tokens[..index]);
+                    let classes = scopes.iter().copied().collect::<Option<_>>();
+                    main_methods.extend(classes.map(|classes| MainMethod { classes, is_classic }));
                 }
                 _ => {}
             }
         }
 
         // A pasted library class may have a `main` of its own, so the likeliest one is chosen.
-        let rank = |path: &&Vec<&str>| (Some(path[0]) != public, path[0] != "Main", path.len());
-        let main = with_main.iter().min_by_key(rank).map(|path| package + &path.join("$"));
-        Self { public: public.map(String::from), main }
+        let main = main_methods.iter().min_by_key(|MainMethod { classes, is_classic }| {
+            (!is_classic, Some(classes[0]) != public, classes[0] != "Main", classes.len())
+        });
+        Self {
+            public: public.map(String::from),
+            main: main.map(|main| format!("{package}{}", main.classes.join("$"))),
+            has_classic_main: main.is_some_and(|main| main.is_classic),
+            package_folder: folder_of(&package),
+        }
     }
+}
+
+/// Whether `static` is among the modifiers of the declaration that `tokens` lead up to.
+fn ends_in_static_modifiers(tokens: &[&str]) -> bool {
+    let mut modifiers = tokens.iter().rev().take_while(|token| !matches!(**token, ";" | "{" | "}"));
+    modifiers.any(|&token| token == "static")
+}
+
+/// The folder of `package`. A malformed name has none, since it might lead out of the folder of copies.
+fn folder_of(package: &str) -> PathBuf {
+    let is_well_formed = package.chars().all(|c| c.is_alphanumeric() || "._$".contains(c));
+    if is_well_formed { package.split_terminator('.').collect() } else { PathBuf::new() }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_package_is_a_folder_below_the_current_one() {
+        for (source, folder) in [("package a.b;", "a/b"), ("", ""), ("package /a/../b;", "")] {
+            assert_eq!(Classes::of(source).package_folder, PathBuf::from(folder), "{source}");
+        }
+    }
 
     #[test]
     fn the_public_class_and_the_one_with_main_are_found() {
@@ -82,6 +122,10 @@ mod tests {
             ("class A { String s = \"\"\"\n \" { \"\"\"; MAIN }", None, Some("A")),
             ("@Uses({X.class}) public class A { Object o = A.class; MAIN }", Some("A"), Some("A")),
             ("class A { int record; MAIN }", None, Some("A")),
+            ("class B { void main() {} } class A { MAIN }", None, Some("A")),
+            ("class Main { static int n; void main(int n) {} } class A { MAIN }", None, Some("A")),
+            ("public class B { static void main() {} } class A { MAIN }", Some("B"), Some("A")),
+            ("class A { void main() {} }", None, Some("A")),
             ("} } MAIN package", None, None),
         ] {
             let classes =
