@@ -131,7 +131,7 @@ impl Build<'_> {
         let file = which::CanonicalPath::new(tool).map_err(|_| language.missing(tool, ""))?;
         let metadata = file.metadata().map_err(Error::reading(&file))?;
         key.add_path(&file);
-        key.add(format!("{} {:?}", metadata.len(), metadata.modified().ok()));
+        key.add_stamp(&metadata);
 
         if !language.version_flags.is_empty() {
             let mut command = vec![tool.into()];

@@ -51,6 +51,11 @@ impl Key {
     pub(crate) fn add_path(&mut self, path: &Path) {
         self.add(path.as_os_str().as_encoded_bytes());
     }
+
+    /// Adds the size and the date of a file that is too large to read every time.
+    pub(crate) fn add_stamp(&mut self, metadata: &fs::Metadata) {
+        self.add(format!("{} {:?}", metadata.len(), metadata.modified().ok()));
+    }
 }
 
 #[derive(Debug)]

@@ -2,7 +2,12 @@
 //!
 //! The compiler is asked every time. A remembered list would miss a new header that hides an old one.
 
-use std::{fs, mem, path::PathBuf};
+use std::{
+    fs, mem,
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
 
 use crate::{
     Error,
@@ -51,8 +56,20 @@ impl Dependencies {
         for file in &self.files {
             key.add_path(file);
             key.add(fs::read(file).map_err(Error::reading(file))?);
+            add_precompiled(file, &mut key);
         }
         Ok(key)
+    }
+}
+
+/// Adds the precompiled form of `header`, which GCC reads in its place and does not list. It is a file or
+/// a folder of them. Each may have 100 MB, so it is known by its size and date.
+fn add_precompiled(header: &Path, key: &mut Key) {
+    let walk = WalkDir::new(header.with_added_extension("gch")).follow_links(true);
+    for metadata in
+        walk.sort_by_file_name().into_iter().flatten().flat_map(|entry| entry.metadata())
+    {
+        key.add_stamp(&metadata);
     }
 }
 

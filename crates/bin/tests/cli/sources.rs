@@ -139,6 +139,17 @@ fn a_source_is_compiled_again_exactly_when_something_has_changed() {
 }
 
 #[test]
+fn a_build_from_an_old_precompiled_header_goes_with_it() {
+    let folder = Folder::new();
+    folder.write("a.c", format!("#include \"a.h\"\n{}", c_printing("WORD")));
+    folder.write(TABLE, "c.compile = 'cc {sources} -o {binary}'");
+    folder.write("a.h", "#define WORD \"old\"").run("cc a.h -o a.h.gch").exits(0);
+    run(folder.write("a.h", "#define WORD \"new\""), "try a.c").exits(1);
+    folder.run("rm a.h.gch").exits(0);
+    assert_prints(&folder, "a.c", "new");
+}
+
+#[test]
 fn processes_that_start_together_share_one_build() {
     let folder = with_logging_compiler("sleep 0.3");
     folder.write("a.c", c_printing("\"word\""));
