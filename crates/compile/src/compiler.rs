@@ -75,6 +75,7 @@ impl Compiler {
     pub fn compile(&self, program: &Program) -> Result<Program, Error> {
         let path = Path::new(program.name());
         if scripts::has_scripts(path) {
+            scripts::refuse_leftover_run(path, &self.languages)?;
             let run = scripts::build(path, self.cache.as_ref().ok_or(Error::NoHome)?)?;
             Ok(program.with_command(run, &[], program.arguments()))
         } else if path.is_dir() || self.is_source(path) {
@@ -96,7 +97,7 @@ impl Compiler {
         // has a `#!` line, and machine code has bytes that no text has.
         let can_run = |file: PathBuf| {
             files::read_source(&file)
-                .is_ok_and(|bytes| bytes.starts_with(b"#!") || bytes.contains(&0))
+                .is_ok_and(|bytes| bytes.starts_with(b"#!") || files::is_binary(&bytes))
         };
         if self.is_source(path) && !which::which(path).is_ok_and(can_run) {
             self.compile_sources(program)

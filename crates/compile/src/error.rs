@@ -80,6 +80,14 @@ pub enum Error {
         /// The program, as it was named.
         name: String,
     },
+    /// A folder has several files that could each be the program.
+    #[error("{name} has more than one program: {}; name the one to run", candidates.join(", "))]
+    Ambiguous {
+        /// The folder, as it was named.
+        name: String,
+        /// Those files.
+        candidates: Vec<String>,
+    },
     /// A compiler could not be run.
     #[error(transparent)]
     Run(#[from] casemill_run::Error),
@@ -88,6 +96,14 @@ pub enum Error {
 impl Error {
     pub(crate) fn failed(program: &Path, message: impl Into<String>) -> Self {
         Self::Failed { name: program.display().to_string(), message: message.into() }
+    }
+
+    pub(crate) fn ambiguous<'a>(
+        folder: &Path,
+        candidates: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Self {
+        let candidates = candidates.into_iter().map(|file| file.display().to_string()).collect();
+        Self::Ambiguous { name: folder.display().to_string(), candidates }
     }
 
     /// For `map_err`, where `path` is read.

@@ -44,6 +44,11 @@ pub(crate) fn mentions(text: &str, file: &Path) -> bool {
     words.any(|word| word.eq_ignore_ascii_case(&stem))
 }
 
+/// Whether `bytes` hold a null, as machine code does and a source does not.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0)
+}
+
 /// Whether `path` is a file that the system can execute.
 pub(crate) fn is_executable(path: &Path) -> bool {
     // With a folder before it, the name is not looked up in `PATH`.

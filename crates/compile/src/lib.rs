@@ -47,6 +47,7 @@ mod languages;
 mod python;
 mod scripts;
 mod sources;
+mod start;
 mod template;
 mod tools;
 

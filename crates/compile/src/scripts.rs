@@ -12,11 +12,27 @@ use crate::{
     Error,
     cache::{Cache, Key},
     files,
+    languages::Languages,
     tools::Tools,
 };
 
 pub(crate) fn has_scripts(folder: &Path) -> bool {
     folder.join("build").is_file() || folder.join("run").is_file()
+}
+
+/// Fails if the `run` of `folder` is no script, and lies beside sources that nothing builds it from. It
+/// may then be left from an older version of them.
+pub(crate) fn refuse_leftover_run(folder: &Path, languages: &Languages) -> Result<(), Error> {
+    let run = folder.join("run");
+    if folder.join("build").is_file() || !files::is_binary(&files::read_source(&run)?) {
+        return Ok(());
+    }
+    let mut sources = files::list(folder)?;
+    sources.retain(|file| languages.by_extension(file).is_some());
+    if sources.is_empty() {
+        return Ok(());
+    }
+    Err(Error::ambiguous(folder, [&run].into_iter().chain(&sources)))
 }
 
 /// Builds `original` unless `cache` has it, and returns the path of the copy's `run`.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::{
     Error, files,
     languages::{Language, Languages},
+    start,
 };
 
 pub(crate) struct Sources<'a> {
@@ -33,22 +34,9 @@ impl<'a> Sources<'a> {
 
         let texts =
             files.iter().map(|file| files::read_text(file)).collect::<Result<Vec<_>, _>>()?;
-        let main = index_of_main(&files, &texts);
+        let main = start::index_of_main(name, language, &files, &texts)?;
         files.swap(0, main);
         let language = languages.by_shebang(&texts[main]).unwrap_or(language);
         Ok(Self { name, language, files })
     }
-}
-
-/// The program starts in the file named `main`, or else in the first that no other file imports.
-fn index_of_main(files: &[PathBuf], texts: &[String]) -> usize {
-    let is_named_main = |file: &PathBuf| {
-        file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
-    };
-    let is_imported = |index: usize| {
-        (0..files.len())
-            .any(|other| other != index && files::mentions(&texts[other], &files[index]))
-    };
-    let named_main = files.iter().position(is_named_main);
-    named_main.or_else(|| (0..files.len()).find(|&index| !is_imported(index))).unwrap_or(0)
 }

@@ -254,6 +254,25 @@ fn a_folder_of_sources_is_one_program() {
 }
 
 #[test]
+fn a_folder_that_leaves_a_doubt_is_refused_with_its_candidates() {
+    let folder = Folder::new();
+    folder.write(TABLE, "[python]\ncompile = ''\nrun = 'basename {main}'");
+    folder.write("p/gen.py", "# tests for sol").write("p/sol.py", "gen = 1");
+    run(&folder, "try p").exits(2).says("p has more than one program: p/gen.py, p/sol.py");
+    folder.write("p/sol.py", "import sys, gen").write("p/__init__.py", "");
+    assert_prints(&folder, "p", "sol.py");
+    assert_prints(folder.write("p/main.py", "").write("p/lib/__main__.py", ""), "p", "main.py");
+
+    folder.write("q/A.java", java_doing("")).write("q/B.java", java_doing(""));
+    run(folder.write("q/C.java", "class C {}"), "try q").exits(2).says(": q/A.java, q/B.java;");
+
+    folder.write("r/sol.c", c_printing("\"word\"")).run("cc r/sol.c -o r/run").exits(0);
+    run(&folder, "try r").exits(2).says("r has more than one program: r/run, r/sol.c");
+    folder.run("rm r/sol.c").exits(0);
+    assert_prints(&folder, "r", "word");
+}
+
+#[test]
 fn a_folder_with_scripts_is_built_in_a_copy() {
     let folder = Folder::new();
     folder.write("p/build", "#!/bin/sh\nprintf '#!/bin/sh\\ncat \"%s/word\"' \"$PWD\" > run");
