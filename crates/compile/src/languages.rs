@@ -48,12 +48,34 @@ pub(crate) struct Language {
 impl Language {
     /// Whether its sources are run where they are, and `compile` at most checks them.
     pub(crate) fn is_interpreted(&self) -> bool {
-        !self.compile.mentions("{binary}") && !self.compile.mentions("{folder}")
+        !self.compile.mentions_build()
     }
 
     /// Whether a program is started by the name of a class, which must be found in its Java source.
     pub(crate) fn starts_in_a_class(&self) -> bool {
         self.run.mentions("{class}")
+    }
+
+    /// Why no program could work with these commands, if that is so. Left to a compiler or a run, the
+    /// mistake would be blamed on the program.
+    fn fault(&self) -> Option<&'static str> {
+        let Self { compile, run, .. } = self;
+        let is_compiled_from_copies = !self.is_interpreted() && self.dependency_flags.is_empty();
+        Some(if run.is_empty() {
+            "run is empty"
+        } else if run.mentions("{binary}") && !compile.mentions("{binary}") {
+            "run uses {binary}, which compile never writes"
+        } else if run.mentions("{folder}") && self.is_interpreted() {
+            "run uses {folder}, in which compile writes nothing"
+        } else if self.starts_in_a_class() && !is_compiled_from_copies {
+            "run uses {class}, which needs a compile that writes in {folder} and no dependency_flags"
+        } else if !run.mentions_source() && !run.mentions_build() {
+            "run does not name the program; it needs {binary}, {folder} or {main}"
+        } else if !compile.is_empty() && !compile.mentions_source() {
+            "compile names no source; it needs {sources} or {main}"
+        } else {
+            return None;
+        })
     }
 
     /// The error for a `tool` of this language that is not installed. `printed` is what a wrapper in its
@@ -107,8 +129,8 @@ impl Languages {
         let languages = entries.into_iter().chain(built_in).map(|(key, fields)| {
             let language: Language =
                 fields.try_into().map_err(|error| format!("[{key}]: {}", error.message()))?;
-            if language.run.is_empty() {
-                return Err(format!("[{key}]: run is empty"));
+            if let Some(fault) = language.fault() {
+                return Err(format!("[{key}]: {fault}"));
             }
             Ok(Language { key, table: path.into(), ..language })
         });

@@ -6,7 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use regex_lite::Regex;
 use serde::Deserialize;
+
+const PLACEHOLDERS: [&str; 5] = ["{sources}", "{main}", "{class}", "{folder}", "{binary}"];
 
 /// A command that is split into words as a shell would. The placeholders are filled in afterwards, so
 /// a file's name needs no quotes.
@@ -56,8 +59,26 @@ impl TryFrom<String> for Template {
     type Error = String;
 
     fn try_from(line: String) -> Result<Self, String> {
-        shlex::split(&line).map(Self).ok_or_else(|| format!("a quote is not closed in: {line}"))
+        let words =
+            shlex::split(&line).ok_or_else(|| format!("a quote is not closed in: {line}"))?;
+        words.iter().try_for_each(|word| check_placeholders(word))?;
+        Ok(Self(words))
     }
+}
+
+/// Fails if `word` has a placeholder that would reach the compiler as it is.
+fn check_placeholders(word: &str) -> Result<(), String> {
+    // After a dollar sign, a name in braces is a variable of a shell that the command starts.
+    let in_braces = Regex::new(r"\$?\{[A-Za-z_]+\}").expect("the pattern is right");
+    for name in in_braces.find_iter(word).map(|name| name.as_str()) {
+        if !name.starts_with('$') && !PLACEHOLDERS.contains(&name) {
+            return Err(format!("{name} is none of the placeholders {}", PLACEHOLDERS.join(" ")));
+        }
+        if name == "{sources}" && word != name {
+            return Err("{sources} must be a word of its own".into());
+        }
+    }
+    Ok(())
 }
 
 impl Template {
@@ -71,6 +92,16 @@ impl Template {
 
     pub(crate) fn mentions(&self, placeholder: &str) -> bool {
         self.0.iter().any(|word| word.contains(placeholder))
+    }
+
+    /// Whether it names a source of the program.
+    pub(crate) fn mentions_source(&self) -> bool {
+        self.mentions("{sources}") || self.mentions("{main}")
+    }
+
+    /// Whether it names the folder of the build, or the file in it.
+    pub(crate) fn mentions_build(&self) -> bool {
+        self.mentions("{binary}") || self.mentions("{folder}")
     }
 
     /// This command with `flags` at its end.

@@ -194,7 +194,7 @@ fn a_compile_error_shows_the_start_of_the_message_in_escaped_lines() {
 
     folder.write(
         TABLE,
-        r#"c.compile = "sh -c 'echo one; printf \"\\033[2J\" >&2; exit 1' {binary}""#,
+        r#"c.compile = "sh -c 'echo one; printf \"\\033[2J\" >&2; exit 1' {main} {binary}""#,
     );
     run(&folder, "try a.c").exits(2).says("\n  one\n  \\u{1b}[2J\n");
 }
@@ -210,13 +210,24 @@ fn the_table_can_be_changed_and_its_faults_are_named() {
 
     for (table, message) in [
         (
-            "c.compile = 'absent-cc {binary}'",
+            "c.compile = 'absent-cc {main} {binary}'",
             "C needs absent-cc, which was not found; install it, or name another under [c] in /",
         ),
         ("c.run = 'absent-emulator {binary}'", "C needs absent-emulator"),
-        ("c.compile = \"sh -c 'echo no cc; exit 127'\"", "C needs sh, which says \"no cc\""),
+        (
+            "c.compile = \"sh -c 'echo no cc; exit 127' {main} {binary}\"",
+            "C needs sh, which says \"no cc\"",
+        ),
         ("c.compiler = 'cc'", "languages.toml: [c]: unknown field `compiler`"),
         ("c.run = ''", "[c]: run is empty"),
+        ("c.compile = 'cc {source} -o {binary}'", "[c]: {source} is none of the placeholders"),
+        ("c.compile = 'cc -c{sources} -o {binary}'", "{sources} must be a word of its own"),
+        ("c.compile = 'cc -o {binary}'", "[c]: compile names no source"),
+        ("c.compile = ''", "[c]: run uses {binary}, which compile never writes"),
+        ("c.compile = 'cc {sources} -o {folder}/a'", "run uses {binary}"),
+        ("java.compile = 'javac {sources}'", "[java]: run uses {folder}"),
+        ("python.run = 'python3 {class}'", "[python]: run uses {class}"),
+        ("python.run = 'python3'", "[python]: run does not name the program"),
         ("c.run = '\"'", "a quote is not closed"),
         ("d.run = 'x'", "[d]: missing field `extensions`"),
         ("run = 'x'", "run must be under a language's heading"),
@@ -339,7 +350,7 @@ fn python_is_checked_and_run_in_place_without_litter() {
     folder.write("old.py", "print 'word'");
     run(&folder, "try old.py").exits(2).says("old.py does not compile").says("SyntaxError");
     folder.write("old.py", "#!/usr/bin/env python2\r\nprint 'word'");
-    folder.write(TABLE, "[python2]\ncompile = ''\nrun = 'echo second'");
+    folder.write(TABLE, "[python2]\ncompile = ''\nrun = 'sh -c \"echo second\" {main}'");
     assert_prints(&folder, "old.py", "second");
 
     folder.write("package/__main__.py", "print('module')");
