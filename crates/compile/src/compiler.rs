@@ -14,8 +14,8 @@ use crate::{
 };
 
 /// A sanitizer pads every allocation and stack frame, and keeps a map of them all. So a sanitized
-/// program may hold this many times its limit on top of it, and a fixed amount for the sanitizer itself.
-const SANITIZER_MEMORY_FACTOR: u64 = 3;
+/// program may hold this many times its limit in all, and a fixed amount for the sanitizer itself.
+const SANITIZER_MEMORY_FACTOR: u64 = 4;
 const SANITIZER_FIXED_MEMORY: u64 = 256_000_000;
 
 /// Turns sources into programs. Any number of threads and processes may share one cache folder.
@@ -68,7 +68,8 @@ impl Compiler {
                 .is_ok_and(|sources| !sources.language.sanitize_flags.is_empty())
     }
 
-    /// The program to run for `program`, with the same arguments, files and limits.
+    /// The program to run for one that a user has named before `--`, with the same arguments, files and
+    /// limits.
     ///
     /// Its name may be a source, a folder that is one program, an executable or any command. A file or
     /// a folder in the current one comes before a command of the same name.
@@ -85,12 +86,13 @@ impl Compiler {
         } else if path.is_file() && which::which(path).is_err() {
             Err(Error::NotAProgram { path: path.into() })
         } else {
-            Ok(adapted(program))
+            Ok(with_interpreter_options(program))
         }
     }
 
-    /// As [`Compiler::compile`], for a command as a shell reads it. What a shell could execute is run as
-    /// it is, even a script whose name ends in `.py`. Only a source that it could not is compiled.
+    /// As [`Compiler::compile`], for a command that a user has typed after `--`. What a shell could
+    /// execute is run as it is, even a script whose name ends in `.py`. Only a source that it could not
+    /// is compiled.
     pub fn compile_command(&self, program: &Program) -> Result<Program, Error> {
         let path = Path::new(program.name());
         // On a disk without permissions every file seems executable, so its content decides. A script
@@ -102,7 +104,7 @@ impl Compiler {
         if self.is_source(path) && !which::which(path).is_ok_and(can_run) {
             self.compile_sources(program)
         } else {
-            Ok(adapted(program))
+            Ok(with_interpreter_options(program))
         }
     }
 
@@ -110,29 +112,33 @@ impl Compiler {
         let sources = Sources::find(Path::new(program.name()), &self.languages)?;
         let sanitize = self.sanitize && !sources.language.sanitize_flags.is_empty();
         let command = build::command_for(&sources, self.cache.as_ref(), sanitize)?;
-        let mut compiled = with_words(program, &command);
+        let mut compiled = with_run_command(program, &command);
         if sanitize {
-            let padding = program.memory_limit.saturating_mul(SANITIZER_MEMORY_FACTOR);
+            let padding = program.memory_limit.saturating_mul(SANITIZER_MEMORY_FACTOR - 1);
             compiled.extra_memory = padding.saturating_add(SANITIZER_FIXED_MEMORY);
         }
         Ok(compiled)
     }
 }
 
-/// `program` with `command` in place of its name.
-fn with_words(program: &Program, command: &[OsString]) -> Program {
+/// `program` with `command`, the filled-in `run` of its language, in place of the name of its source.
+fn with_run_command(program: &Program, command: &[OsString]) -> Program {
     let (name, options) = (&command[0], &command[1..]);
     if java::is_launcher(name) {
-        java::fitted(&program.with_command(name, &[], &[options, program.arguments()].concat()))
+        java::with_default_options(&program.with_command(
+            name,
+            &[],
+            &[options, program.arguments()].concat(),
+        ))
     } else {
         program.with_command(name, options, program.arguments())
     }
 }
 
-/// A user's command, with what it needs to work under its limits and in its folder.
-fn adapted(program: &Program) -> Program {
+/// A user's command, with what Java or Python needs to work under its limits and in its folder.
+fn with_interpreter_options(program: &Program) -> Program {
     if java::is_launcher(program.name()) {
-        java::fitted(program)
+        java::with_default_options(program)
     } else if python::runs_a_module(program) && program.has_own_folder() {
         python::with_module_path(program)
     } else {

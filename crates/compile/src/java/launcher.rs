@@ -55,7 +55,7 @@ pub(crate) fn is_launcher(name: &OsStr) -> bool {
 }
 
 /// `program`, a `java` command, with the options that its user has not chosen.
-pub(crate) fn fitted(program: &Program) -> Program {
+pub(crate) fn with_default_options(program: &Program) -> Program {
     // The command is `java OPTIONS… TARGET ARGUMENTS…`, and the target is a class, a jar or a source.
     let (given, rest) = program.arguments().split_at(count_options(program.arguments()));
     let Some((target, arguments)) = rest.split_first() else { return program.clone() };
@@ -90,9 +90,9 @@ pub(crate) fn fitted(program: &Program) -> Program {
         options.extend(given.iter().chain([target]).cloned());
     }
 
-    let mut fitted = program.with_command(program.name(), &options, arguments);
-    fitted.out_of_memory_message = sizes_heap.then(|| OUT_OF_MEMORY.into());
-    fitted
+    let mut command = program.with_command(program.name(), &options, arguments);
+    command.out_of_memory_message = sizes_heap.then(|| OUT_OF_MEMORY.into());
+    command
 }
 
 fn heap_options(memory_limit: u64, is_source: bool) -> [String; 4] {

@@ -5,5 +5,5 @@ mod launcher;
 
 pub(crate) use self::{
     classes::Classes,
-    launcher::{fitted, is_launcher},
+    launcher::{is_launcher, with_default_options},
 };
