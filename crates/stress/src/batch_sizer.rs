@@ -7,7 +7,7 @@
 //! fits in 0.1 s.
 //!
 //! The same timings show a program that pays a high fixed cost for each case, such as clearing a huge
-//! table. Small batches would hide that, so [`BatchSizer::many_cases_probe`] asks for one large input.
+//! table. Small batches would hide that, so [`BatchSizer::many_cases_input`] asks for one large input.
 
 use std::time::Duration;
 
@@ -65,7 +65,7 @@ struct StageCost {
 
 /// One input of `count` cases of a stage, on which the program is expected to break its time limit.
 #[derive(Clone, Copy)]
-pub(crate) struct ManyCasesProbe {
+pub(crate) struct ManyCasesInput {
     pub(crate) stage: usize,
     pub(crate) count: u32,
 }
@@ -135,7 +135,7 @@ impl BatchSizer {
 
     /// If the program has a high fixed cost for each case, an input that should break its time limit.
     /// The input is fair, because it is no longer than the largest case alone.
-    pub(crate) fn many_cases_probe(&self) -> Option<ManyCasesProbe> {
+    pub(crate) fn many_cases_input(&self) -> Option<ManyCasesInput> {
         let (case_time, stage) = self.quickest_case?;
         let case_bytes = self.stages[stage].mean_bytes;
         let seconds_per_small_byte = case_time.as_secs_f64() / case_bytes as f64;
@@ -148,6 +148,6 @@ impl BatchSizer {
         let fair_cases = (self.largest_bytes / case_bytes).min(self.max_cases_per_input);
         let wanted = (PROBE_OVERSHOOT * cases_in_time_limit) as u64;
         let count = u32::try_from(wanted.min(fair_cases)).unwrap_or(u32::MAX);
-        (f64::from(count) > cases_in_time_limit).then_some(ManyCasesProbe { stage, count })
+        (f64::from(count) > cases_in_time_limit).then_some(ManyCasesInput { stage, count })
     }
 }

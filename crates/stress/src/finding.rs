@@ -34,8 +34,22 @@ pub struct Finding {
     pub usage: Usage,
     /// The stage in which the search met the failure, or `None` for the sample.
     pub(crate) stage: Option<usize>,
-    /// Whether the input is the many-cases probe.
-    pub(crate) is_probe: bool,
+    /// Whether the input is the one of very many small cases, which breaks the time limit by its length.
+    pub(crate) is_many_cases_input: bool,
+}
+
+/// The files in which a [`Finding`] was saved.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SavedFiles {
+    /// The input.
+    pub input: PathBuf,
+    /// The right output.
+    pub answer: PathBuf,
+    /// What the program wrote.
+    pub output: PathBuf,
+    /// The end of its standard error.
+    pub stderr: PathBuf,
 }
 
 impl Finding {
@@ -43,11 +57,22 @@ impl Finding {
         failure: Failure<Board, Answer>,
         repeats: bool,
         stage: Option<usize>,
-        is_probe: bool,
+        is_many_cases_input: bool,
     ) -> Self {
         let Failure { cases, verdict, mismatch, output, stderr, usage } = failure;
         let (boards, answers) = cases.into_iter().unzip();
-        Self { verdict, repeats, boards, answers, mismatch, output, stderr, usage, stage, is_probe }
+        Self {
+            verdict,
+            repeats,
+            boards,
+            answers,
+            mismatch,
+            output,
+            stderr,
+            usage,
+            stage,
+            is_many_cases_input,
+        }
     }
 
     /// The number of the case to look at, from 1: where the output goes wrong, or else the last.
@@ -75,13 +100,13 @@ impl Finding {
 
     /// [`Finding::save_all`], without the path of standard error in the result.
     pub fn save(&self, folder: &Path) -> io::Result<[PathBuf; 3]> {
-        let [input, answer, output, _] = self.save_all(folder)?;
+        let SavedFiles { input, answer, output, .. } = self.save_all(folder)?;
         Ok([input, answer, output])
     }
 
     /// Writes `counterexample.in`, `.ans`, `.out` and `.err` in `folder`, and returns their paths. Where
     /// any of them is there already, the names are `counterexample-2.in` and so on.
-    pub fn save_all(&self, folder: &Path) -> io::Result<[PathBuf; 4]> {
+    pub fn save_all(&self, folder: &Path) -> io::Result<SavedFiles> {
         fs::create_dir_all(folder)?;
         let mut number = 0;
         loop {
@@ -92,16 +117,17 @@ impl Finding {
             if paths.iter().any(|path| path.symlink_metadata().is_ok()) {
                 continue;
             }
+            let [input, answer, output, stderr] = paths;
             // Shards may save in one folder at the same time. Only one of them can create this file,
             // and the others move on to the next number.
-            match File::create_new(&paths[0]) {
+            match File::create_new(&input) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
-                input => input?.write_all(&self.input())?,
+                file => file?.write_all(&self.input())?,
             }
-            fs::write(&paths[1], self.expected())?;
-            fs::write(&paths[2], &self.output)?;
-            fs::write(&paths[3], &self.stderr)?;
-            return Ok(paths);
+            fs::write(&answer, self.expected())?;
+            fs::write(&output, &self.output)?;
+            fs::write(&stderr, &self.stderr)?;
+            return Ok(SavedFiles { input, answer, output, stderr });
         }
     }
 }

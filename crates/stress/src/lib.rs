@@ -62,7 +62,7 @@ pub use casemill_run::{Program, abandon_all, serve_if_helper};
 pub use self::{
     coverage::Coverage,
     diagnosis::{Cause, Diagnosis},
-    finding::Finding,
+    finding::{Finding, SavedFiles},
     stress::{Stress, Suspect},
     usage::Usage,
 };

@@ -46,7 +46,7 @@ pub(crate) fn shrink<S: Subject + ?Sized>(
     let verdict = original.verdict;
     let mut tester = Tester::new(subject, program)?;
     let repeats = tester.test_cases(&original.cases, program.time_limit)?.verdict == Some(verdict);
-    if !repeats || found.is_probe {
+    if !repeats || found.is_many_cases_input {
         return Ok(Shrunk { failure: original, repeats });
     }
 

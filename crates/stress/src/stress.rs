@@ -79,9 +79,9 @@ impl Stress {
     /// Runs the program on `suspect` again and, if it fails as before, shrinks the input. What is
     /// returned as repeating has failed twice.
     pub fn shrink(&self, suspect: Suspect) -> Result<Finding, Error> {
-        let Found { stage, is_probe, .. } = suspect.0;
+        let Found { stage, is_many_cases_input, .. } = suspect.0;
         let shrunk = shrink::shrink(&*self.subject(), &self.program, suspect.0, self.shrink_time)?;
-        Ok(Finding::new(shrunk.failure, shrunk.repeats, stage, is_probe))
+        Ok(Finding::new(shrunk.failure, shrunk.repeats, stage, is_many_cases_input))
     }
 
     /// Runs the program a few more times, to learn why it has failed with `finding` after getting

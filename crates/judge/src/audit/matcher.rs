@@ -40,6 +40,16 @@ struct Prediction {
     variations: Vec<Behaviour>,
 }
 
+/// How a [`Prediction`] compares with what the program has printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Agreement {
+    Exact,
+    AsVariation,
+    Differs,
+    /// The audit cannot tell what the mistake does, so the case is no evidence either way.
+    Unknown,
+}
+
 /// Compares a program's outputs with those of the known mistakes.
 #[derive(Debug)]
 pub struct MistakeMatcher {
@@ -93,7 +103,11 @@ impl MistakeMatcher {
         self.candidates.retain_mut(|(_, candidate)| {
             let of_candidate = predictions.next().unwrap_or_default();
             let mut cases = of_candidate.iter().zip(&printed).zip(answers);
-            cases.all(|((prediction, printed), &right)| candidate.count(prediction, printed, right))
+            cases.all(|((prediction, printed), &right)| {
+                let agreement = prediction.agreement(printed, right);
+                candidate.record(agreement, is_same(printed, right));
+                agreement != Agreement::Differs
+            })
         });
         Ok(printed.iter().zip(answers).map(|(printed, right)| !is_same(printed, right)).collect())
     }
@@ -149,29 +163,33 @@ impl Prediction {
         let variations = F::VARIATIONS.iter().filter(|variations| variations.mistake == check.name);
         Self { behaviour, variations: variations.flat_map(|it| (it.behaviours)(case)).collect() }
     }
-}
 
-impl MistakeMatch {
-    /// Counts a case on which the mistake has this `prediction`. Returns whether that agrees with what
-    /// the program has `printed`.
-    fn count(&mut self, prediction: &Prediction, printed: &str, right: Answer) -> bool {
-        if matches!(prediction.behaviour, Behaviour::Unknown(_)) {
-            // This case is no evidence either way.
-            return true;
-        }
-        let is_right = is_same(printed, right);
-        self.right += u64::from(is_right);
-        self.wrong += u64::from(!is_right);
+    /// How this compares with what the program has `printed` on a case whose answer is `right`.
+    fn agreement(&self, printed: &str, right: Answer) -> Agreement {
         let agrees = |behaviour: &Behaviour| match *behaviour {
             Behaviour::Prints(answer) => is_same(printed, answer),
             Behaviour::PrintsNonsense(number) => is_same(printed, number),
-            Behaviour::Fails(_) => !is_right,
-            Behaviour::Passes => is_right,
+            Behaviour::Fails(_) => !is_same(printed, right),
+            Behaviour::Passes => is_same(printed, right),
             Behaviour::Unknown(_) => false,
         };
-        let is_exact = agrees(&prediction.behaviour);
-        self.is_variation |= !is_exact;
-        is_exact || prediction.variations.iter().any(agrees)
+        match self.behaviour {
+            Behaviour::Unknown(_) => Agreement::Unknown,
+            _ if agrees(&self.behaviour) => Agreement::Exact,
+            _ if self.variations.iter().any(agrees) => Agreement::AsVariation,
+            _ => Agreement::Differs,
+        }
+    }
+}
+
+impl MistakeMatch {
+    /// Counts a case on which the program `is_right` or not, if the mistake agrees with it there.
+    fn record(&mut self, agreement: Agreement, is_right: bool) {
+        if matches!(agreement, Agreement::Exact | Agreement::AsVariation) {
+            self.right += u64::from(is_right);
+            self.wrong += u64::from(!is_right);
+            self.is_variation |= agreement == Agreement::AsVariation;
+        }
     }
 }
 

@@ -57,7 +57,7 @@ pub enum Cause {
 impl Cause {
     /// Why the cases of `finding` break the time limit together, if that is how it fails.
     pub(super) fn of_many_cases(finding: &Finding) -> Option<Self> {
-        if finding.is_probe {
+        if finding.is_many_cases_input {
             Some(Self::CostPerCase)
         } else {
             // The search blames several cases only after their parts have been quick. It has no such

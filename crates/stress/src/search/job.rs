@@ -13,7 +13,7 @@ use std::{collections::HashSet, time::Duration};
 use super::{preview::Preview, shared::Shared};
 use crate::{
     Error, Usage, Verdict,
-    batch_sizer::ManyCasesProbe,
+    batch_sizer::ManyCasesInput,
     series::Batch,
     stage::Extent,
     subject::{AnswerLimit, Subject},
@@ -46,8 +46,8 @@ pub(crate) struct Found<Case, Answer> {
     pub(crate) batch_time_limit: Duration,
     /// How long the right answer of one case may take to find.
     pub(crate) case_time_limit: Option<Duration>,
-    /// Whether this is the many-cases probe. Its length is the cause, so it is not shrunk.
-    pub(crate) is_probe: bool,
+    /// Whether this is the input of very many small cases. Its length is the cause, so it is not shrunk.
+    pub(crate) is_many_cases_input: bool,
 }
 
 /// Why a batch has not passed as a whole.
@@ -152,7 +152,7 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
 
     /// Runs `probe` as one input against the whole time limit. Any other verdict is left for the
     /// usual batches to find.
-    pub(super) fn probe(mut self, probe: ManyCasesProbe) -> Result<(), Stop<S>> {
+    pub(super) fn probe(mut self, probe: ManyCasesInput) -> Result<(), Stop<S>> {
         // An exhaustive stage may have fewer cases than are wanted, and is then repeated.
         let period = match self.shared.stages[probe.stage].extent {
             Extent::Exhaustive { cases } => cases,
@@ -164,7 +164,7 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
             return Ok(());
         }
         let found = self.found(run, probe.stage, indices)?;
-        Err(Stop::Failed(Box::new(Found { is_probe: true, ..found })))
+        Err(Stop::Failed(Box::new(Found { is_many_cases_input: true, ..found })))
     }
 
     /// Tests `batch`, in parts if its size may be what breaks a limit. Returns the time of the runs
@@ -297,7 +297,7 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
             stage: Some(stage),
             batch_time_limit: self.batch_time_limit,
             case_time_limit: self.shared.case_time_limit,
-            is_probe: false,
+            is_many_cases_input: false,
         })
     }
 

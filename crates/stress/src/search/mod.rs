@@ -115,7 +115,7 @@ fn failure_on_sample<S: Subject + ?Sized>(shared: &Shared<S>) -> Result<Option<F
         stage: None,
         batch_time_limit: shared.program.time_limit,
         case_time_limit: shared.case_time_limit,
-        is_probe: false,
+        is_many_cases_input: false,
     }))
 }
 
@@ -125,7 +125,7 @@ struct Coordinator<'a, S: Subject + ?Sized> {
     mill: &'a Mill,
     /// Handing out reads it and collecting updates it. The mill does those in turn, on this thread.
     sizer: &'a RefCell<BatchSizer>,
-    /// For the tests that this thread runs itself: the first case, the preview and the many-cases probe.
+    /// For the tests that this thread runs itself: the first case, the preview and the input of very many small cases.
     worker: Worker<'a, S>,
     passed: Passed<S::Class>,
     /// For each stage, whether the program has passed a run of it.
@@ -170,18 +170,20 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         result: Result<(), Stop<S>>,
     ) -> Result<(), Stop<S>> {
         self.record(stats);
-        let stop =
-            match result.and_then(|()| self.probe_if_due()).and_then(|()| self.preview_if_due()) {
-                // A later batch may have failed before the time ran out, so collecting goes on.
-                Ok(()) | Err(Stop::OutOfTime) => return Ok(()),
-                Err(Stop::Unanswered(reason)) => {
-                    match self.shared.subject.unanswered_error(reason, self.passed.cases + 1) {
-                        Some(error) => Stop::Error(error),
-                        None => return Ok(()),
-                    }
+        let stop = match result
+            .and_then(|()| self.test_many_cases_if_due())
+            .and_then(|()| self.preview_if_due())
+        {
+            // A later batch may have failed before the time ran out, so collecting goes on.
+            Ok(()) | Err(Stop::OutOfTime) => return Ok(()),
+            Err(Stop::Unanswered(reason)) => {
+                match self.shared.subject.unanswered_error(reason, self.passed.cases + 1) {
+                    Some(error) => Stop::Error(error),
+                    None => return Ok(()),
                 }
-                Err(stop) => stop,
-            };
+            }
+            Err(stop) => stop,
+        };
         self.shared.cancellation.cancel();
         Err(stop)
     }
@@ -238,9 +240,9 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         missed.into_iter().map(|stage| stage.name.clone()).collect()
     }
 
-    /// Runs the many-cases probe the first time that the sizer asks for one.
-    fn probe_if_due(&mut self) -> Result<(), Stop<S>> {
-        let probe = self.sizer.borrow().many_cases_probe();
+    /// Runs the input of very many small cases the first time that the sizer asks for one.
+    fn test_many_cases_if_due(&mut self) -> Result<(), Stop<S>> {
+        let probe = self.sizer.borrow().many_cases_input();
         let Some(probe) = probe.filter(|_| !self.has_probed) else { return Ok(()) };
         self.has_probed = true;
         Job::new(self.shared, &mut self.worker, self.shared.program.time_limit).probe(probe)

@@ -41,10 +41,10 @@ impl Summary {
     fn json_of_failure(&self, finding: &Finding) -> Value {
         let input = finding.input();
         let case = finding.case();
-        let path = |nth: usize| self.saved.as_ref().map(|paths| paths[nth].display().to_string());
-        let saved_input = self.saved.as_ref().map(|[input, ..]| input);
+        let saved = self.saved.as_ref();
+        let saved_input = saved.map(|saved| &saved.input);
         json!({
-            "message": self.cause(finding),
+            "message": self.what_went_wrong(finding),
             "repeats": finding.repeats,
             "signal": finding.verdict.signal(),
             "status": if let Verdict::Status(status) = finding.verdict { Some(status) } else { None },
@@ -55,7 +55,12 @@ impl Summary {
             "expected": finding.answers[case as usize - 1].to_string(),
             "found": finding.mismatch.as_ref().and_then(|mismatch| mismatch.found.as_ref()),
             "stderr": String::from_utf8_lossy(&finding.stderr),
-            "files": { "input": path(0), "answer": path(1), "output": path(2), "stderr": path(3) },
+            "files": {
+                "input": saved.map(|saved| saved.input.to_string_lossy()),
+                "answer": saved.map(|saved| saved.answer.to_string_lossy()),
+                "output": saved.map(|saved| saved.output.to_string_lossy()),
+                "stderr": saved.map(|saved| saved.stderr.to_string_lossy()),
+            },
             "replay": saved_input.map(|input| self.replay(input)),
             "explain": saved_input.map(|input| explain(input, finding)),
         })

@@ -2,12 +2,12 @@
 
 use std::{
     ffi::OsStr,
-    path::{self, Path, PathBuf},
+    path::{self, Path},
     time::Duration,
 };
 
 use casemill_gen::Amount;
-use casemill_stress::{Cause, Coverage, Diagnosis, Finding, Stress, Usage, Verdict};
+use casemill_stress::{Cause, Coverage, Diagnosis, Finding, SavedFiles, Stress, Usage, Verdict};
 use indicatif::{DecimalBytes, HumanCount};
 
 use super::diagnosis;
@@ -32,8 +32,7 @@ pub(super) struct Summary {
     pub(super) elapsed: Duration,
     pub(super) finding: Option<Finding>,
     pub(super) diagnosis: Diagnosis,
-    /// The finding's input, answers, output and standard error.
-    pub(super) saved: Option<[PathBuf; 4]>,
+    pub(super) saved: Option<SavedFiles>,
 }
 
 impl Summary {
@@ -83,7 +82,7 @@ impl Summary {
     }
 
     fn text_of_failure(&self, finding: &Finding) -> String {
-        let mut text = format!("{}: {}\n", finding.verdict, self.cause(finding));
+        let mut text = format!("{}: {}\n", finding.verdict, self.what_went_wrong(finding));
         let explanation = diagnosis::text(&self.diagnosis);
         // Any input would have failed, so showing this one would only mislead.
         if self.diagnosis.cause.as_ref().is_some_and(Cause::is_setup) {
@@ -108,8 +107,9 @@ impl Summary {
         text += &block("right answer", start_of(&finding.expected()).lines());
         text += &block("its output", start_of(&finding.output).lines());
         text += &stderr_block(&finding.stderr);
-        if let Some(paths @ [input, ..]) = &self.saved {
-            let paths = if finding.stderr.is_empty() { &paths[..3] } else { paths };
+        if let Some(SavedFiles { input, answer, output, stderr, .. }) = &self.saved {
+            let mut paths = vec![input, answer, output];
+            paths.extend((!finding.stderr.is_empty()).then_some(stderr));
             let lines = [
                 format!("saved:   {}", shell::line(paths)),
                 format!("replay:  {}", self.replay(input)),
@@ -120,8 +120,8 @@ impl Summary {
         text.trim_end().into()
     }
 
-    /// What went wrong, to follow the name of the verdict.
-    pub(super) fn cause(&self, finding: &Finding) -> String {
+    /// The words that follow the name of the verdict.
+    pub(super) fn what_went_wrong(&self, finding: &Finding) -> String {
         let program = &self.stress.program;
         let cases = counted(finding.boards.len(), "case");
         match (finding.verdict, &finding.mismatch, &program.output_file) {
