@@ -26,20 +26,24 @@ const MAX_BATCH_CASES: u64 = 1 << 16;
 /// The most bytes of a batch. It may always have two cases, since one may spoil the next.
 const MAX_BATCH_BYTES: u64 = 4 << 20;
 
-/// A program has a high fixed cost if even its quickest case takes [`COSTLY_CASE_TIME`], and a byte of
-/// such cases costs it [`COSTLY_BYTE_RATIO`] times as much as a byte of the largest. For interpreters
-/// that ratio stays near 10. Clearing megabytes for each case puts it in the hundreds or thousands.
-const COSTLY_CASE_TIME: Duration = Duration::from_micros(10);
-const COSTLY_BYTE_RATIO: f64 = 100.0;
-
-/// With fewer cases than this in a batch, noise in the start-up hides the time of a case.
+/// With fewer cases than this in a batch, noise in the start-up can hide the time of a case.
 const MIN_CASES_TO_MEASURE: u32 = 256;
+
+/// A program that takes milliseconds for a tiny case never gets so many. Its batch is measured if it
+/// takes this many times the start-up, and at least this long.
+const MIN_START_UPS_TO_MEASURE: u32 = 4;
+const MIN_TIME_TO_MEASURE: Duration = Duration::from_millis(25);
+const TINY_CASE_BYTES: u64 = 64;
 
 /// A case counts as one of the largest if it has this percentage of the largest one's bytes.
 const NEARLY_LARGEST_PERCENT: u64 = 90;
 
-/// The probe has enough cases to take this many times the time limit, so that it is no near thing.
-const PROBE_OVERSHOOT: f64 = 3.0;
+/// An input of many cases is tried only if it should take this many times the time limit. Nearer to
+/// the limit, where a right program in Python is, noise would decide the verdict.
+const MIN_OVERSHOOT: f64 = 2.0;
+
+/// It has no more cases than should take this many times the limit, which keeps it short.
+const MAX_OVERSHOOT: f64 = 3.0;
 
 pub(crate) struct BatchSizer {
     time_limit: Duration,
@@ -51,8 +55,9 @@ pub(crate) struct BatchSizer {
     start_up: Duration,
     /// The least time for a case that was measured, and the number of its stage.
     quickest_case: Option<(Duration, usize)>,
-    /// The most seconds that a byte of the largest cases has taken.
-    seconds_per_large_byte: Option<f64>,
+    has_passed_largest: bool,
+    /// The most cases of a [`ManyCasesInput`] that was tried.
+    most_cases_tried: u32,
 }
 
 struct StageCost {
@@ -88,7 +93,8 @@ impl BatchSizer {
             stages: stages.iter().map(unmeasured).collect(),
             start_up: time_limit,
             quickest_case: None,
-            seconds_per_large_byte: None,
+            has_passed_largest: false,
+            most_cases_tried: 0,
         }
     }
 
@@ -115,15 +121,34 @@ impl BatchSizer {
         self.start_up = self.start_up.min(time);
         let case_time = (time - self.start_up) / batch.count;
         self.stages[batch.stage].case_time = case_time;
-        if batch.count >= MIN_CASES_TO_MEASURE
-            && self.quickest_case.is_none_or(|(least, _)| case_time < least)
-        {
-            self.quickest_case = Some((case_time, batch.stage));
+        let is_long =
+            time >= MIN_TIME_TO_MEASURE.max(self.start_up.saturating_mul(MIN_START_UPS_TO_MEASURE));
+        let is_tiny = self.stages[batch.stage].mean_bytes <= TINY_CASE_BYTES;
+        if batch.count >= MIN_CASES_TO_MEASURE || (is_long && is_tiny) {
+            self.record_case_time(case_time, batch.stage);
         }
-        if bytes / u64::from(batch.count) >= self.largest_bytes * NEARLY_LARGEST_PERCENT / 100 {
-            let seconds = time.as_secs_f64() / bytes as f64;
-            let most = self.seconds_per_large_byte.map_or(seconds, |most| most.max(seconds));
-            self.seconds_per_large_byte = Some(most);
+        self.has_passed_largest |=
+            bytes / u64::from(batch.count) >= self.largest_bytes * NEARLY_LARGEST_PERCENT / 100;
+    }
+
+    /// Learns that `input` has kept to the time limit after all, and passed in `time` if it did pass.
+    /// Cases get quicker as Java warms up, so a longer input may still be worth a try.
+    pub(crate) fn record_many_cases(&mut self, input: ManyCasesInput, time: Option<Duration>) {
+        match time {
+            Some(time) => {
+                self.most_cases_tried = input.count;
+                self.record_case_time(
+                    time.saturating_sub(self.start_up) / input.count,
+                    input.stage,
+                );
+            }
+            None => self.most_cases_tried = u32::MAX,
+        }
+    }
+
+    fn record_case_time(&mut self, case_time: Duration, stage: usize) {
+        if self.quickest_case.is_none_or(|(least, _)| case_time < least) {
+            self.quickest_case = Some((case_time, stage));
         }
     }
 
@@ -133,21 +158,77 @@ impl BatchSizer {
         cost.max_cases = u64::from(batch.count / 2).clamp(1, cost.max_cases);
     }
 
-    /// If the program has a high fixed cost for each case, an input that should break its time limit.
-    /// The input is fair, because it is no longer than the largest case alone.
+    /// An input of very many small cases, if their measured time says that it will break the time limit.
+    /// The input is fair, because it is no longer than the largest case alone. It waits until that case
+    /// has passed, so that a wrong answer or a slow algorithm is found first.
     pub(crate) fn many_cases_input(&self) -> Option<ManyCasesInput> {
-        let (case_time, stage) = self.quickest_case?;
-        let case_bytes = self.stages[stage].mean_bytes;
-        let seconds_per_small_byte = case_time.as_secs_f64() / case_bytes as f64;
-        let is_costly = case_time >= COSTLY_CASE_TIME
-            && seconds_per_small_byte >= COSTLY_BYTE_RATIO * self.seconds_per_large_byte?;
-        if !is_costly {
-            return None;
-        }
+        let (case_time, stage) = self.quickest_case.filter(|_| self.has_passed_largest)?;
         let cases_in_time_limit = self.time_limit.div_duration_f64(case_time);
-        let fair_cases = (self.largest_bytes / case_bytes).min(self.max_cases_per_input);
-        let wanted = (PROBE_OVERSHOOT * cases_in_time_limit) as u64;
+        let fair_cases =
+            (self.largest_bytes / self.stages[stage].mean_bytes).min(self.max_cases_per_input);
+        let wanted = (MAX_OVERSHOOT * cases_in_time_limit).ceil() as u64;
         let count = u32::try_from(wanted.min(fair_cases)).unwrap_or(u32::MAX);
-        (f64::from(count) > cases_in_time_limit).then_some(ManyCasesInput { stage, count })
+        let is_too_slow = f64::from(count) >= MIN_OVERSHOOT * cases_in_time_limit;
+        (is_too_slow && count > self.most_cases_tried).then_some(ManyCasesInput { stage, count })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stage::Extent;
+
+    const START_UP: Duration = Duration::from_millis(1);
+
+    /// A sizer with a limit of 1 s, in whose fair input 100,000 tiny cases fit. It has seen `count` of
+    /// them take `micros` each, and the largest case take `large_millis`.
+    fn measured(count: u32, micros: u64, large_millis: u64) -> BatchSizer {
+        let stage = |bytes: u64| {
+            Stage::new(String::new(), (), Extent::Endless { variants: 1 }, 0, |(), _| bytes)
+                .unwrap()
+        };
+        let mut sizer =
+            BatchSizer::new(&[stage(10), stage(1_000_000)], Duration::from_secs(1), u64::MAX);
+        let batch = |stage, count| Batch { stage, first: 0, step: 1, count };
+        sizer.record_pass(batch(0, 1), 10, START_UP);
+        let time = START_UP + Duration::from_micros(micros) * count;
+        sizer.record_pass(batch(0, count), 10 * u64::from(count), time);
+        assert!(sizer.many_cases_input().is_none(), "the largest case comes first");
+        sizer.record_pass(batch(1, 1), 1_000_000, Duration::from_millis(large_millis));
+        sizer
+    }
+
+    fn wanted_cases(sizer: &BatchSizer) -> Option<u32> {
+        sizer.many_cases_input().map(|input| input.count)
+    }
+
+    #[test]
+    fn the_time_of_a_small_case_alone_decides_on_an_input_of_many() {
+        for large_millis in [10, 900] {
+            for (count, micros, wanted) in [
+                (512, 0, None),
+                (512, 12, None),
+                (512, 25, Some(100_000)),
+                (512, 40, Some(75_000)),
+                (16, 5000, Some(600)),
+                (2, 5000, None),
+            ] {
+                assert_eq!(
+                    wanted_cases(&measured(count, micros, large_millis)),
+                    wanted,
+                    "{micros}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn an_input_that_was_quicker_than_expected_is_followed_only_by_a_longer_one() {
+        for (millis, next) in [(Some(121), Some(75_000)), (Some(4), None), (None, None)] {
+            let mut sizer = measured(512, 1000, 10);
+            let input = sizer.many_cases_input().unwrap();
+            sizer.record_many_cases(input, millis.map(Duration::from_millis));
+            assert_eq!(wanted_cases(&sizer), next);
+        }
     }
 }

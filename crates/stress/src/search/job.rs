@@ -46,7 +46,8 @@ pub(crate) struct Found<Case, Answer> {
     pub(crate) batch_time_limit: Duration,
     /// How long the right answer of one case may take to find.
     pub(crate) case_time_limit: Option<Duration>,
-    /// Whether this is the input of very many small cases. Its length is the cause, so it is not shrunk.
+    /// Whether this is the input of very many small cases that tests the cost of each. Its length is the
+    /// cause, so it is not shrunk.
     pub(crate) is_many_cases_input: bool,
 }
 
@@ -150,20 +151,23 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
         Ok(Preview { stage: batch.stage, stats: self.stats, found })
     }
 
-    /// Runs `probe` as one input against the whole time limit. Any other verdict is left for the
-    /// usual batches to find.
-    pub(super) fn probe(mut self, probe: ManyCasesInput) -> Result<(), Stop<S>> {
+    /// Runs `input` against the whole time limit, and returns its time if it passes. Any verdict but a
+    /// time-out is left for the usual batches to find.
+    pub(super) fn test_many_cases(
+        mut self,
+        input: ManyCasesInput,
+    ) -> Result<Option<Duration>, Stop<S>> {
         // An exhaustive stage may have fewer cases than are wanted, and is then repeated.
-        let period = match self.shared.stages[probe.stage].extent {
+        let period = match self.shared.stages[input.stage].extent {
             Extent::Exhaustive { cases } => cases,
             Extent::Endless { .. } => u64::MAX,
         };
-        let indices = (0..probe.count).map(|nth| u64::from(nth) % period);
-        let run = self.run(probe.stage, indices.clone(), None, self.shared.program.time_limit)?;
+        let indices = (0..input.count).map(|nth| u64::from(nth) % period);
+        let run = self.run(input.stage, indices.clone(), None, self.shared.program.time_limit)?;
         if run.verdict != Some(Verdict::TimeLimit) {
-            return Ok(());
+            return Ok(run.verdict.is_none().then(|| run.usage.time()));
         }
-        let found = self.found(run, probe.stage, indices)?;
+        let found = self.found(run, input.stage, indices)?;
         Err(Stop::Failed(Box::new(Found { is_many_cases_input: true, ..found })))
     }
 

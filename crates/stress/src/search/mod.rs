@@ -89,7 +89,6 @@ pub(crate) fn search<S: Subject + ?Sized>(
             not_reached: Vec::new(),
         },
         is_reached: vec![false; stages.len()],
-        has_probed: false,
         planned_preview,
         preview: None,
     };
@@ -125,12 +124,12 @@ struct Coordinator<'a, S: Subject + ?Sized> {
     mill: &'a Mill,
     /// Handing out reads it and collecting updates it. The mill does those in turn, on this thread.
     sizer: &'a RefCell<BatchSizer>,
-    /// For the tests that this thread runs itself: the first case, the preview and the input of very many small cases.
+    /// For the tests that this thread runs itself: the first case, the preview and the input of very
+    /// many small cases.
     worker: Worker<'a, S>,
     passed: Passed<S::Class>,
     /// For each stage, whether the program has passed a run of it.
     is_reached: Vec<bool>,
-    has_probed: bool,
     planned_preview: Option<PlannedPreview>,
     preview: Option<Preview<S>>,
 }
@@ -240,11 +239,13 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         missed.into_iter().map(|stage| stage.name.clone()).collect()
     }
 
-    /// Runs the input of very many small cases the first time that the sizer asks for one.
+    /// Runs an input of very many small cases, for as long as the sizer asks for one.
     fn test_many_cases_if_due(&mut self) -> Result<(), Stop<S>> {
-        let probe = self.sizer.borrow().many_cases_input();
-        let Some(probe) = probe.filter(|_| !self.has_probed) else { return Ok(()) };
-        self.has_probed = true;
-        Job::new(self.shared, &mut self.worker, self.shared.program.time_limit).probe(probe)
+        let mut sizer = self.sizer.borrow_mut();
+        while let Some(input) = sizer.many_cases_input() {
+            let job = Job::new(self.shared, &mut self.worker, self.shared.program.time_limit);
+            sizer.record_many_cases(input, job.test_many_cases(input)?);
+        }
+        Ok(())
     }
 }
