@@ -23,6 +23,8 @@ pub struct Coverage {
     /// The kinds of board that the search ended too soon for, such as `999 × 999`, the largest first.
     /// It is empty once the program has been through the first round.
     pub not_reached: Vec<String>,
+    /// Examples of sizes that those kinds would have brought, and that are not among `sizes`.
+    pub missing_sizes: Vec<Size>,
 }
 
 impl Coverage {

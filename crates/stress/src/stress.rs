@@ -69,9 +69,17 @@ impl Stress {
         let Self { ref program, seed, shard, time, amount, .. } = *self;
         let plan = search::Plan { program, seed, shard, time, amount };
         let (passed, found) = search::search(&*self.subject(), &plan, mill)?;
-        let Passed { cases, bytes, runs, classes, usage, not_reached } = passed;
+        let Passed { cases, bytes, runs, classes, usage, not_reached, missing_classes } = passed;
         Ok((
-            Coverage { cases, bytes, runs, sizes: classes, usage, not_reached },
+            Coverage {
+                cases,
+                bytes,
+                runs,
+                sizes: classes,
+                usage,
+                not_reached,
+                missing_sizes: missing_classes,
+            },
             found.map(Suspect),
         ))
     }

@@ -56,6 +56,9 @@ pub(crate) trait Subject: Sync {
     /// The case of `source` at `index`.
     fn draw(&self, source: &Self::Source, index: u64) -> Self::Case;
 
+    /// The class of that case.
+    fn class(&self, source: &Self::Source, index: u64) -> Self::Class;
+
     /// The length of that case's text.
     fn case_bytes(&self, source: &Self::Source, index: u64) -> u64;
 

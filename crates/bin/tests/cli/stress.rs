@@ -129,7 +129,9 @@ fn a_right_program_passes_with_what_was_covered() {
 fn a_search_that_ends_too_soon_says_what_it_has_not_reached() {
     let folder = with_program("puzzle");
     let run = folder.run("casemill stress puzzle --cases 3 --format json -- ./puzzle");
-    let report = run.warns_once("raise --cases. Not reached: 999 × 999, ").json();
+    let report = run
+        .warns_once("raise --cases. It has not tried 33 kinds of board, such as 999 × 999, ")
+        .json();
     assert_eq!(
         (&report["complete"], &report["not_reached"][0]),
         (&json!(false), &json!("999 × 999"))
@@ -153,7 +155,9 @@ fn a_program_that_is_slow_to_start_meets_the_largest_board() {
         folder.run(&format!("{stress} small-array")).exits(1).json()["failure"]["size"],
         largest
     );
-    let report = folder.run(stress).warns_once("raise --time").json();
+    let run = folder.run(stress);
+    let report = run.warns_once("raise --time").json();
+    assert!(!run.stderr.contains("999 × 999") && !run.stderr.contains(".."), "{run:?}");
     assert_eq!((&report["complete"], &report["largest"]), (&json!(false), &largest));
     // This one fails on the largest board first, but the series then comes to a smaller failure.
     let report = folder.run(&format!("{stress} small-array s/NO/YES/")).exits(1).json();

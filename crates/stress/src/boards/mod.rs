@@ -97,6 +97,10 @@ impl<P: BoardProblem> Subject for P {
         source.board(index)
     }
 
+    fn class(&self, source: &BoardSource, index: u64) -> Size {
+        source.size(index)
+    }
+
     fn case_bytes(&self, source: &BoardSource, index: u64) -> u64 {
         self.scope().recipe.problem.case_bytes(source.size(index))
     }

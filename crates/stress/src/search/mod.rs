@@ -53,6 +53,8 @@ pub(crate) struct Passed<Class> {
     pub(crate) usage: Usage,
     /// The names of the stages of the first round that it has not been through, the largest first.
     pub(crate) not_reached: Vec<String>,
+    /// The classes of the first cases of those stages, without the ones that it has passed elsewhere.
+    pub(crate) missing_classes: Vec<Class>,
 }
 
 /// What the program got right, and the input that it then failed on, if there is one.
@@ -87,6 +89,7 @@ pub(crate) fn search<S: Subject + ?Sized>(
             classes: HashSet::new(),
             usage: Usage::default(),
             not_reached: Vec::new(),
+            missing_classes: Vec::new(),
         },
         is_reached: vec![false; stages.len()],
         planned_preview,
@@ -101,8 +104,8 @@ pub(crate) fn search<S: Subject + ?Sized>(
     if found.is_none() && plan.shard.part() == 1 {
         found = failure_on_sample(&shared)?;
     }
-    let not_reached = coordinator.not_reached(&series);
-    Ok((Passed { not_reached, ..coordinator.passed }, found))
+    coordinator.record_missed_stages(&series);
+    Ok((coordinator.passed, found))
 }
 
 /// Runs the program on the statement's sample, if that is within the bounds. It is not counted.
@@ -227,8 +230,8 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         found.map(|found| *found)
     }
 
-    /// See [`Passed::not_reached`].
-    fn not_reached(&self, series: &Series<S>) -> Vec<String> {
+    /// Fills in [`Passed::not_reached`] and [`Passed::missing_classes`].
+    fn record_missed_stages(&mut self, series: &Series<S>) {
         let is_missed = |&stage: &usize| series.is_in_first_round(stage) && !self.is_reached[stage];
         let stages = self.shared.stages;
         let mut missed: Vec<_> =
@@ -236,7 +239,11 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         missed.sort_by_key(|stage| Reverse(stage.mean_bytes));
         let mut seen = HashSet::new();
         missed.retain(|stage| seen.insert(&stage.name));
-        missed.into_iter().map(|stage| stage.name.clone()).collect()
+        self.passed.not_reached = missed.iter().map(|stage| stage.name.clone()).collect();
+
+        let mut known = self.passed.classes.clone();
+        let classes = missed.iter().map(|stage| self.shared.subject.class(&stage.source, 0));
+        self.passed.missing_classes = classes.filter(|&class| known.insert(class)).collect();
     }
 
     /// Runs an input of very many small cases, for as long as the sizer asks for one.

@@ -23,8 +23,8 @@ const SHOWN_INPUT_LINES: usize = 30;
 /// A run that waits for less than this has only been started and stopped.
 const NOTABLE_IDLE_TIME: Duration = Duration::from_millis(100);
 
-/// A warning names so many of the kinds of board that were not reached.
-const SHOWN_KINDS: usize = 3;
+/// A warning gives so many examples of the boards that were not reached.
+const SHOWN_EXAMPLES: usize = 3;
 
 pub(super) struct Summary {
     pub(super) stress: Stress,
@@ -49,17 +49,21 @@ impl Summary {
         if self.finding.is_some() || missed.is_empty() {
             return None;
         }
-        let (shown, rest) = missed.split_at(missed.len().min(SHOWN_KINDS));
-        let more =
-            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        // The name of a kind is a range of sizes, of which some may have passed. So it stands in only
+        // where no size is missing, as when the boards differ in their enemies.
+        let examples = match &self.coverage.missing_sizes[..] {
+            [] => missed.clone(),
+            sizes => sizes.iter().map(ToString::to_string).collect(),
+        };
         let flag = match self.stress.amount {
             _ if self.stress.time.is_some_and(|time| self.elapsed >= time) => "--time",
             Some(Amount::Bytes(_)) => "--bytes",
             _ => "--cases",
         };
         Some(format!(
-            "the search is incomplete; raise {flag}. Not reached: {}{more}",
-            shown.join(", ")
+            "the search is incomplete; raise {flag}. It has not tried {} of board, such as {}",
+            counted(missed.len(), "kind"),
+            examples[..examples.len().min(SHOWN_EXAMPLES)].join(", ")
         ))
     }
 
