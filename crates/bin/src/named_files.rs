@@ -1,5 +1,7 @@
 //! Telling a user that a program opens files by name, and which flags give it those files.
 
+use std::ffi::OsStr;
+
 use casemill_grade::{LikelyCause, NamedFiles};
 
 use crate::shell;
@@ -16,6 +18,13 @@ pub(crate) fn advice(files: &NamedFiles) -> String {
         deeds.push(format!("{verb} {}", name.display()));
         flags.push(format!("{flag}{separator}{}", shell::line([name])));
     }
+    if files.is_doubtful {
+        return format!(
+            "it {}; if that is its output and no log, run it with {}",
+            deeds.join(" and "),
+            flags.join(" ")
+        );
+    }
     let caveat = if files.passes { "" } else { " (it still fails then, for another reason)" };
     format!("it {}; run it with {}{caveat}", deeds.join(" and "), flags.join(" "))
 }
@@ -24,9 +33,14 @@ pub(crate) fn advice(files: &NamedFiles) -> String {
 pub(crate) fn explanation(cause: &LikelyCause) -> String {
     match cause {
         LikelyCause::NamedFiles(files) => advice(files),
-        LikelyCause::IgnoresOutputFile(name) => format!(
-            "it wrote to standard output, and not to {}; run it without --output-file",
-            name.display()
-        ),
+        LikelyCause::IgnoresOutputFile(name) => advice_on_ignored_output(name),
     }
+}
+
+/// The words for a program that answers on standard output, though `--output-file` is `name`.
+pub(crate) fn advice_on_ignored_output(name: &OsStr) -> String {
+    format!(
+        "it wrote to standard output, and not to {}; run it without --output-file",
+        name.display()
+    )
 }

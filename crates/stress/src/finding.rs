@@ -9,6 +9,7 @@ use std::{
 use casemill_gen::Board;
 use casemill_io::Answer;
 use casemill_judge::Mismatch;
+use casemill_run::Program;
 
 use crate::{Usage, Verdict, tester::Failure};
 
@@ -79,6 +80,17 @@ impl Finding {
     pub fn case(&self) -> u64 {
         let wrong = self.mismatch.as_ref().and_then(|mismatch| mismatch.case);
         wrong.unwrap_or(self.boards.len() as u64)
+    }
+
+    /// Whether `program` has said that its heap is full. Its resident memory may then be far below its limit.
+    pub fn has_filled_heap(&self, program: &Program) -> bool {
+        let stderr = String::from_utf8_lossy(&self.stderr);
+        program.out_of_memory_message.as_ref().is_some_and(|message| stderr.contains(message))
+    }
+
+    /// The cases with their right answers.
+    pub(crate) fn cases(&self) -> Vec<(Board, Answer)> {
+        self.boards.iter().cloned().zip(self.answers.iter().copied()).collect()
     }
 
     /// The input, spaced as a judge requires.

@@ -124,6 +124,11 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         fs::read(self.runner.output_path())
     }
 
+    /// Whether the last run wrote the right output, however it ended.
+    pub(crate) fn has_right_output(&self) -> io::Result<bool> {
+        Ok(self.subject.compare(File::open(self.runner.output_path())?, &self.answers)?.is_none())
+    }
+
     /// Tests the program on `cases` under its own time limit, and returns its failure if it has one.
     pub(crate) fn failure_on(
         &mut self,

@@ -458,6 +458,8 @@ fn java_gets_a_heap_and_a_stack_that_fit_the_limit() {
         run(&folder, &format!("try --format json {limits} {program}")).json()["verdict"].clone()
     };
     assert_eq!(verdict("Main.java -- 300 0"), "memory-limit");
+    let full = run(&folder, &format!("try {limits} Main.java -- 300 0"));
+    full.exits(1).shows("heap that casemill chose").shows("JAVA_TOOL_OPTIONS=-Xmx");
     // The user's own sizes hold.
     assert_eq!(verdict("-- java -Xss1m Main 1 1000000"), "crash");
     run(&folder, &format!("try {limits} -- java -Xmx20m Main 60 0")).shows("OutOfMemoryError");

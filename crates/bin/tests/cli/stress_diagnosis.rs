@@ -15,6 +15,12 @@ fn report(folder: &Folder, arguments: &str) -> Value {
     folder.run(&format!("casemill stress --format json {arguments}")).exits(1).json()
 }
 
+/// The likely cause in the report of a search for the puzzle that is not shrunk.
+#[track_caller]
+fn cause_of(folder: &Folder, arguments: &str) -> Value {
+    report(folder, &format!("puzzle --shrink-time 0s {arguments}"))["likely_cause"].clone()
+}
+
 /// The input and the output file that the report of this search names.
 #[track_caller]
 fn named_files(folder: &Folder, arguments: &str) -> Value {
@@ -116,6 +122,53 @@ fn a_file_that_makes_no_difference_is_not_blamed() {
 }
 
 #[test]
+fn a_file_that_may_be_a_log_hides_no_input() {
+    let folder = Folder::new();
+    for (script, kind) in [
+        ("echo 1 2 > debug.out; exit 3", json!(null)),
+        (": > err.txt", json!("no-output")),
+        ("echo 1 2 > debug.out", json!("named-files")),
+    ] {
+        assert_eq!(cause_of(folder.write("logs", script), "-- sh logs")["kind"], kind, "{script}");
+        folder.run("casemill stress puzzle -- sh logs").exits(1).shows("\ninput:\n");
+    }
+    folder.run("casemill stress puzzle -- sh logs").shows("if that is its output and no log");
+}
+
+#[test]
+fn a_path_with_a_folder_is_named() {
+    for (statements, path) in [
+        (
+            r#"if (!freopen("D:\\my code\\input.txt", "r", stdin)) return 0"#,
+            r"D:\my code\input.txt",
+        ),
+        (r#"if (!freopen("absent/a.out", "w", stdout)) return 0"#, "absent/a.out"),
+        (r#"if (!fopen("absent/board", "r")) perror("absent/board"), exit(1)"#, "absent/board"),
+    ] {
+        let cause = cause_of(&with_opening(statements), "./a.out");
+        assert_eq!(cause["kind"], "path-with-folder", "{statements}");
+        assert!(cause["message"].as_str().unwrap().contains(&format!("open {path},")), "{cause}");
+    }
+}
+
+#[test]
+fn a_hint_fits_what_the_program_has_done() {
+    let folder = with_program("puzzle");
+    for (arguments, kind) in [
+        ("-- sh -c 'echo exception in a thread >&2'", json!(null)),
+        ("--output-file OUT.TXT ./puzzle", json!("ignores-output-file")),
+        ("--output-file OUT.TXT -- ./puzzle always-yes", json!("ignores-output-file")),
+        ("--output-file OUT.TXT -- true", json!("no-output")),
+        ("-- sh -c './puzzle; exit 2'", json!("exit-status")),
+        ("-- sh -c 'exit 2'", json!(null)),
+    ] {
+        assert_eq!(cause_of(&folder, arguments)["kind"], kind, "{arguments}");
+    }
+    let folder = with_opening("volatile char frame[99] = {0}; return main(argc, argv) + frame[0]");
+    assert_eq!(cause_of(&folder, "--memory-limit 50MB ./a.out")["kind"], "runaway-memory");
+}
+
+#[test]
 fn a_missing_script_is_no_counterexample() {
     for command in ["sh missing.sh", "bash missing.sh", "sh -c ./missing"] {
         let run = Folder::new().run(&format!("casemill stress knight -- {command}"));
@@ -134,7 +187,9 @@ fn pythons_files_and_modules_are_recognised() {
         .write("opens.py", "task = 'mã'\nopen(task + '.data')")
         .write("imports.py", "import missing");
     assert_eq!(named_files(&folder, "knight -- python3 opens.py"), json!(["mã.data", null]));
-    for script in ["imports.py", "missing.py"] {
+    folder.write("evals.py", "eval(input())").write("old.py", "print 1");
+    assert_eq!(cause_of(&folder, "-- python3 evals.py"), json!(null));
+    for script in ["imports.py", "missing.py", "old.py"] {
         let found = report(&folder, &format!("knight -- python3 {script}"));
         assert_eq!(found["likely_cause"]["kind"], "not-started", "{found}");
     }

@@ -22,8 +22,8 @@ use super::trial::{Trial, read_start};
 const MAX_NAMES: usize = 16;
 
 /// The most files that are searched for names, and the most bytes of each.
-const MAX_FILES: usize = 32;
-const MAX_FILE_BYTES: u64 = 8 << 20;
+pub(super) const MAX_FILES: usize = 32;
+pub(super) const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// The extensions of input files, in any letter case.
 const INPUT_EXTENSIONS: [&str; 5] = ["inp", "in", "txt", "dat", "input"];
@@ -46,7 +46,7 @@ const CLASS_STRING_TAG: u8 = 8;
 const CLASS_TEXT_TAG: u8 = 1;
 
 /// No file system takes a longer name.
-const MAX_NAME_BYTES: usize = 255;
+pub(super) const MAX_NAME_BYTES: usize = 255;
 
 /// Names for the input file of `program`, the likeliest first. `without_input` is its run without one.
 pub(super) fn input_names(
@@ -74,7 +74,7 @@ pub(super) fn input_names(
 }
 
 /// The files that hold the program's code. A script comes before its interpreter.
-fn files_of_command(program: &Program) -> Vec<PathBuf> {
+pub(super) fn files_of_command(program: &Program) -> Vec<PathBuf> {
     let words: Vec<_> = program.words().into_iter().rev().map(PathBuf::from).collect();
     // A compiler turns a short string into instructions, so the source tells more than the executable.
     let sources_beside = |word: &PathBuf| SOURCE_EXTENSIONS.map(|kind| word.with_extension(kind));
@@ -96,7 +96,7 @@ fn files_of_command(program: &Program) -> Vec<PathBuf> {
 }
 
 /// The files that `stderr` reports as missing, whatever their extensions.
-fn missing_files(stderr: &str) -> Vec<String> {
+pub(super) fn missing_files(stderr: &str) -> Vec<String> {
     let name_in = |line: &str| {
         let (before, after) = line.split_once("No such file or directory")?;
         // Python puts the name after these words. Java, `perror` and the shells put it before them.
@@ -155,7 +155,7 @@ fn counterparts(output: &str) -> Vec<String> {
 }
 
 /// What stands before the extension of `word`, if that is the extension of an input file.
-fn stem_of_input(word: &str) -> Option<&str> {
+pub(super) fn stem_of_input(word: &str) -> Option<&str> {
     let (stem, extension) = word.rsplit_once('.')?;
     INPUT_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
 }

@@ -11,6 +11,7 @@
 //!    then passes, or at least does something else than without it.
 
 mod candidates;
+mod paths;
 mod trial;
 
 use std::{
@@ -40,6 +41,8 @@ pub struct NamedFiles {
     pub output: Option<OsString>,
     /// Whether its output was right once it had these files.
     pub passes: bool,
+    /// Whether the only evidence is a file that it wrote with a wrong output, which may be a log.
+    pub is_doubtful: bool,
 }
 
 impl NamedFiles {
@@ -69,11 +72,21 @@ impl NamedFiles {
             None => (None, without_input),
         };
 
-        let found = Self { input, output: trial.output_file, passes: trial.passes };
-        let is_new = |found: &Option<OsString>, given| found.is_some() && found != given;
-        let needs_other_files = is_new(&found.input, &program.input_file)
-            || is_new(&found.output, &program.output_file);
-        Ok(needs_other_files.then_some(found))
+        let is_new =
+            |found: &Option<OsString>, given: &Option<OsString>| found.is_some() && found != given;
+        let reads_other_file = is_new(&input, &program.input_file);
+        // A file that is left blank, or by a crash, says nothing of where the answers go.
+        let writes_other_file = is_new(&trial.output_file, &program.output_file)
+            && (trial.passes || trial.has_answered);
+        let is_doubtful = !reads_other_file && !trial.passes;
+        let found = Self { input, output: trial.output_file, passes: trial.passes, is_doubtful };
+        Ok((reads_other_file || writes_other_file).then_some(found))
+    }
+
+    /// A path with a folder in it that `program` seems to open, and that no named file can serve. The
+    /// program must have failed without output, and with this `stderr`.
+    pub fn path_with_folder(program: &Program, stderr: &[u8]) -> Option<String> {
+        paths::path_with_folder(program, stderr)
     }
 }
 

@@ -37,6 +37,8 @@ pub(super) struct Trial {
     pub(super) output_file: Option<OsString>,
     /// Whether it ended well, and that output is right.
     pub(super) passes: bool,
+    /// Whether it ended well, and that output is not blank.
+    pub(super) has_answered: bool,
     pub(super) stderr: String,
 }
 
@@ -94,6 +96,7 @@ impl Trials<'_> {
             _ => Vec::new(),
         };
         Ok(Trial {
+            has_answered: has_succeeded && !output.trim_ascii().is_empty(),
             behaviour: Behaviour { ending: outcome.ending, output },
             output_file,
             passes,

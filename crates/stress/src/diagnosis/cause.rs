@@ -1,42 +1,14 @@
 //! The reasons for a failure that lie in no one case of the input.
 
-use std::{path::PathBuf, time::Duration};
+use std::ffi::OsString;
 
 use casemill_grade::NamedFiles;
+use casemill_run::Program;
 
-use crate::{
-    Error, Finding, Verdict,
-    subject::Subject,
-    tester::{Failure, Tester},
-};
+use crate::{Finding, Verdict};
 
-/// What interpreters and loaders say when they cannot start a program.
-const START_UP_ERRORS: [&str; 14] = [
-    // Java.
-    "Could not find or load main class",
-    "Unable to access jarfile",
-    "no main manifest attribute",
-    "Main method not found",
-    "UnsupportedClassVersionError",
-    "error: compilation failed",
-    // Python and Node.
-    "can't open file",
-    "No module named",
-    "SyntaxError",
-    "IndentationError",
-    "Cannot find module",
-    // Perl, dash and the dynamic loader.
-    "Can't open perl script",
-    ": 0: cannot open",
-    "error while loading shared libraries",
-];
-
-/// A shell exits with one of these if a command cannot be executed, or is not found.
-const START_UP_STATUSES: [i32; 2] = [126, 127];
-
-/// A run that tries a file's name may take this much longer than the failing run, or only this long if
-/// that timed out. The limit is short because a program may hang on every wrong name.
-const TRIAL_TIME: Duration = Duration::from_secs(2);
+/// No method needs megabytes for an input of up to so many bytes.
+const SMALL_INPUT_BYTES: usize = 40;
 
 /// The likely reason for a failure, where that is not any one case.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,24 +18,38 @@ pub enum Cause {
     NotStarted,
     /// The program opens files by name, and was not given them.
     NamedFiles(NamedFiles),
-    /// It ends well but prints nothing, and no file was found that it opens instead.
+    /// It prints its answers on standard output, and not in the output file of this name.
+    IgnoresOutputFile(OsString),
+    /// It prints nothing, and seems to open this path, which cannot be given to it.
+    PathWithFolder(String),
+    /// It ends well but prints nothing, even on standard error, and no file was found that it opens.
     NoOutput,
     /// It pays a high price for each case, however small, so a file of very many is too slow.
     CostPerCase,
     /// Several quick cases hang together, because one leaves something behind for a later one.
     EarlierCase,
+    /// Its output is right and it has no complaint, but its exit status is not 0.
+    ExitStatus,
+    /// The Java heap that was sized to fit its memory limit is full.
+    FullHeap,
+    /// It breaks the memory limit on a tiny input, as endless recursion does.
+    RunawayMemory,
 }
 
 impl Cause {
-    /// Why the cases of `finding` break the time limit together, if that is how it fails.
-    pub(super) fn of_many_cases(finding: &Finding) -> Option<Self> {
-        if finding.is_many_cases_input {
-            Some(Self::CostPerCase)
-        } else {
-            // The search blames several cases only after their parts have been quick. It has no such
-            // proof for the sample.
-            let has_several = finding.boards.len() > 1 && finding.stage.is_some();
-            (finding.verdict == Verdict::TimeLimit && has_several).then_some(Self::EarlierCase)
+    /// Why `program` breaks a limit with `finding`, if that is how it fails and no hard case explains it.
+    pub(super) fn of_broken_limit(finding: &Finding, program: &Program) -> Option<Self> {
+        // The search blames several cases only after their parts have been quick. It has no such proof
+        // for the sample.
+        let has_several = finding.boards.len() > 1 && finding.stage.is_some();
+        match finding.verdict {
+            Verdict::TimeLimit if finding.is_many_cases_input => Some(Self::CostPerCase),
+            Verdict::TimeLimit if has_several => Some(Self::EarlierCase),
+            Verdict::MemoryLimit if finding.has_filled_heap(program) => Some(Self::FullHeap),
+            Verdict::MemoryLimit if finding.input().len() <= SMALL_INPUT_BYTES => {
+                Some(Self::RunawayMemory)
+            }
+            _ => None,
         }
     }
 
@@ -75,38 +61,20 @@ impl Cause {
             Self::NoOutput => "no-output",
             Self::CostPerCase => "cost-per-case",
             Self::EarlierCase => "earlier-case",
+            Self::IgnoresOutputFile(_) => "ignores-output-file",
+            Self::PathWithFolder(_) => "path-with-folder",
+            Self::ExitStatus => "exit-status",
+            Self::FullHeap => "full-heap",
+            Self::RunawayMemory => "runaway-memory",
         }
     }
 
     /// Whether the program would have failed on any input, so that the one in hand shows nothing.
     pub fn is_setup(&self) -> bool {
-        matches!(self, Self::NotStarted | Self::NamedFiles(_))
+        match self {
+            Self::NotStarted | Self::IgnoresOutputFile(_) => true,
+            Self::NamedFiles(files) => !files.is_doubtful,
+            _ => false,
+        }
     }
-}
-
-/// Looks for a fault in how the program is set up, given a `failure` on an input that any working
-/// program should pass. That input must be the last that `tester` has run.
-pub(super) fn find_cause<S: Subject + ?Sized>(
-    tester: &mut Tester<S>,
-    failure: &Failure<S::Case, S::Answer>,
-    sources: &[PathBuf],
-) -> Result<Option<Cause>, Error> {
-    if has_not_started(failure.verdict, &failure.output, &failure.stderr) {
-        return Ok(Some(Cause::NotStarted));
-    }
-    let has_timed_out = failure.verdict == Verdict::TimeLimit;
-    let time_limit = if has_timed_out { TRIAL_TIME } else { TRIAL_TIME + failure.usage.time() };
-    if let Some(files) = tester.discover_named_files(sources, time_limit)? {
-        return Ok(Some(Cause::NamedFiles(files)));
-    }
-    let is_silent = failure.verdict == Verdict::MalformedOutput && failure.output.is_empty();
-    Ok(is_silent.then_some(Cause::NoOutput))
-}
-
-fn has_not_started(verdict: Verdict, output: &[u8], stderr: &[u8]) -> bool {
-    let Verdict::Status(status) = verdict else { return false };
-    let stderr = String::from_utf8_lossy(stderr);
-    let is_shell_error = START_UP_STATUSES.contains(&status) && !stderr.is_empty();
-    output.is_empty()
-        && (is_shell_error || START_UP_ERRORS.iter().any(|error| stderr.contains(error)))
 }

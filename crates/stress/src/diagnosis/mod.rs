@@ -1,18 +1,19 @@
 //! Saying why a program fails, where its counterexample alone would mislead or say too little.
 //!
 //! A program that never reads its input fails on the first board, but that board is not the reason.
-//! So a failing program is run on the statement's sample, and `cause.rs` looks for a reason outside its
+//! So a failing program is run on the statement's sample, and `setup.rs` looks for a reason outside its
 //! algorithm. If there is none, `mistake.rs` compares its answers with those of the known mistakes.
 
 mod cause;
 mod mistake;
+mod setup;
 
 use casemill_judge::MistakeMatch;
 use casemill_par::Mill;
 
 pub use self::cause::Cause;
-use self::{cause::find_cause, mistake::find_mistakes};
-use crate::{Coverage, Error, Finding, Stress, boards::BoardSubject, tester::Tester};
+use self::mistake::find_mistakes;
+use crate::{Coverage, Error, Finding, Stress, Verdict, boards::BoardSubject, tester::Tester};
 
 /// What is known of a failure besides its input.
 #[derive(Clone, Debug, Default)]
@@ -41,23 +42,39 @@ pub(crate) fn diagnose(
         return Ok(diagnosis);
     }
     let mut tester = Tester::new(subject, &stress.program)?;
-    let mut basic_failure = None;
+    // A failure on an input that any working program should pass: the sample, or the first case.
+    let mut easy_failure = None;
     if let Some(sample) = subject.sample() {
-        basic_failure = tester.failure_on(sample)?;
-        diagnosis.fails_sample = Some(basic_failure.is_some());
+        easy_failure = tester.failure_on(sample)?;
+        diagnosis.fails_sample = Some(easy_failure.is_some());
     }
     // The sample may be out of bounds. Or the program passes it only because it reads a copy of the
     // sample from a file of the user's. Either way, it then fails on the very first case.
-    if basic_failure.is_none() && coverage.cases == 0 {
-        let cases = finding.boards.iter().cloned().zip(finding.answers.iter().copied());
-        basic_failure = tester.failure_on(cases.collect())?;
+    if easy_failure.is_none() && coverage.cases == 0 {
+        easy_failure = tester.failure_on(finding.cases())?;
     }
-    if let Some(failure) = basic_failure {
-        diagnosis.cause = find_cause(&mut tester, &failure, &stress.sources)?;
+    if let Some(failure) = easy_failure {
+        diagnosis.cause = setup::find_fault(stress, subject, &mut tester, &failure)?;
+    }
+    if diagnosis.cause.is_none() && has_only_a_wrong_status(finding, &mut tester, stress)? {
+        diagnosis.cause = Some(Cause::ExitStatus);
     }
     if diagnosis.cause.is_none() {
-        diagnosis.cause = Cause::of_many_cases(finding);
+        diagnosis.cause = Cause::of_broken_limit(finding, &stress.program);
         diagnosis.mistakes = find_mistakes(stress, subject, finding, mill)?;
     }
     Ok(diagnosis)
+}
+
+/// Whether the exit status is all that is wrong with `finding`, as after `void main()` in C.
+fn has_only_a_wrong_status(
+    finding: &Finding,
+    tester: &mut Tester<BoardSubject>,
+    stress: &Stress,
+) -> Result<bool, Error> {
+    if !matches!(finding.verdict, Verdict::Status(_)) || !finding.stderr.is_empty() {
+        return Ok(false);
+    }
+    tester.test_cases(&finding.cases(), stress.program.time_limit)?;
+    Ok(tester.has_right_output()?)
 }

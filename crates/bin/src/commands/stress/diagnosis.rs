@@ -49,6 +49,26 @@ pub(super) fn message(cause: &Cause) -> String {
             slows a later one. If your judge's files have one case each, say so with --max-cases 1"
                 .into()
         }
+        Cause::IgnoresOutputFile(name) => named_files::advice_on_ignored_output(name),
+        Cause::PathWithFolder(path) => format!(
+            "it seems to open {path}, and no flag serves a path with a folder. Use the standard \
+            streams, or a bare name with --input-file or --output-file"
+        ),
+        Cause::ExitStatus => {
+            "its output is right, but a judge wants exit status 0. In C, declare `int main` and end \
+            it with `return 0`"
+                .into()
+        }
+        Cause::FullHeap => {
+            "casemill gives Java a heap that is smaller than the limit, to leave room for Java \
+            itself. Raise --memory-limit, or choose the heap with JAVA_TOOL_OPTIONS=-XmxSIZE"
+                .into()
+        }
+        Cause::RunawayMemory => {
+            "the input is tiny, so look for endless recursion (the stack counts as memory), a loop \
+            that allocates without end, or a huge array"
+                .into()
+        }
         other => other.name().into(),
     }
 }

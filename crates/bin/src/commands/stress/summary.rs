@@ -137,6 +137,12 @@ impl Summary {
                 let limit = humantime::format_duration(program.time_limit);
                 format!("more than {limit} (--time-limit) on {cases}")
             }
+            (Verdict::MemoryLimit, ..) if finding.has_filled_heap(program) => {
+                let limit = DecimalBytes(program.memory_limit);
+                format!(
+                    "the Java heap that casemill chose for {limit} (--memory-limit) was full on {cases}"
+                )
+            }
             (Verdict::MemoryLimit, ..) => {
                 format!(
                     "more than {} (--memory-limit) on {cases}",
