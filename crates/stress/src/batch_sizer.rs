@@ -158,11 +158,14 @@ impl BatchSizer {
         cost.max_cases = u64::from(batch.count / 2).clamp(1, cost.max_cases);
     }
 
+    pub(crate) fn has_passed_largest(&self) -> bool {
+        self.has_passed_largest
+    }
+
     /// An input of very many small cases, if their measured time says that it will break the time limit.
-    /// The input is fair, because it is no longer than the largest case alone. It waits until that case
-    /// has passed, so that a wrong answer or a slow algorithm is found first.
+    /// The input is fair, because it is no longer than the largest case alone.
     pub(crate) fn many_cases_input(&self) -> Option<ManyCasesInput> {
-        let (case_time, stage) = self.quickest_case.filter(|_| self.has_passed_largest)?;
+        let (case_time, stage) = self.quickest_case?;
         let cases_in_time_limit = self.time_limit.div_duration_f64(case_time);
         let fair_cases =
             (self.largest_bytes / self.stages[stage].mean_bytes).min(self.max_cases_per_input);
@@ -193,7 +196,6 @@ mod tests {
         sizer.record_pass(batch(0, 1), 10, START_UP);
         let time = START_UP + Duration::from_micros(micros) * count;
         sizer.record_pass(batch(0, count), 10 * u64::from(count), time);
-        assert!(sizer.many_cases_input().is_none(), "the largest case comes first");
         sizer.record_pass(batch(1, 1), 1_000_000, Duration::from_millis(large_millis));
         sizer
     }

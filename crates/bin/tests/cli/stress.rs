@@ -118,6 +118,14 @@ fn slow_algorithms_and_hangs_are_found() {
 }
 
 #[test]
+fn a_high_cost_for_each_case_is_found_though_the_largest_board_is_not_reached() {
+    // The budget is less than the bytes of that board, and each case sleeps for 2 ms on any machine.
+    let arguments = "puzzle --bytes 100kB --time-limit 300ms -- ./puzzle slow";
+    let found = failure(&with_program("puzzle"), arguments, "time-limit");
+    assert!(found["cases"].as_u64().unwrap() > 100, "{found}");
+}
+
+#[test]
 fn a_right_program_passes_with_what_was_covered() {
     let run = with_program("puzzle").run("casemill stress puzzle --cases 60 -- ./puzzle && ls");
     run.is_clean().shows("passed: 60 cases").shows("to 999 × 999").shows("\ndata\npuzzle\n");

@@ -6,8 +6,9 @@
 //! if it fails too. That makes the finding the same for any number of threads. Once a failure is
 //! collected, the runs that are still under way are cancelled (`shared.rs`).
 //!
-//! Two inputs are no part of the series. A slow program gets the largest cases ahead of their turn
-//! (`preview.rs`), and a program that has passed everything gets the statement's sample.
+//! Three inputs are no part of the series. A slow program gets the largest cases ahead of their turn
+//! (`preview.rs`), one that pays a high price for each case gets very many small ones, and one that has
+//! passed everything gets the statement's sample.
 
 mod job;
 mod preview;
@@ -100,12 +101,43 @@ pub(crate) fn search<S: Subject + ?Sized>(
         Err(Stop::Failed(found)) => Some(*found),
         Err(Stop::Error(error)) => return Err(error),
     };
+    if found.is_none() {
+        found = failure_on_many_cases(&shared, &mut sizer.borrow_mut())?;
+    }
     // One shard is enough to try the sample.
     if found.is_none() && plan.shard.part() == 1 {
         found = failure_on_sample(&shared)?;
     }
     coordinator.record_missed_stages(&series);
     Ok((coordinator.passed, found))
+}
+
+/// Runs an input of very many small cases, for as long as `sizer` asks for one.
+fn test_many_cases<'a, S: Subject + ?Sized>(
+    shared: &'a Shared<'a, S>,
+    worker: &mut Worker<'a, S>,
+    sizer: &mut BatchSizer,
+) -> Result<(), Stop<S>> {
+    while let Some(input) = sizer.many_cases_input() {
+        let job = Job::new(shared, worker, shared.program.time_limit);
+        sizer.record_many_cases(input, job.test_many_cases(input)?);
+    }
+    Ok(())
+}
+
+/// Runs the input of very many small cases after the series, if it is still owed. The deadline does not
+/// hold for it, or the very slowness that it tests would let a program pass.
+fn failure_on_many_cases<S: Subject + ?Sized>(
+    shared: &Shared<S>,
+    sizer: &mut BatchSizer,
+) -> Result<Option<FoundIn<S>>, Error> {
+    let untimed =
+        Shared::new(shared.subject, shared.stages, shared.program, None, shared.case_time_limit);
+    match test_many_cases(&untimed, &mut Worker::default(), sizer) {
+        Ok(()) | Err(Stop::OutOfTime | Stop::Unanswered(_)) => Ok(None),
+        Err(Stop::Failed(found)) => Ok(Some(*found)),
+        Err(Stop::Error(error)) => Err(error),
+    }
 }
 
 /// Runs the program on the statement's sample, if that is within the bounds. It is not counted.
@@ -246,12 +278,12 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         self.passed.missing_classes = classes.filter(|&class| known.insert(class)).collect();
     }
 
-    /// Runs an input of very many small cases, for as long as the sizer asks for one.
+    /// Tests the cost of each case once the largest has passed. Until then, a wrong answer or a slow
+    /// algorithm is the likelier finding, and the more useful one.
     fn test_many_cases_if_due(&mut self) -> Result<(), Stop<S>> {
         let mut sizer = self.sizer.borrow_mut();
-        while let Some(input) = sizer.many_cases_input() {
-            let job = Job::new(self.shared, &mut self.worker, self.shared.program.time_limit);
-            sizer.record_many_cases(input, job.test_many_cases(input)?);
+        if sizer.has_passed_largest() {
+            test_many_cases(self.shared, &mut self.worker, &mut sizer)?;
         }
         Ok(())
     }
