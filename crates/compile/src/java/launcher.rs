@@ -79,16 +79,13 @@ pub(crate) fn with_default_options(program: &Program) -> Program {
     }
     let mut options: Vec<_> = options.into_iter().map(OsString::from).collect();
 
-    if program.has_own_folder() {
-        if !is_jar && !CLASS_PATH_OPTIONS.into_iter().any(has_chosen) {
-            let class_path = env::var_os("CLASSPATH").unwrap_or_default();
-            options.extend(["-cp".into(), absolute_list(&class_path)]);
-        }
-        options.extend(with_absolute_paths(given));
-        options.push(if is_jar || is_source { absolute(target.as_ref()) } else { target.clone() });
-    } else {
-        options.extend(given.iter().chain([target]).cloned());
+    // Even a command that runs in the current folder is tried in a fresh one, to find its named files.
+    if !is_jar && !CLASS_PATH_OPTIONS.into_iter().any(has_chosen) {
+        let class_path = env::var_os("CLASSPATH").unwrap_or_default();
+        options.extend(["-cp".into(), absolute_list(&class_path)]);
     }
+    options.extend(with_absolute_paths(given));
+    options.push(if is_jar || is_source { absolute(target.as_ref()) } else { target.clone() });
 
     let mut command = program.with_command(program.name(), &options, arguments);
     command.out_of_memory_message = sizes_heap.then(|| OUT_OF_MEMORY.into());
