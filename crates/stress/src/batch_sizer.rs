@@ -53,11 +53,19 @@ pub(crate) struct BatchSizer {
     stages: Vec<StageCost>,
     /// The time of the quickest run so far, which is taken for the program's start-up.
     start_up: Duration,
-    /// The least time for a case that was measured, and the number of its stage.
-    quickest_case: Option<(Duration, usize)>,
+    /// The measured run with the least time for each case. It is kept whole, because the start-up that
+    /// must be taken from its time is known only later: the first run is often slow.
+    quickest_run: Option<MeasuredRun>,
     has_passed_largest: bool,
     /// The most cases of a [`ManyCasesInput`] that was tried.
     most_cases_tried: u32,
+}
+
+#[derive(Clone, Copy)]
+struct MeasuredRun {
+    stage: usize,
+    count: u32,
+    time: Duration,
 }
 
 struct StageCost {
@@ -92,7 +100,7 @@ impl BatchSizer {
             largest_bytes: stages.iter().map(|stage| stage.largest_bytes).max().unwrap_or(0),
             stages: stages.iter().map(unmeasured).collect(),
             start_up: time_limit,
-            quickest_case: None,
+            quickest_run: None,
             has_passed_largest: false,
             most_cases_tried: 0,
         }
@@ -125,7 +133,7 @@ impl BatchSizer {
             time >= MIN_TIME_TO_MEASURE.max(self.start_up.saturating_mul(MIN_START_UPS_TO_MEASURE));
         let is_tiny = self.stages[batch.stage].mean_bytes <= TINY_CASE_BYTES;
         if batch.count >= MIN_CASES_TO_MEASURE || (is_long && is_tiny) {
-            self.record_case_time(case_time, batch.stage);
+            self.record_run(MeasuredRun { stage: batch.stage, count: batch.count, time });
         }
         self.has_passed_largest |=
             bytes / u64::from(batch.count) >= self.largest_bytes * NEARLY_LARGEST_PERCENT / 100;
@@ -137,19 +145,15 @@ impl BatchSizer {
         match time {
             Some(time) => {
                 self.most_cases_tried = input.count;
-                self.record_case_time(
-                    time.saturating_sub(self.start_up) / input.count,
-                    input.stage,
-                );
+                self.record_run(MeasuredRun { stage: input.stage, count: input.count, time });
             }
             None => self.most_cases_tried = u32::MAX,
         }
     }
 
-    fn record_case_time(&mut self, case_time: Duration, stage: usize) {
-        if self.quickest_case.is_none_or(|(least, _)| case_time < least) {
-            self.quickest_case = Some((case_time, stage));
-        }
+    fn record_run(&mut self, run: MeasuredRun) {
+        let runs = self.quickest_run.into_iter().chain([run]);
+        self.quickest_run = runs.min_by_key(|run| run.time / run.count);
     }
 
     /// Learns that `batch` was too large for the memory limit.
@@ -165,7 +169,8 @@ impl BatchSizer {
     /// An input of very many small cases, if their measured time says that it will break the time limit.
     /// The input is fair, because it is no longer than the largest case alone.
     pub(crate) fn many_cases_input(&self) -> Option<ManyCasesInput> {
-        let (case_time, stage) = self.quickest_case?;
+        let MeasuredRun { stage, count, time } = self.quickest_run?;
+        let case_time = time.saturating_sub(self.start_up) / count;
         let cases_in_time_limit = self.time_limit.div_duration_f64(case_time);
         let fair_cases =
             (self.largest_bytes / self.stages[stage].mean_bytes).min(self.max_cases_per_input);
@@ -183,16 +188,22 @@ mod tests {
 
     const START_UP: Duration = Duration::from_millis(1);
 
-    /// A sizer with a limit of 1 s, in whose fair input 100,000 tiny cases fit. It has seen `count` of
-    /// them take `micros` each, and the largest case take `large_millis`.
-    fn measured(count: u32, micros: u64, large_millis: u64) -> BatchSizer {
+    /// A sizer with a limit of 1 s, in whose fair input 100,000 tiny cases fit.
+    fn unmeasured() -> BatchSizer {
         let stage = |bytes: u64| {
             Stage::new(String::new(), (), Extent::Endless { variants: 1 }, 0, |(), _| bytes)
                 .unwrap()
         };
-        let mut sizer =
-            BatchSizer::new(&[stage(10), stage(1_000_000)], Duration::from_secs(1), u64::MAX);
-        let batch = |stage, count| Batch { stage, first: 0, step: 1, count };
+        BatchSizer::new(&[stage(10), stage(1_000_000)], Duration::from_secs(1), u64::MAX)
+    }
+
+    fn batch(stage: usize, count: u32) -> Batch {
+        Batch { stage, first: 0, step: 1, count }
+    }
+
+    /// That sizer, once `count` tiny cases have taken `micros` each and the largest `large_millis`.
+    fn measured(count: u32, micros: u64, large_millis: u64) -> BatchSizer {
+        let mut sizer = unmeasured();
         sizer.record_pass(batch(0, 1), 10, START_UP);
         let time = START_UP + Duration::from_micros(micros) * count;
         sizer.record_pass(batch(0, count), 10 * u64::from(count), time);
@@ -222,6 +233,15 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn a_slow_first_run_does_not_hide_the_time_of_a_case() {
+        let mut sizer = unmeasured();
+        sizer.record_pass(batch(0, 1), 10, Duration::from_millis(50));
+        sizer.record_pass(batch(0, 500), 5000, Duration::from_millis(21));
+        sizer.record_pass(batch(0, 1), 10, START_UP);
+        assert_eq!(wanted_cases(&sizer), Some(75_000));
     }
 
     #[test]
