@@ -64,6 +64,16 @@ pub(crate) fn open_output(path: &Path, input: Option<&Path>) -> Result<Output> {
     Ok(Output::create(path)?)
 }
 
+/// Fails if `output` is the same file as `other`, which the command needs too.
+pub(crate) fn refuse_to_overwrite(output: &Path, other: &Path) -> Result<()> {
+    ensure!(
+        is_dash(other) || !is_same_regular_file(other, output),
+        "that would overwrite {}; write to another file",
+        other.display()
+    );
+    Ok(())
+}
+
 /// Whether `input` and `output` are one regular file. Anything else, such as a terminal or `/dev/null`,
 /// may well be both.
 fn is_same_regular_file(input: &Path, output: &Path) -> bool {

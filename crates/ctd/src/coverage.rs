@@ -178,13 +178,21 @@ fn variables_that_vary(tree: &Tree) -> Vec<bool> {
     all_commands(tree)
         .flat_map(Command::assigned_variables)
         .for_each(|variable| assignments[variable] += 1);
-    let mut varies = vec![true; tree.variables.len()];
+    let mut varies = vec![false; tree.variables.len()];
     for command in all_commands(tree) {
-        let CommandKind::Set(pairs) = &command.kind else { continue };
+        let CommandKind::Set(pairs) = &command.kind else {
+            command.assigned_variables().into_iter().for_each(|variable| varies[variable] = true);
+            continue;
+        };
+        // Inside a block, the input decides which of several assignments has come last.
+        let always_runs = tree.commands.binary_search_by_key(&command.id, |it| it.id).is_ok();
         for (target, value) in pairs {
-            let is_constant =
-                target.indices.is_empty() && !value.uses(&|variable| varies[variable]);
-            varies[target.variable] = !is_constant || assignments[target.variable] > 1;
+            let is_constant = target.indices.is_empty()
+                && !value.uses(&|variable| {
+                    varies[variable] || (!always_runs && assignments[variable] > 1)
+                });
+            varies[target.variable] |=
+                !is_constant || (!always_runs && assignments[target.variable] > 1);
         }
     }
     varies

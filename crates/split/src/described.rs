@@ -29,7 +29,6 @@ impl CaseFile {
 
     /// Fails with [`Error::InvalidAlone`] unless the `cases` with these numbers, from 1, follow `description`
     /// as an input of their own. The numbers are those of a [`Failure`](crate::Failure).
-    #[doc(hidden)]
     pub fn require_valid_alone(
         &self,
         description: &Description,

@@ -33,6 +33,14 @@ pub enum Error {
     /// The program's output for some cases is not that for their parts, joined.
     #[error("splitting changes the program's output for {}", name_cases(&.0.cases))]
     Differs(Box<Difference>),
+    /// The program begins its answers with labels such as `Case #1`, but wrote none for the case of this number.
+    #[error("the program wrote no line `Case {0}`, as it did for the cases before that one")]
+    Unanswered(u64),
+    /// The program has written nothing to the file of this name, which was to hold its output.
+    #[error(
+        "the program wrote nothing to {0}; if it uses standard output, leave out --output-file"
+    )]
+    NoOutputFile(String),
 }
 
 /// A run of the program that has crashed or broken a limit.

@@ -30,6 +30,12 @@ impl Join {
         part.labels.in_order == expected && part.labels.stray == 0
     }
 
+    /// The number of the first case of `part` that lacks its label, if cases have labels.
+    pub(crate) fn first_unanswered(self, part: &Run) -> Option<u64> {
+        let lacks_one = self.renumbers && part.labels.in_order < part.case_count();
+        lacks_one.then(|| part.cases.start + part.labels.in_order + 1)
+    }
+
     /// Gives `emit` what `part` adds to an output that begins with the case `first_case`.
     pub(crate) fn append(
         self,

@@ -26,7 +26,7 @@ pub(crate) struct Schedule<'a> {
     file: &'a CaseFile,
     workers: Workers<'a>,
     threads: usize,
-    /// The user's limit for each run.
+    /// The user's limit for each case.
     time_limit: Duration,
     pub(crate) sizer: PartSizer,
     /// The cases before this one are in some part.
@@ -74,20 +74,21 @@ impl<'a> Schedule<'a> {
                 self.cases_done = part.cases.end;
                 return Ok(Some(part));
             }
-            let (job, part) = self.next_finished()?;
-            self.accept_part(&job, part);
+            let (_, part) = self.next_finished()?;
+            self.accept_part(part);
         }
         Ok(None)
     }
 
     /// Runs the program on `cases` as soon as a worker is free. The others go on with parts meanwhile.
     pub(crate) fn run(&mut self, cases: Range<u64>) -> Result<Run, Error> {
-        let id = self.start(cases, self.time_limit);
+        let case_count = u32::try_from(cases.end - cases.start).unwrap_or(u32::MAX);
+        let id = self.start(cases, self.time_limit.saturating_mul(case_count.max(1)));
         loop {
             self.start_parts()?;
             match self.next_finished()? {
                 (job, run) if job.id == id => return Ok(run),
-                (job, part) => self.accept_part(&job, part),
+                (_, part) => self.accept_part(part),
             }
         }
     }
@@ -114,6 +115,11 @@ impl<'a> Schedule<'a> {
     }
 
     fn cut_part(&mut self) -> Result<Range<u64>, Error> {
+        // With one thread nothing is gained by cutting, and one run needs no check.
+        if self.threads == 1 {
+            self.cases_cut = self.file.cases();
+            return Ok(0..self.cases_cut);
+        }
         let average_bytes = self.file.bytes(&(0..self.file.cases()))? / self.sizer.parts();
         let most_bytes = MAX_PART_BYTES.min(PART_BYTES_FACTOR * average_bytes);
         let start = self.cases_cut;
@@ -138,10 +144,10 @@ impl<'a> Schedule<'a> {
         self.workers.next_finished()
     }
 
-    fn accept_part(&mut self, job: &Job, part: Run) {
+    fn accept_part(&mut self, part: Run) {
         let Range { start, end } = part.cases;
-        // A limit below the user's was only the sizer's patience.
-        if part.outcome.ending == Ending::TimeLimit && job.time_limit < self.time_limit {
+        // The user has not chosen the parts, so only a single case can be blamed for its time.
+        if part.outcome.ending == Ending::TimeLimit && part.case_count() > 1 {
             let size = self.sizer.record_stop(part.case_count(), part.cost());
             for first in (start..end).step_by(size as usize) {
                 self.pieces.insert(first, first..end.min(first + size));

@@ -12,7 +12,7 @@ use crate::{
 
 impl CaseFile {
     /// Gives `emit` what `program` would write for the whole input, from up to `threads` runs at a time. The
-    /// program's limits hold for each run. `progress` counts the cases whose output has been given.
+    /// program's time limit holds for each case, and its other limits for each run. `progress` counts the cases whose output has been given.
     pub fn solve(
         &self,
         program: &Program,
@@ -21,14 +21,24 @@ impl CaseFile {
         mut emit: impl FnMut(&[u8]) -> Result<(), casemill_io::Error>,
     ) -> Result<(), Error> {
         let threads = (threads as u64).min(self.cases()).max(1) as usize;
+        let mut has_output = false;
         Workers::with(self, program, threads, |workers| {
             let schedule = Schedule::new(self, workers, threads, program.time_limit);
             Solver { file: self, schedule }.solve(|join, part| {
-                join.append(part, 0, |text| Ok(emit(text)?))?;
+                join.append(part, 0, |text| {
+                    has_output |= !text.is_empty();
+                    Ok(emit(text)?)
+                })?;
                 progress.advance(self.bytes(&part.cases)?, part.case_count());
                 Ok(())
             })
-        })
+        })?;
+        match &program.output_file {
+            Some(name) if !has_output && self.cases() > 0 => {
+                Err(Error::NoOutputFile(name.display().to_string()))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -54,6 +64,9 @@ impl Solver<'_> {
                 parts.extend(self.next_part()?);
             }
             let Some(pair @ [_, part]) = parts.first_chunk() else { return Ok(()) };
+            if let Some(case) = join.first_unanswered(part) {
+                return Err(Error::Unanswered(case));
+            }
             if !join.expects_labels_of(part) {
                 self.check(&[join], pair)?;
             }

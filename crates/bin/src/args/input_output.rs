@@ -8,7 +8,7 @@ use casemill_par::Mill;
 use clap::Args;
 
 use super::ProblemArgs;
-use crate::files::{open_input, open_output};
+use crate::files::{open_input, open_output, refuse_to_overwrite};
 
 #[derive(Debug, Args)]
 pub(crate) struct InputArgs {
@@ -37,6 +37,9 @@ pub(crate) struct OutputArgs {
 impl OutputArgs {
     /// Opens the output, unless it is the same file as `input`.
     pub(crate) fn open(&self, input: Option<&InputArgs>) -> Result<Output> {
+        if let Some(description) = input.and_then(|input| input.problem.description_path()) {
+            refuse_to_overwrite(&self.output, description)?;
+        }
         open_output(&self.output, input.map(|input| input.file.as_path()))
     }
 }

@@ -48,8 +48,8 @@ impl ProblemArgs {
         Ok(self.built_in())
     }
 
-    pub(crate) fn is_description(&self) -> bool {
-        matches!(self.problem, Some(Choice::Description(_)))
+    pub(crate) fn description_path(&self) -> Option<&Path> {
+        if let Some(Choice::Description(path)) = &self.problem { Some(path) } else { None }
     }
 
     /// The value of `-p`, for a command that is suggested to the user.

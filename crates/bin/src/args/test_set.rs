@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use casemill_ctd::Description;
 use casemill_io::Bounds;
 use casemill_judge::{Descriptions, Rules, TestSet};
 use clap::Args;
@@ -52,31 +51,21 @@ impl TestSetArgs {
         Ok(rules)
     }
 
-    /// The description that `-p` names. The bounds of the built-in problems do not go with one.
-    pub(crate) fn named_description(&self) -> Result<Option<Description>> {
-        let description = self.problem.description()?;
-        if let Some(description) = &description {
-            self.bounds.refuse_beside(description)?;
-        }
-        Ok(description)
-    }
-
-    /// The tests, with the description that `-p` names, or else with those of the packages that they lie in.
-    pub(crate) fn find_with_descriptions(&self) -> Result<(TestSet, Descriptions)> {
-        let named = self.named_description()?;
-        let mut set = self.find()?;
-        let descriptions = match named {
+    /// The description that `-p` names, or else those of the packages that the tests of `set` lie in. The bounds of
+    /// the built-in problems do not go with any.
+    pub(crate) fn descriptions(&self, set: &mut TestSet) -> Result<Descriptions> {
+        let descriptions = match self.problem.description()? {
             Some(description) => description.into(),
             None if self.problem.built_in().is_some() => Descriptions::default(),
-            None => Descriptions::of_packages(&mut set)?,
+            None => Descriptions::of_packages(set)?,
         };
         descriptions.all().into_iter().try_for_each(|it| self.bounds.refuse_beside(it))?;
-        Ok((set, descriptions))
+        Ok(descriptions)
     }
 
     /// Finds the tests under the paths. Finding none is an error, unless a path could not be read: that
     /// is among the set's `failures`, which the caller reports.
-    fn find(&self) -> Result<TestSet> {
+    pub(crate) fn find(&self) -> Result<TestSet> {
         match self.paths.iter().filter(|path| is_dash(path)).count() {
             0 => {}
             1 => note_if_stdin_is_terminal(),

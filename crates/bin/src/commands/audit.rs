@@ -49,7 +49,8 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let mill = self.search.mill()?;
         let rules = self.tests.rules(Bounds::usual)?;
-        let (mut set, descriptions) = self.tests.find_with_descriptions()?;
+        let mut set = self.tests.find()?;
+        let descriptions = self.tests.descriptions(&mut set)?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
         skipped_files_note(set.skipped.iter().map(Entry::name))
             .inspect(|files| messages::note(files));

@@ -123,14 +123,14 @@ impl<'a> Audit<'a> {
         let reached = self.bounds().filter(|bound| bound.reached_by.is_some()).count();
         let taken = match self.branches.len() {
             0 => String::new(),
-            all => format!(" and take {} of {all} branches", all + 1 - rows.len()),
+            all => format!(" and took {} of {all} branches", all + 1 - rows.len()),
         };
         let verdict = match self.missed_constants() {
             0 => "strong: every constant bound is reached".into(),
             missed => format!("weak: no test reaches {}", counted(missed, "constant bound")),
         };
         parts.push(format!(
-            "{}: {}, which reach {reached} of {}{taken}\n{verdict}",
+            "{}: {} reached {reached} of {}{taken}\n{verdict}",
             escaped(self.description.name()),
             counted(self.tests.len(), "test"),
             counted(self.bounds().count(), "bound"),

@@ -66,6 +66,7 @@ impl CaseRange {
 fn parse_case_range(text: &str) -> Result<CaseRange> {
     let text = text.trim();
     let (needed, to_the_end) = match text.split_once("..") {
+        Some(("", "")) => (1..=1, true),
         Some((first, "")) => (parse_range(first)?, true),
         Some(("", last)) => (parse_range(&format!("1..{last}"))?, false),
         _ => (parse_range(text)?, false),

@@ -67,7 +67,8 @@ impl Args {
             interrupt::watch();
         }
 
-        let (set, descriptions) = self.tests.find_with_descriptions()?;
+        let mut set = self.tests.find()?;
+        let descriptions = self.tests.descriptions(&mut set)?;
         let validator = validator.described_by(&descriptions);
         if let Some(files) = skipped_files_note(descriptions.other_validators().iter().cloned()) {
             messages::note(&format!("only the .ctd input validators are run; {files}"));
@@ -106,9 +107,11 @@ impl Args {
         let [path] = self.tests.paths.as_slice() else {
             bail!("a judge's validator takes one input, as a rule on standard input")
         };
-        let report = match self.tests.named_description()? {
-            Some(description) => validator.described_input(&description, &Entry::new(path)),
-            None => validator.input(open_input(path)?),
+        let descriptions = self.tests.descriptions(&mut TestSet::of_input(path))?;
+        let entry = Entry::new(path);
+        let report = match descriptions.of(&entry) {
+            [] => validator.input(open_input(path)?),
+            descriptions => validator.described_input(descriptions, &entry),
         };
         let in_one_line = |finding: &Finding| match &finding.command {
             Some(command) => format!("{finding} ({command})"),

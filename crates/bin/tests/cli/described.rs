@@ -190,7 +190,16 @@ fn a_packages_descriptions_are_found() {
         .run("cd c/a/data/secret; casemill validate 3.in")
         .exits(1)
         .shows("the number is 7, expected 1 to 5");
-    folder.run("casemill audit c/b").exits(0).shows("word.ctd: 1 test");
+    folder.run("casemill validate --protocol kattis c/a/data/sample/1.in").exits(42);
+    folder.run("ln -s c/b/data/secret link; casemill validate link").exits(0).shows("word.ctd");
+    folder.run("cp data/puzzle-sample.in c; cd c/b/data; casemill validate ../../puzzle-sample.in; rm ../../*.in").shows("1 valid");
+    // One description forgives the trailing space, and the other does not.
+    folder.write("c/b/input_format_validators/any.ctd", "REGEX(\"[^\\r\\n]*\") NEWLINE");
+    folder.write("c/b/data/secret/2.in", "A\r\n").run("casemill validate c/b --fix").exits(1);
+    assert_eq!(folder.read("c/b/data/secret/2.in"), "A\r\n");
+    folder.write("c/b/data/secret/2.in", "a \r\n").run("casemill validate c/b --fix").exits(0);
+    assert_eq!(folder.read("c/b/data/secret/2.in"), "a\n");
+    folder.run("casemill audit c/b").exits(0).shows("word.ctd: 2 tests");
 
     folder.write("c/c/input_validators/v.cpp", "").write("c/c/data/secret/1.in", "1 2\n");
     folder.run("casemill validate c").exits(2).says("none of its input validators is a .ctd file");
@@ -216,6 +225,11 @@ fn the_audit_tells_which_bounds_and_branches_are_reached() {
         .run("casemill audit -p d.ctd t/1.in | tr -s ' '")
         .shows("IF(n == 2) true")
         .shows("NEVER 0.5; none is read");
+
+    folder
+        .write("twice.ctd", "SET(m = 5) INT(1, m) SET(m = m + 2) SPACE INT(1, m)")
+        .write("ones", "1 1");
+    folder.run("casemill audit -p twice.ctd ones").exits(1).shows("2 constant bounds");
 
     // A bound that depends on the input does not make a set weak.
     folder

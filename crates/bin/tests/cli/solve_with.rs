@@ -111,9 +111,10 @@ fn a_part_with_all_the_slow_cases_is_cut_up_without_a_trace() {
 fn parts_run_at_the_same_time() {
     let folder = folder_with_cases(2);
     // Neither case ends before the other has begun.
-    let each = r#"system("touch " n "; until [ -e 1 -a -e 2 ]; do sleep 0.01; done"); print n"#;
+    let each =
+        r#"system("cd $HERE; touch " n "; until [ -e 1 -a -e 2 ]; do sleep 0.01; done"); print n"#;
     program(&folder, each, "");
-    folder.run(&format!("{SOLVE} --time-limit 20s")).is_clean().prints("1\n2\n");
+    folder.run(&format!("HERE=$PWD {SOLVE} --time-limit 20s")).is_clean().prints("1\n2\n");
 }
 
 #[test]
@@ -141,4 +142,35 @@ fn mistakes_of_usage_are_errors() {
     folder.run("casemill solve a.in --with cat --distances bfs").exits(2).says("cannot be used");
     folder.run("head -n 5 a.in | casemill solve -p knight --with cat").exits(2).prints("");
     folder.run("cp a.in ./-a; casemill solve -- -a").is_clean().shows("Case #3");
+}
+
+#[test]
+fn the_time_limit_is_for_each_case() {
+    let folder = folder_with_cases(6);
+    program(&folder, r#"system("sleep 0.6"); print n"#, "");
+    folder.run(&format!("{SOLVE} --time-limit 0.7s")).is_clean().prints("1\n2\n3\n4\n5\n6\n");
+}
+
+#[test]
+fn a_missing_answer_is_no_success() {
+    let folder = folder_with_cases(900);
+    program(&folder, r#"if (n == 850) exit; print "Case #" i, n"#, "");
+    folder.run(SOLVE).exits(1).says("no line `Case 850`");
+    folder.write("old", "answers");
+    let run = folder.run("casemill solve a.in -o old --output-file out --with -- casemill solve");
+    run.exits(1).says("wrote nothing to out");
+    assert_eq!(folder.read("old"), "answers");
+}
+
+#[test]
+fn neither_the_program_nor_the_description_is_overwritten() {
+    let folder = folder_with_cases(2);
+    folder.script("own", "casemill solve").write("d.ctd", data("knight.ctd"));
+    for line in [
+        "solve a.in -o own --with own",
+        "solve a.in -o own --with 'sh own'",
+        "extract -p d.ctd a.in -c 1 -o d.ctd",
+    ] {
+        folder.run(&format!("casemill {line}")).exits(2).says("would overwrite");
+    }
 }

@@ -249,6 +249,20 @@ impl Expr {
         }
     }
 
+    /// The variables in it.
+    pub(crate) fn variables(&self) -> Vec<VariableId> {
+        match &self.kind {
+            ExprKind::Constant(_) => Vec::new(),
+            ExprKind::Variable(Reference { variable, indices, .. }) => {
+                indices.iter().flat_map(Self::variables).chain([*variable]).collect()
+            }
+            ExprKind::Arithmetic(_, operands) => {
+                operands.iter().flat_map(Self::variables).collect()
+            }
+            ExprKind::Length(string) => string.variables(),
+        }
+    }
+
     /// Whether some variable in it `is_wanted`.
     pub(crate) fn uses(&self, is_wanted: &impl Fn(VariableId) -> bool) -> bool {
         match &self.kind {

@@ -44,11 +44,27 @@ fn a_count() {
         "INT(0, 9, t) NEWLINE WHILEI(i, i < t) INT(0, 9) NEWLINE END",
         &["<2>\n[1\n][2\n]"],
     );
+    for the_loop in [
+        "WHILEI(i, t > i && !ISEOF) INT(0, 9) NEWLINE END",
+        "WHILEI(i, !ISEOF) INT(0, 9) NEWLINE END ASSERT(i == t)",
+        "WHILE(t > 0) INT(0, 9) NEWLINE SET(t = t - 1) END",
+        "SET(i = 0) WHILE(i < t) INT(0, 9) NEWLINE SET(i = i + 1) END",
+    ] {
+        assert_cases(&format!("INT(0, 9, t) NEWLINE {the_loop}"), &["<2>\n[1\n][2\n]"]);
+    }
+    let at_most = parse("INT(0, 9, t) NEWLINE WHILEI(i, i < t && !ISEOF) INT(0, 9) NEWLINE END");
+    assert!(matches!(at_most.find_cases(&mut "3\n1\n".as_bytes(), drop), Err(Error::NoCases(..))));
     assert_cases(r#"INT(0, 9, t) NEWLINE REP(t) REGEX("a|ab") NEWLINE END"#, &["<2>\n[a\n][ab\n]"]);
 }
 
 #[test]
 fn looking_ahead() {
+    for description in [
+        "SET(go = 1) WHILE(go == 1) INT(1, 9) NEWLINE IF(ISEOF) SET(go = 0) END END",
+        "SET(c = 0) WHILE(!ISEOF && c < 9) INT(1, 9) NEWLINE SET(c = c + 1) END",
+    ] {
+        assert_cases(description, &["[1\n][2\n][3\n]"]);
+    }
     assert_cases("WHILE(!ISEOF) INT(0, 9) NEWLINE END", &["", "[1\n]", "[1\n][2\n]"]);
     assert_cases("WHILE(!ISEOF, NEWLINE) INT(0, 9) NEWLINE END", &["[1\n]\n[2\n]\n[3\n]"]);
     assert_cases(
@@ -59,6 +75,13 @@ fn looking_ahead() {
 
 #[test]
 fn a_last_round() {
+    for body in [
+        "INT(0, 9, n) NEWLINE IF(n == 0) SET(go = 0) END REP(n) SPACE END",
+        "INT(0, 9, n) NEWLINE SET(go = n) REP(n) SPACE END",
+        r#"IF(MATCH("0")) STRING("0") NEWLINE SET(go = 0) ELSE INT(1, 9, n) NEWLINE REP(n) SPACE END END"#,
+    ] {
+        assert_cases(&format!("SET(go = 1) WHILE(go != 0) {body} END"), &["[1\n ][2\n  ]0\n"]);
+    }
     let body = "INT(0, 9, n) NEWLINE IF(n != 0) INT(1, 9) NEWLINE END END";
     assert_cases(&format!("SET(n = 1) WHILE(n != 0) {body}"), &["0\n", "[1\n5\n][2\n6\n]0\n"]);
     assert_cases(
@@ -69,6 +92,11 @@ fn a_last_round() {
 
 #[test]
 fn reading_ahead() {
+    let head = "INT(0, 9, m) ASSERT(m != 7) SPACE INT(0, 9) NEWLINE INT(0, 9, n) NEWLINE";
+    assert_cases(
+        &format!("{head} WHILE(n != 0) INT(1, 9) NEWLINE {head} END"),
+        &["[1 1\n1\n5\n]0 0\n0\n"],
+    );
     let head = "INT(0, 9, m) SPACE INT(0, 9, n) NEWLINE";
     assert_cases(
         &format!("{head} WHILE(n != 0) REP(n) INT(1, 9) NEWLINE END {head} END"),
@@ -86,6 +114,9 @@ fn a_description_without_cases_says_why() {
         ("INT(1, 9, n) REP(n - 1) SPACE END", "not a number that an `INT` reads"),
         ("INT(1, 9, n) SET(n = n + 1) REP(n) SPACE END", "not a number that an `INT` reads"),
         ("SET(n = 1) WHILE(n != 0) INT(0, 9, n) NEWLINE INT(0, 9) END", "not clear"),
+        ("SET(n = 1) WHILE(n != 0) INT(0, 9, n) NEWLINE REP(2) INT(0, 9) END END", "not clear"),
+        ("SET(more = 1) WHILE(more == 1) INT(0, 9) SPACE INT(0, 1, more) NEWLINE END", "not clear"),
+        ("INT(0, 9) NEWLINE INT(0, 9, n) WHILE(n != 0) SPACE INT(0, 9, n) END", "not clear"),
     ] {
         let error = parse(description).require_cases().unwrap_err();
         assert!(matches!(error, Error::NoCases(_, it) if it.contains(reason)), "{error}");

@@ -53,7 +53,7 @@ fn a_name_for_a_constant_is_constant() {
     let numbers = Coverage::default().numbers(&description);
     let bounds = numbers.iter().flat_map(|it| [&it.least, &it.greatest]);
     let constants: Vec<_> = bounds.filter(|it| it.is_constant).map(|it| &it.text).collect();
-    assert_eq!(constants, ["-m", "2 * m", "0"]);
+    assert_eq!(constants, ["-m", "2 * m", "s", "0"]);
     assert_eq!(numbers[0].variable.as_deref(), Some("a[0]"));
 }
 

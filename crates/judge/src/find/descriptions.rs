@@ -5,7 +5,7 @@
 
 use std::{
     collections::HashMap,
-    path::{self, Path, PathBuf},
+    path::{self, Component, Path, PathBuf},
 };
 
 use casemill_ctd::Description;
@@ -53,9 +53,7 @@ impl Descriptions {
                 found
                     .of_package
                     .insert(root.clone(), read_descriptions(descriptions, &root, &set.skipped)?);
-            } else if !others.is_empty()
-                && !others.iter().any(|file| file.path().ends_with("casemill"))
-            {
+            } else if !others.is_empty() && !others.iter().any(is_casemill) {
                 undescribed.push(root);
             }
         }
@@ -67,6 +65,9 @@ impl Descriptions {
             let name = root.display().to_string();
             set.failures.push((name.clone(), Error::NoDescription(name)));
         }
+        let is_used =
+            |file: &Entry| found.all().iter().any(|description| description.name() == file.name());
+        set.skipped.retain(|file| !is_description(file) || !is_used(file));
         let is_stray = |entry: &Entry| {
             found.of(entry).is_empty()
                 && absolute(entry).ancestors().any(|it| found.of_package.contains_key(it))
@@ -100,15 +101,38 @@ impl Descriptions {
     }
 }
 
+/// The absolute path of `entry`, without `..`.
 fn absolute(entry: &Entry) -> PathBuf {
-    path::absolute(entry.path()).unwrap_or_default()
+    let path = path::absolute(entry.path()).unwrap_or_default();
+    if path.components().any(|part| part == Component::ParentDir) {
+        without_links(&path)
+    } else {
+        path
+    }
+}
+
+/// `path` with the links among its folders followed. Its end may lie inside a zip.
+fn without_links(path: &Path) -> PathBuf {
+    let resolved =
+        |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+    path.ancestors().skip(1).find_map(resolved).unwrap_or_default()
 }
 
 /// The folders that have `input` somewhere in their `data`, from the innermost.
 fn possible_packages(input: &Entry) -> Vec<PathBuf> {
+    let above = |path: &Path| {
+        let data_folders = path.ancestors().skip(1).filter(|folder| folder.ends_with("data"));
+        Vec::from_iter(data_folders.filter_map(Path::parent).map(PathBuf::from))
+    };
     let path = if input.is_stdin() { PathBuf::new() } else { absolute(input) };
-    let data_folders = path.ancestors().skip(1).filter(|folder| folder.ends_with("data"));
-    data_folders.filter_map(Path::parent).map(Into::into).collect()
+    // A link may lead into a package, and one in a package may lead out of it. So the path as given comes first.
+    let packages = above(&path);
+    if packages.is_empty() { above(&without_links(&path)) } else { packages }
+}
+
+/// A package that `gen --suite` has written has casemill itself as its validator, and is of a built-in problem.
+fn is_casemill(file: &Entry) -> bool {
+    file.path().ends_with("casemill")
 }
 
 fn is_description(file: &Entry) -> bool {

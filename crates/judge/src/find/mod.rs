@@ -100,6 +100,13 @@ impl TestSet {
         set
     }
 
+    /// The one input at `path`, which is not looked at.
+    #[doc(hidden)]
+    pub fn of_input(path: &Path) -> Self {
+        let test = Test { input: Entry::new(path), answers: Vec::new(), wants_answer: false };
+        Self { tests: vec![test], ..Self::default() }
+    }
+
     /// [`TestSet::find`] for one `path`. If that is a single input, its answers are looked for beside it.
     #[doc(hidden)]
     pub fn find_with_answers(path: &Path) -> Self {

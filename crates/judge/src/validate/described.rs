@@ -54,7 +54,7 @@ impl Validator<'_> {
         options
     }
 
-    /// Validates `entry` against each of `descriptions`, up to the first that refuses it.
+    /// Validates `entry` against each of `descriptions`, up to the first that refuses it for more than its layout.
     pub(super) fn read_described(
         &self,
         descriptions: &[Description],
@@ -68,21 +68,24 @@ impl Validator<'_> {
         for description in descriptions {
             outcome.report.description = Some(description.name().into());
             let findings = &mut outcome.report.findings;
-            match description.check(&mut text, &self.options()) {
-                Ok(report) => {
-                    outcome.is_legal = report.violation.is_none();
-                    outcome.fixable_findings = report.layout.len();
-                    findings.extend(
-                        report.layout.into_iter().chain(report.violation).map(Finding::from),
-                    );
-                    (outcome.report.cases, outcome.report.bytes) = (report.cases, report.bytes);
-                }
+            let report = match description.check(&mut text, &self.options()) {
+                Ok(report) => report,
                 Err(error) => {
                     outcome.is_legal = false;
                     findings.push(finding_of_error(&name, error));
+                    break;
+                }
+            };
+            (outcome.report.cases, outcome.report.bytes) = (report.cases, report.bytes);
+            for fault in report.layout {
+                if findings.iter().all(|known| known.rule != fault.data.rule) {
+                    findings.push(fault.into());
+                    outcome.fixable_findings += 1;
                 }
             }
-            if !findings.is_empty() {
+            outcome.is_legal = report.violation.is_none();
+            findings.extend(report.violation.map(Finding::from));
+            if !outcome.is_legal {
                 break;
             }
         }
@@ -106,13 +109,15 @@ impl Validator<'_> {
         let mut text = EntryText::from(Entry::new(path));
         let mut output =
             MendedOutput { output: Output::replace(path, seen)?, crlf: self.rules.crlf };
-        for (index, description) in descriptions.iter().enumerate() {
-            let report = description.check(&mut text, &self.options())?;
-            // If all accept its text, only its encoding is at fault, and any of them can copy it.
-            if !report.is_valid() || index + 1 == descriptions.len() {
-                description.mend(&mut text, &report, &mut output)?;
-                break;
-            }
+        let mut reports = Vec::new();
+        for description in descriptions {
+            reports.push((description, description.check(&mut text, &self.options())?));
+        }
+        // The strictest has found every fault. If that is none, only the encoding is wrong, and mending just copies.
+        if let Some((description, report)) =
+            reports.iter().max_by_key(|(_, report)| report.layout.len())
+        {
+            description.mend(&mut text, report, &mut output)?;
         }
         Ok(output.output.finish_synced()?)
     }

@@ -69,10 +69,10 @@ impl<'a> Validator<'a> {
         Self { descriptions: Some(descriptions), ..self }
     }
 
-    /// [`Validator::input`] for an `entry` that must follow `description`.
-    pub fn described_input(&self, description: &Description, entry: &Entry) -> Report {
+    /// [`Validator::input`] for an `entry` that must follow `descriptions`.
+    pub fn described_input(&self, descriptions: &[Description], entry: &Entry) -> Report {
         let origin = Origin { may_be_compressed: false, may_be_endless: true };
-        self.read_described(std::slice::from_ref(description), entry, origin).report
+        self.read_described(descriptions, entry, origin).report
     }
 
     fn descriptions_of(&self, test: &Test) -> &'a [Description] {

@@ -66,6 +66,9 @@ impl Args {
         let (outcome, progress) = if let Some(named) = &self.with {
             let output = self.output.open(Some(&self.input))?;
             let program = with::build(&self.program, named.as_deref(), &self.command)?;
+            for word in named.iter().chain(&self.command).chain(&program.words()) {
+                files::refuse_to_overwrite(&self.output.output, word.as_ref())?;
+            }
             let progress = Progress::default();
             (with::solve(&program, &self.input, &mill, &progress, output)?, progress)
         } else {

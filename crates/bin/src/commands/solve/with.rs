@@ -72,11 +72,23 @@ pub(super) fn solve(
                 description.and_then(|it| file.require_valid_alone(&it, &failure.cases).err());
             (failure_details(failure, invalid, input), Outcome::Negative)
         }
-        Error::Differs(difference) => (difference_details(difference), Outcome::Failure),
+        Error::Differs(difference) => {
+            // A program cannot be blamed for what it does with parts that are no valid inputs.
+            if let Some(description) = &description {
+                let (first, last) = difference.cases.clone().into_inner();
+                for cases in [first..=first, last..=last] {
+                    file.require_valid_alone(description, &cases)?;
+                }
+            }
+            (difference_details(difference), Outcome::Failure)
+        }
+        Error::Unanswered(_) | Error::NoOutputFile(_) => (String::new(), Outcome::Negative),
         _ => return Err(error.into()),
     };
     messages::error(&error.into());
-    messages::print(details.trim_end());
+    if !details.is_empty() {
+        messages::print(details.trim_end());
+    }
     Ok(outcome)
 }
 

@@ -48,7 +48,7 @@ impl CheckArgs {
             // A checker is a sign of another problem, and must get the answer files as they are.
             None if self.trust_answers
                 || self.checker.is_some()
-                || self.problem.is_description() =>
+                || self.problem.description_path().is_some() =>
             {
                 Answers::Trusted
             }
