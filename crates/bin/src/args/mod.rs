@@ -21,7 +21,7 @@ pub(crate) use self::{
     input_output::{InputArgs, OutputArgs},
     mill::{SearchArgs, SolverArgs, ThreadArgs},
     parsers::{one_of, parse_bytes, parse_range, parse_time, problem_parser},
-    problem::ProblemArgs,
+    problem::{Choice, ChoiceParser, ProblemArgs},
     program::ProgramArgs,
     submissions::SubmissionArgs,
     test_set::TestSetArgs,

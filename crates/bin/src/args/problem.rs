@@ -17,8 +17,9 @@ use clap::{
 use super::problem_parser;
 use crate::shell;
 
+/// A problem, as the user has named it.
 #[derive(Clone, Debug)]
-enum Choice {
+pub(crate) enum Choice {
     BuiltIn(Problem),
     Description(PathBuf),
 }
@@ -70,7 +71,7 @@ impl ProblemArgs {
 /// Takes a path that ends in `.ctd`, and leaves all else to the parser of the built-in problems. The help and the
 /// completions then list those.
 #[derive(Clone)]
-struct ChoiceParser;
+pub(crate) struct ChoiceParser;
 
 impl TypedValueParser for ChoiceParser {
     type Value = Choice;
