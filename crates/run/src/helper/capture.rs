@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, Read, Seek, Write},
     path::PathBuf,
 };
 
@@ -80,7 +80,7 @@ impl Capture {
     }
 
     /// Once the program is gone, takes what is left in the pipes, and up to `output_limit` bytes of
-    /// the named file.
+    /// the named file. What is left of an earlier output is cut off.
     pub(super) fn finish(
         &mut self,
         supervisor: &mut Supervisor,
@@ -94,7 +94,8 @@ impl Capture {
         if let Some(path) = self.named_output.as_ref().filter(|path| path.is_file()) {
             io::copy(&mut File::open(path)?.take(output_limit), &mut self.output)?;
         }
-        Ok(())
+        let length = self.output.stream_position()?;
+        self.output.set_len(length)
     }
 
     pub(super) fn into_stderr(self) -> Vec<u8> {

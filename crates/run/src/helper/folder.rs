@@ -47,8 +47,8 @@ impl Folder {
         program.output_file.as_ref().map(|name| self.working_folder().join(name))
     }
 
-    /// The command for one run of `program`. If it has a working folder of its own, this also makes
-    /// that anew, so that no run sees what the one before it wrote.
+    /// The command for one run of `program`. If it has a working folder of its own, this also
+    /// empties that, so that no run sees what the one before it wrote.
     pub(super) fn prepare_command(&self, program: &Program, input: &Path) -> io::Result<Command> {
         let words = program.command();
         let mut command = Command::new(&words[0]);
@@ -59,10 +59,13 @@ impl Folder {
         }
         if program.has_own_folder() {
             let working_folder = self.working_folder();
-            if working_folder.exists() {
-                fs::remove_dir_all(&working_folder)?;
+            // Removing a folder may cost more than a short run does.
+            if !is_as_new(&working_folder) {
+                if working_folder.exists() {
+                    fs::remove_dir_all(&working_folder)?;
+                }
+                fs::create_dir(&working_folder)?;
             }
-            fs::create_dir(&working_folder)?;
             if let Some(name) = &program.input_file {
                 let named_input = working_folder.join(name);
                 // A link is free, but through it the program could change a file of the user's.
@@ -80,4 +83,10 @@ impl Folder {
     pub(crate) fn working_folder(&self) -> PathBuf {
         self.0.join("work")
     }
+}
+
+/// Whether `path` is an empty folder that can be written to.
+fn is_as_new(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|it| it.is_dir() && !it.permissions().readonly())
+        && path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
 }

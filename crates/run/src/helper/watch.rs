@@ -43,7 +43,9 @@ pub(super) fn run_once(
 ) -> io::Result<Reply> {
     let &Request { ref program, ref input, limits } = request;
     let command = folder.prepare_command(program, input.as_ref())?;
-    let output = File::create(folder.output())?;
+    // The last output is written over and cut off afterwards. Some file systems write a file to disk at once
+    // if it was emptied on opening, which costs more than a short run does.
+    let output = File::options().write(true).create(true).truncate(false).open(folder.output())?;
     let mut watch = Watch {
         limits,
         memory_limit: program.allowed_memory(),
