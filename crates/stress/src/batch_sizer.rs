@@ -38,9 +38,10 @@ const TINY_CASE_BYTES: u64 = 64;
 /// A case counts as one of the largest if it has this percentage of the largest one's bytes.
 const NEARLY_LARGEST_PERCENT: u64 = 90;
 
-/// An input of many cases is tried only if it should take this many times the time limit. Nearer to
-/// the limit, where a right program in Python is, noise would decide the verdict.
-const MIN_OVERSHOOT: f64 = 2.0;
+/// An input of many cases has at most the length of the largest case, divided by this. So a program that fails
+/// on it would take twice the limit on a file that a judge could have. Nearer to the limit, where a right
+/// program in Python is, noise would decide the verdict.
+const MANY_CASES_MARGIN: u64 = 2;
 
 /// It has no more cases than should take this many times the limit, which keeps it short.
 const MAX_OVERSHOOT: f64 = 3.0;
@@ -167,16 +168,17 @@ impl BatchSizer {
     }
 
     /// An input of very many small cases, if their measured time says that it will break the time limit.
-    /// The input is fair, because it is no longer than the largest case alone.
+    /// The input is fair, because it is shorter than the largest case alone.
     pub(crate) fn many_cases_input(&self) -> Option<ManyCasesInput> {
         let MeasuredRun { stage, count, time } = self.quickest_run?;
         let case_time = time.saturating_sub(self.start_up) / count;
         let cases_in_time_limit = self.time_limit.div_duration_f64(case_time);
-        let fair_cases =
-            (self.largest_bytes / self.stages[stage].mean_bytes).min(self.max_cases_per_input);
+        let fair_cases = (self.largest_bytes / self.stages[stage].mean_bytes)
+            .min(self.max_cases_per_input)
+            / MANY_CASES_MARGIN;
         let wanted = (MAX_OVERSHOOT * cases_in_time_limit).ceil() as u64;
         let count = u32::try_from(wanted.min(fair_cases)).unwrap_or(u32::MAX);
-        let is_too_slow = f64::from(count) >= MIN_OVERSHOOT * cases_in_time_limit;
+        let is_too_slow = f64::from(count) >= cases_in_time_limit;
         (is_too_slow && count > self.most_cases_tried).then_some(ManyCasesInput { stage, count })
     }
 }
@@ -188,7 +190,7 @@ mod tests {
 
     const START_UP: Duration = Duration::from_millis(1);
 
-    /// A sizer with a limit of 1 s, in whose fair input 100,000 tiny cases fit.
+    /// A sizer with a limit of 1 s, whose largest case is as long as 100,000 tiny ones.
     fn unmeasured() -> BatchSizer {
         let stage = |bytes: u64| {
             Stage::new(String::new(), (), Extent::Endless { variants: 1 }, 0, |(), _| bytes)
@@ -221,8 +223,8 @@ mod tests {
             for (count, micros, wanted) in [
                 (512, 0, None),
                 (512, 12, None),
-                (512, 25, Some(100_000)),
-                (512, 40, Some(75_000)),
+                (512, 25, Some(50_000)),
+                (512, 100, Some(30_000)),
                 (16, 5000, Some(600)),
                 (2, 5000, None),
             ] {
@@ -241,12 +243,12 @@ mod tests {
         sizer.record_pass(batch(0, 1), 10, Duration::from_millis(50));
         sizer.record_pass(batch(0, 500), 5000, Duration::from_millis(21));
         sizer.record_pass(batch(0, 1), 10, START_UP);
-        assert_eq!(wanted_cases(&sizer), Some(75_000));
+        assert_eq!(wanted_cases(&sizer), Some(50_000));
     }
 
     #[test]
     fn an_input_that_was_quicker_than_expected_is_followed_only_by_a_longer_one() {
-        for (millis, next) in [(Some(121), Some(75_000)), (Some(4), None), (None, None)] {
+        for (millis, next) in [(Some(301), Some(30_000)), (Some(4), None), (None, None)] {
             let mut sizer = measured(512, 1000, 10);
             let input = sizer.many_cases_input().unwrap();
             sizer.record_many_cases(input, millis.map(Duration::from_millis));

@@ -9,7 +9,7 @@ use std::{
 
 use casemill_run::{Ending, Error, Limits, Program, Runner};
 
-/// A program gets a fresh folder only if it has a named file, so it is given one that it never opens.
+/// Any program with a named file gets a fresh folder, so each is given one that it never opens.
 const UNUSED_NAME: &str = ".casemill-unused";
 
 /// So much of the start of an output tells two runs apart.
