@@ -12,7 +12,19 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import described, explain, generate, grade, judge, scaling, solve, split, stress, tours
+from bench import (
+    described,
+    explain,
+    generate,
+    grade,
+    judge,
+    scaling,
+    solve,
+    split,
+    stress,
+    stress_described,
+    tours,
+)
 from bench.harness import Bench, build_casemill, describe_machine
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -30,6 +42,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "gen": generate.speed,
     "extract": generate.extract,
     "stress": stress.speed,
+    "stress-described": stress_described.speed,
     "test": grade.speed,
     "with": split.speed,
 }

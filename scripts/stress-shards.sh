@@ -4,14 +4,15 @@ set -euo pipefail
 
 usage() {
   cat <<'END'
-Usage: stress-shards.sh [OPTIONS] puzzle|knight [STRESS OPTIONS] -- PROGRAM [ARGS...]
+Usage: stress-shards.sh [OPTIONS] puzzle|knight|FILE.ctd [STRESS OPTIONS] -- PROGRAM [ARGS...]
+       stress-shards.sh [OPTIONS] --generator PROGRAM [STRESS OPTIONS] -- PROGRAM [ARGS...]
 
   --shards N           the number of parts [default: one for each core here]
   --threads N          the threads of each part [default: 1]
   --sshloginfile FILE  run on these machines, as GNU parallel reads them
   --slurm              run as a Slurm job array; SBATCH_* variables give its options
 
-Every machine needs casemill on its PATH, and the program at the same path as here.
+Every machine needs casemill on its PATH, and the programs and files at the same paths as here.
 Prints one JSON object. Exit status: 0 if all parts passed, 1 if one found a failure, 2 otherwise.
 END
 }
@@ -26,6 +27,7 @@ while [[ ${1:-} == -* ]]; do
   case $1 in
     -h | --help) usage && exit ;;
     --slurm) slurm=true ;;
+    --generator | --generator=*) break ;;
     --shards | --threads | --sshloginfile)
       (($# > 1)) || fail "$1 needs a value"
       case $1 in
@@ -82,6 +84,7 @@ fi
 merged=$(find "$results" -name '*.json' -exec cat {} + | jq --slurp --argjson shards "$shards" '
   def part: .shard | split("/")[0] | tonumber;
   def total(field): map(field) | add // 0;
+  def size: .bytes // .rows * .cols;
   sort_by(part)
   | map(select(.failure)) as $failures
   | ([range(1; $shards + 1)] - map(part)) as $missing
@@ -99,15 +102,22 @@ merged=$(find "$results" -name '*.json' -exec cat {} + | jq --slurp --argjson sh
       seconds: (map(.seconds) | max),
       run_seconds: (map(.run_seconds) | max),
       memory_bytes: (map(.memory_bytes) | max),
-      smallest: (map(.smallest | values) | min_by(.rows * .cols)),
-      largest: (map(.largest | values) | max_by(.rows * .cols)),
+      smallest: (map(.smallest | values) | min_by(size)),
+      largest: (map(.largest | values) | max_by(size)),
       failures: ($failures | map({shard, verdict, fails_sample, likely_cause, likely_mistake} + .failure))
-    }') || fail "the results are not JSON"
+    } + if any(has("checked")) then {
+      checked: total(.checked),
+      largest_checked: (map(.largest_checked | values) | max_by(size)),
+      beyond_reference: (map(.beyond_reference[]) | unique),
+      rejected: total(.rejected),
+      not_generated: total(.not_generated),
+      max_values: .[0].max_values
+    } else {} end') || fail "the results are not JSON"
 printf '%s\n' "$merged"
 case $(jq --raw-output .verdict <<<"$merged") in
   passed)
     if [[ $(jq .complete <<<"$merged") == false ]]; then
-      echo "warning: the search is incomplete; not_reached names the boards that some part has not met" >&2
+      echo "warning: the search is incomplete; not_reached names the inputs that some part has not met" >&2
     fi
     ;;
   incomplete) fail "some parts gave no result" ;;

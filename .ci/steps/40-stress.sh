@@ -9,6 +9,12 @@ cc -O2 -o puzzle "$root/crates/bin/tests/programs/puzzle.c"
 
 casemill stress puzzle --time 10s -- python3 "$root/crates/bin/tests/programs/puzzle.py"
 
+# The README's first example needs Python, so the test of the manual leaves it out.
+sed -n '/> run.ctd$/,/^casemill stress run.ctd/p' "$root/README.md" >readme.sh
+mkdir readme
+(cd readme && bash ../readme.sh) >readme.txt || grep '^wrong answer' readme.txt
+[[ -f readme/casemill-findings/counterexample.in ]]
+
 # Runs the script with the arguments after the first two: its exit status, and a test of its JSON.
 expect() {
   local status=0
@@ -24,6 +30,13 @@ expect 1 '.verdict == "wrong-answer" and (.failures | map(.likely_mistake)) == [
   --shards 2 puzzle --cases 20000 -- ./puzzle always-yes
 [[ -f casemill-findings/counterexample.in && -f casemill-findings/counterexample-2.in ]]
 expect 2 '.missing == [1, 2] and .complete == false' --shards 2 puzzle -- ./missing
+
+gap=$root/data/gap
+expect 0 '.cases == 90 and .checked == 90 and .smallest.bytes < .largest.bytes' \
+  --shards 2 "$gap/gap.ctd" --set n=2..100 --reference "$gap/brute.c" --cases 90 -- "$gap/brute.c"
+expect 1 '.verdict == "wrong-answer" and .failures[0].expected == "0"' \
+  --shards 2 "$gap/gap.ctd" --reference "$gap/brute.c" --cases 1000 -- "$gap/fast.c"
+expect 0 '.cases == 10' --shards 2 --generator echo --reference cat --cases 10 -- cat
 
 # To GNU parallel, a colon is this machine without ssh.
 echo : >machines

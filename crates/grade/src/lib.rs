@@ -34,6 +34,7 @@
 //! | `test_set` | From a folder or zip to plain files, and the right answers of the built-in problems |
 //! | `submission`, `strays` | Finding and compiling programs, and telling them from other files |
 //! | `check`, `checker` | Whether an output is right, by its words or by another program |
+//! | `reference` | Running a program that gives the right answers |
 //! | `grade`, `verdict`, `save` | The results, and keeping the outputs that failed |
 //! | `diagnosis` | Further runs that find out why a program has failed |
 //! | `named_files` | Finding out that a program opens files by name |
@@ -50,6 +51,7 @@ mod grader;
 mod named_files;
 mod package;
 mod parallel;
+mod reference;
 mod run_test;
 mod save;
 mod strays;
@@ -60,7 +62,7 @@ mod verdict;
 use std::{env, io, path::Path};
 
 pub use self::{
-    bench::{Bench, BenchInput, Curve, Point},
+    bench::{Bench, BenchInput, BenchStep, Curve, DescribedBench, DescribedInput, Point},
     check::Check,
     checker::{Checker, CheckerProtocol},
     diagnosis::LikelyCause,
@@ -72,6 +74,8 @@ pub use self::{
     test_set::{Answers, Test, Tests},
     verdict::Verdict,
 };
+#[doc(hidden)]
+pub use self::{check::Assessment, reference::ReferenceProgram, run_test::output_limit};
 
 /// Why programs could not be tested. What keeps only one program from being tested is a [`NotRun`].
 #[derive(Debug, thiserror::Error)]
@@ -89,6 +93,9 @@ pub enum Error {
     /// No board has the sizes that were asked for.
     #[error(transparent)]
     Recipe(#[from] casemill_gen::Error),
+    /// No input could be made from a description.
+    #[error("{0}")]
+    Description(#[from] casemill_ctd::Error),
     /// The file or folder of this name cannot be used, for this reason.
     #[error("{0}: {1}")]
     Unusable(String, String),

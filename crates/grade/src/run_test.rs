@@ -74,11 +74,15 @@ impl Grader {
         let mut limits = Limits::of(program);
         limits.overtime = Duration::try_from_secs_f64(limits.time.as_secs_f64() * self.overtime)
             .unwrap_or(Duration::MAX);
-        limits.output_bytes = self
-            .output_limit
-            .unwrap_or_else(|| OUTPUT_BYTES + OUTPUT_PER_ANSWER_BYTE * length(&test.answer));
+        limits.output_bytes =
+            self.output_limit.unwrap_or_else(|| output_limit(length(&test.answer)));
         limits
     }
+}
+
+/// The usual limit on the output of a run whose right answer has `answer_bytes`.
+pub fn output_limit(answer_bytes: u64) -> u64 {
+    OUTPUT_BYTES + OUTPUT_PER_ANSWER_BYTE * answer_bytes
 }
 
 /// Whether a run has broken its time limit by sleeping or waiting, and not by working.

@@ -1,8 +1,7 @@
-//! An input on which a program fails, and saving it.
+//! An input of a built-in problem on which a program fails.
 
 use std::{
-    fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +10,7 @@ use casemill_io::Answer;
 use casemill_judge::Mismatch;
 use casemill_run::Program;
 
-use crate::{Usage, Verdict, tester::Failure};
+use crate::{SavedFiles, Usage, Verdict, diagnosis::has_filled_heap, tester::Failure};
 
 /// A valid input on which the program has failed.
 #[derive(Clone, Debug)]
@@ -39,20 +38,6 @@ pub struct Finding {
     pub(crate) is_many_cases_input: bool,
 }
 
-/// The files in which a [`Finding`] was saved.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SavedFiles {
-    /// The input.
-    pub input: PathBuf,
-    /// The right output.
-    pub answer: PathBuf,
-    /// What the program wrote.
-    pub output: PathBuf,
-    /// The end of its standard error.
-    pub stderr: PathBuf,
-}
-
 impl Finding {
     pub(crate) fn new(
         failure: Failure<Board, Answer>,
@@ -60,7 +45,8 @@ impl Finding {
         stage: Option<usize>,
         is_many_cases_input: bool,
     ) -> Self {
-        let Failure { cases, verdict, mismatch, output, stderr, usage } = failure;
+        let Failure { cases, verdict, wrong_output, output, stderr, usage } = failure;
+        let mismatch = wrong_output.and_then(|wrong| wrong.mismatch().cloned());
         let (boards, answers) = cases.into_iter().unzip();
         Self {
             verdict,
@@ -84,8 +70,7 @@ impl Finding {
 
     /// Whether `program` has said that its heap is full. Its resident memory may then be far below its limit.
     pub fn has_filled_heap(&self, program: &Program) -> bool {
-        let stderr = String::from_utf8_lossy(&self.stderr);
-        program.out_of_memory_message.as_ref().is_some_and(|message| stderr.contains(message))
+        has_filled_heap(program, &self.stderr)
     }
 
     /// The cases with their right answers.
@@ -119,27 +104,6 @@ impl Finding {
     /// Writes `counterexample.in`, `.ans`, `.out` and `.err` in `folder`, and returns their paths. Where
     /// any of them is there already, the names are `counterexample-2.in` and so on.
     pub fn save_all(&self, folder: &Path) -> io::Result<SavedFiles> {
-        fs::create_dir_all(folder)?;
-        let mut number = 0;
-        loop {
-            number += 1;
-            let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-            let paths = ["in", "ans", "out", "err"]
-                .map(|kind| folder.join(format!("counterexample{suffix}.{kind}")));
-            if paths.iter().any(|path| path.symlink_metadata().is_ok()) {
-                continue;
-            }
-            let [input, answer, output, stderr] = paths;
-            // Shards may save in one folder at the same time. Only one of them can create this file,
-            // and the others move on to the next number.
-            match File::create_new(&input) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
-                file => file?.write_all(&self.input())?,
-            }
-            fs::write(&answer, self.expected())?;
-            fs::write(&output, &self.output)?;
-            fs::write(&stderr, &self.stderr)?;
-            return Ok(SavedFiles { input, answer, output, stderr });
-        }
+        SavedFiles::write(folder, [&self.input(), &self.expected(), &self.output, &self.stderr])
     }
 }

@@ -21,6 +21,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`DescribedStress`] takes the same steps for any other problem. Its inputs come from a description or
+//! from the user's generator, and its right answers from a reference program.
+//!
 //! # The source
 //!
 //! Start with `subject.rs`. Its trait `Subject` is all that searching and shrinking know of a problem.
@@ -32,18 +35,22 @@
 //! | `diagnosis` | Why the program fails: how it is set up, or a known mistake |
 //! | `tester` | One run: write the input, have `casemill-run` run the program, and judge the output |
 //! | `boards` | What the two built-in subjects share: sizes, and stages from small boards to large |
-//! | `puzzle`, `knight` | The two subjects |
-//! | `stress` | The public entry, which chooses the subject |
+//! | `puzzle`, `knight` | Those two subjects |
+//! | `stress`, `finding`, `coverage` | Their public entry, and its results |
+//! | `described` | The subject for any other problem, with its own entry and results |
+//! | `save` | The files of a finding |
 #![forbid(unsafe_code)]
 
 mod batch_sizer;
 mod boards;
 mod coverage;
+mod described;
 mod diagnosis;
 mod finding;
 mod halving;
 mod knight;
 mod puzzle;
+mod save;
 mod search;
 mod series;
 mod shrink;
@@ -61,8 +68,12 @@ pub use casemill_run::{Program, abandon_all, serve_if_helper};
 
 pub use self::{
     coverage::Coverage,
+    described::{
+        DescribedCoverage, DescribedFinding, DescribedStress, DescribedSuspect, Inputs, ToolFailure,
+    },
     diagnosis::{Cause, Diagnosis},
-    finding::{Finding, SavedFiles},
+    finding::Finding,
+    save::SavedFiles,
     stress::{Stress, Suspect},
     usage::Usage,
 };
@@ -91,6 +102,18 @@ pub enum Error {
     /// The program's answers could not be compared with those of the known mistakes.
     #[error("cannot compare with the known mistakes: {0}")]
     Diagnosis(casemill_judge::Error),
+    /// A description is faulty, or no input could be made from it.
+    #[error("{0}")]
+    Description(#[from] casemill_ctd::Error),
+    /// A reference, a generator or a checker has failed.
+    #[error("{}", .0.message)]
+    Tool(Box<ToolFailure>),
+    /// An output could not be judged.
+    #[error(transparent)]
+    Check(casemill_grade::Error),
+    /// The search has shown too little to call it a pass, for this reason.
+    #[error("{0}")]
+    Inconclusive(String),
     /// The helper process or its temporary files fail.
     #[error("cannot run the test in {folder}: {0}", folder = std::env::temp_dir().display())]
     Helper(#[from] io::Error),

@@ -4,7 +4,8 @@
 //! in *rounds*. Each round passes through all stages, from the smallest cases to the largest, and
 //! takes four times as many bytes from each as the round before. For example, an endless stage with
 //! cases of 16 bytes gives 64 of them in the first round, 256 in the second and 1,024 in the third.
-//! An exhaustive stage gives all its cases in one round, and none in the others.
+//! An exhaustive stage gives all its cases in one round, and none in the others. A steady one gives
+//! equally many in each.
 //!
 //! The series depends only on the subject, the seed and the amount. A program's speed decides only
 //! where it is cut into batches. Shards take its cases in turn, so that together they test what a
@@ -168,6 +169,7 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
             Some(Amount::Bytes(bytes)) => bytes / stage.mean_bytes,
             _ => u64::MAX,
         };
+        let fair_share = (affordable / self.stages.len() as u64).max(1);
         match stage.extent {
             Extent::Exhaustive { cases }
                 if round == stage.first_round
@@ -179,9 +181,9 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
                 let growth = ROUND_GROWTH.saturating_pow(round);
                 let bytes = FIRST_ROUND_BYTES.saturating_mul(growth).min(MAX_ROUND_BYTES);
                 let wanted = (bytes / stage.mean_bytes).max(variants);
-                let fair_share = (affordable / self.stages.len() as u64).max(1);
                 wanted.min(fair_share)
             }
+            Extent::Steady { cases_per_round, .. } => cases_per_round.min(fair_share),
             _ => 0,
         }
     }
@@ -199,7 +201,7 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
     }
 
     /// If the amount is in bytes, counts those of `batch`, and ends it with the case that completes
-    /// this shard's share.
+    /// this shard's share. Lengths that are not known beforehand are left for the search to count.
     fn cut_to_share_of_bytes(&mut self, batch: Batch) -> Batch {
         let Some(Amount::Bytes(bytes)) = self.amount else { return batch };
         let source = &self.stages[batch.stage].source;
@@ -208,7 +210,7 @@ impl<'a, S: Subject + ?Sized> Series<'a, S> {
             if self.has_had_its_share_of(bytes) {
                 break;
             }
-            self.shard_bytes += self.subject.case_bytes(source, index);
+            self.shard_bytes += self.subject.case_bytes(source, index).unwrap_or(0);
             count += 1;
         }
         Batch { count, ..batch }

@@ -28,6 +28,10 @@ use crate::{
 /// after, each take the whole time limit as well.
 const TIME_OUT_BUDGET_DIVISOR: u32 = 3;
 
+/// Where a program may be slow on a simple case, a candidate gets this many times as long as the failing
+/// run took. One slow candidate would otherwise use up much of the budget.
+const MAX_SLOWDOWN: u32 = 4;
+
 /// The smallest failure that was found.
 pub(crate) struct Shrunk<Case, Answer> {
     pub(crate) failure: Failure<Case, Answer>,
@@ -45,7 +49,8 @@ pub(crate) fn shrink<S: Subject + ?Sized>(
     let original = found.failure;
     let verdict = original.verdict;
     let mut tester = Tester::new(subject, program)?;
-    let repeats = tester.test_cases(&original.cases, program.time_limit)?.verdict == Some(verdict);
+    let repeats = found.has_repeated
+        || tester.test_cases(&original.cases, program.time_limit)?.verdict == Some(verdict);
     if !repeats || found.is_many_cases_input {
         return Ok(Shrunk { failure: original, repeats });
     }
@@ -53,12 +58,19 @@ pub(crate) fn shrink<S: Subject + ?Sized>(
     // A candidate that hangs uses all the time that it is given, so candidates get the shorter limit
     // for batches. The result is confirmed below against the real one.
     let is_time_out = verdict == Verdict::TimeLimit;
+    let run_time_limit = if is_time_out {
+        found.batch_time_limit
+    } else if subject.may_be_near_time_limit() {
+        let enough = original.usage.time().saturating_mul(MAX_SLOWDOWN);
+        enough.max(found.batch_time_limit).min(program.time_limit)
+    } else {
+        program.time_limit
+    };
     let mut shrinker = Shrinker {
         subject,
         tester: &mut tester,
-        scratch: S::Scratch::default(),
         verdict,
-        run_time_limit: if is_time_out { found.batch_time_limit } else { program.time_limit },
+        run_time_limit,
         case_time_limit: found.case_time_limit,
         budget: Budget {
             started: Instant::now(),
@@ -68,7 +80,9 @@ pub(crate) fn shrink<S: Subject + ?Sized>(
         hasher: RandomState::new(),
         cases: original.cases.clone(),
     };
-    if let Some(wrong_case) = original.mismatch.as_ref().and_then(|mismatch| mismatch.case) {
+    if let Some(wrong_case) =
+        original.wrong_output.as_ref().and_then(|wrong| wrong.mismatch()?.case)
+    {
         shrinker.isolate(wrong_case as usize)?;
     }
     shrinker.minimise()?;
@@ -102,7 +116,6 @@ impl Budget {
 struct Shrinker<'a, 't, S: Subject + ?Sized> {
     subject: &'a S,
     tester: &'t mut Tester<'a, S>,
-    scratch: S::Scratch,
     /// The verdict that a candidate must get.
     verdict: Verdict,
     /// The program's time limit on a candidate.
@@ -165,31 +178,41 @@ impl<S: Subject + ?Sized> Shrinker<'_, '_, S> {
         let budget = self.budget;
         let limit = AnswerLimit { time: self.case_time_limit, stop: &|| budget.is_spent() };
         let current = self.cases[nth].0.clone();
-        let mut simpler = self.subject.simpler(&current);
+        let mut simpler = self.subject.simpler(&current, limit.stop);
         while !budget.is_spent()
             && let Some(case) = simpler.next()
         {
-            // A failure is already in hand, so a case that is too hard to answer is only passed over.
-            let Ok(answer) = self.subject.answer(&case, &mut self.scratch, limit) else { continue };
             let mut candidate = self.cases.clone();
-            candidate[nth] = (case, answer);
-            if self.keep_if_failing(candidate)? {
+            candidate[nth].0 = case;
+            if !self.is_new(&candidate) {
+                continue;
+            }
+            // A failure is already in hand, so a case that is too hard to answer is only passed over.
+            let Ok(answer) = self.tester.answer(&candidate[nth].0, limit) else { continue };
+            candidate[nth].1 = answer;
+            if !budget.is_spent() && self.test(candidate)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Makes `candidate` the current input if the program fails on it in the same way, and returns
-    /// whether it did.
+    /// As [`Shrinker::test`], for a `candidate` that may not be worth a run.
     fn keep_if_failing(&mut self, candidate: Vec<(S::Case, S::Answer)>) -> Result<bool, Error> {
-        if candidate.is_empty()
-            || self.budget.is_spent()
-            || !self.tried.insert(self.digest(&candidate))
-        {
+        if candidate.is_empty() || self.budget.is_spent() || !self.is_new(&candidate) {
             return Ok(false);
         }
-        let run = self.tester.test_cases(&candidate, self.run_time_limit)?;
+        self.test(candidate)
+    }
+
+    /// Makes `candidate` the current input if the program fails on it in the same way, and returns
+    /// whether it did.
+    fn test(&mut self, candidate: Vec<(S::Case, S::Answer)>) -> Result<bool, Error> {
+        let run = match self.tester.test_cases(&candidate, self.run_time_limit) {
+            // A checker that fails on one candidate must not cost the failure that is in hand.
+            Err(Error::Tool(_)) => return Ok(false),
+            run => run?,
+        };
         let fails = run.verdict == Some(self.verdict);
         if fails {
             self.cases = candidate;
@@ -197,9 +220,10 @@ impl<S: Subject + ?Sized> Shrinker<'_, '_, S> {
         Ok(fails)
     }
 
-    fn digest(&self, cases: &[(S::Case, S::Answer)]) -> u64 {
+    /// Whether this is the first time that `cases` are offered. Their answers are not looked at.
+    fn is_new(&mut self, cases: &[(S::Case, S::Answer)]) -> bool {
         let mut hasher = self.hasher.build_hasher();
         without_answers(cases).for_each(|case| case.hash(&mut hasher));
-        hasher.finish()
+        self.tried.insert(hasher.finish())
     }
 }

@@ -13,6 +13,9 @@ pub(crate) enum Extent {
     Exhaustive { cases: u64 },
     /// Random cases without end, in which so many variants take turns.
     Endless { variants: u64 },
+    /// Random cases without end, each of which takes a run of its own. Every round has equally many, and
+    /// in a timed search they are passed over while they have had more than this share of the time.
+    Steady { cases_per_round: u64, time_share: f64 },
 }
 
 pub(crate) struct Stage<Source> {
@@ -41,6 +44,7 @@ impl<Source> Stage<Source> {
         let population = match extent {
             Extent::Exhaustive { cases } => cases,
             Extent::Endless { variants } => SAMPLES_PER_VARIANT * variants,
+            Extent::Steady { .. } => 1,
         };
         // An even step would skip half of the variants, if their number is even.
         let odd_step = population as usize / MAX_SAMPLES * 2 + 1;

@@ -69,7 +69,8 @@ impl Stress {
         let Self { ref program, seed, shard, time, amount, .. } = *self;
         let plan = search::Plan { program, seed, shard, time, amount };
         let (passed, found) = search::search(&*self.subject(), &plan, mill)?;
-        let Passed { cases, bytes, runs, classes, usage, not_reached, missing_classes } = passed;
+        let Passed { cases, bytes, runs, classes, usage, not_reached, missing_classes, .. } =
+            passed;
         Ok((
             Coverage {
                 cases,

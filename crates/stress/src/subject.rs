@@ -14,20 +14,18 @@
 //! 0 0        the closing
 //! ```
 //!
-//! Nothing here assumes a board. A problem whose inputs are not lists of cases can make each whole
-//! input one case, with [`Subject::max_cases`] at 1. One whose answers come from another program can
-//! keep that program's runner in its [`Subject::Scratch`].
+//! Nothing here assumes a board. `boards/mod.rs` has the implementation for the two built-in problems.
+//! `described/subject.rs` has the one for any other problem: each whole input is one case, and the right
+//! answers come from another program, whose runner is the [`Subject::Scratch`].
 //!
-//! To add a subject, implement this trait and pass it to `search::search` and `shrink::shrink`.
-//! `boards/mod.rs` has the implementation for the two built-in problems. The public types above those two
-//! functions, `Stress`, `Suspect`, `Finding` and `Coverage`, speak of boards. So a subject without boards
-//! gets an entry point and a finding of its own beside `stress.rs`, and is not added to `Problem`.
+//! To add a subject, implement this trait and pass it to `search::search` and `shrink::shrink`. The
+//! public types above those two functions belong to one kind of subject each.
 
-use std::{fs::File, hash::Hash, io, time::Duration};
+use std::{hash::Hash, path::Path, time::Duration};
 
-use casemill_judge::Mismatch;
+use casemill_run::Cancellation;
 
-use crate::{Error, stage::Stage};
+use crate::{Error, stage::Stage, tester::WrongOutput};
 
 /// A problem, together with the bounds that its cases keep to.
 pub(crate) trait Subject: Sync {
@@ -37,13 +35,16 @@ pub(crate) trait Subject: Sync {
     type Answer: Clone + Send;
     /// Why a right answer was not found.
     type Unanswered: Send;
-    /// A numbered supply of cases. A case must depend only on its source and its index, because it is
-    /// drawn again when it has failed, and shards must agree on it.
+    /// A numbered supply of cases. A case should depend only on its source and its index, because
+    /// shards must agree on it.
     type Source: Sync;
     /// What a report says that it has covered, such as the size of a board.
     type Class: Copy + Eq + Hash + Send;
     /// What one thread keeps from case to case.
-    type Scratch: Default + Send;
+    type Scratch: Send;
+
+    /// A new scratch. Any program that it runs is stopped by `cancellation`.
+    fn scratch(&self, cancellation: &Cancellation) -> Result<Self::Scratch, Error>;
 
     /// The stages of the search, the cheapest first. At least one must be endless. It is an error if
     /// no case keeps to the bounds.
@@ -53,18 +54,22 @@ pub(crate) trait Subject: Sync {
     /// outside the bounds.
     fn sample(&self) -> Option<Vec<(Self::Case, Self::Answer)>>;
 
-    /// The case of `source` at `index`.
-    fn draw(&self, source: &Self::Source, index: u64) -> Self::Case;
+    /// The cases of `source` at `indices`, of which [`Subject::append`] has made the text `input`.
+    fn cases(
+        &self,
+        source: &Self::Source,
+        indices: &mut dyn Iterator<Item = u64>,
+        input: Vec<u8>,
+    ) -> Result<Vec<Self::Case>, Error>;
 
-    /// The class of that case.
-    fn class(&self, source: &Self::Source, index: u64) -> Self::Class;
+    /// The class of the case of `source` at `index`, if that is known without making the case.
+    fn class(&self, source: &Self::Source, index: u64) -> Option<Self::Class>;
 
-    /// The length of that case's text.
-    fn case_bytes(&self, source: &Self::Source, index: u64) -> u64;
+    /// The length of that case's text, on the same condition.
+    fn case_bytes(&self, source: &Self::Source, index: u64) -> Option<u64>;
 
-    /// Appends that case to `text` and, if they are given, its right answer to `answers`. The result
-    /// must be that of `draw`, `write_case` and `answer`. The search calls this millions of times a
-    /// second, so a subject may do it without building the case.
+    /// Appends that case to `text` and, if they are given, its right answer to `answers`. The search
+    /// calls this millions of times a second, so a subject may do it without building the case.
     fn append(
         &self,
         source: &Self::Source,
@@ -99,12 +104,37 @@ pub(crate) trait Subject: Sync {
     /// With `None` the search goes on without that case and the rest of its batch.
     fn unanswered_error(&self, reason: Self::Unanswered, case: u64) -> Option<Error>;
 
-    /// The first place where a program's `output` departs from `answers`.
-    fn compare(&self, output: File, answers: &[Self::Answer]) -> io::Result<Option<Mismatch>>;
+    /// How many of `answers` are only placeholders, with which any output is right.
+    fn count_unchecked(&self, _answers: &[Self::Answer]) -> u64 {
+        0
+    }
+
+    /// The most bytes that a program may write for an input with these `answers`.
+    fn output_limit(&self, answers: &[Self::Answer]) -> u64;
+
+    /// What is wrong with the file `output`, which a program wrote for the file `input`.
+    fn compare(
+        &self,
+        input: &Path,
+        output: &Path,
+        answers: &[Self::Answer],
+        scratch: &mut Self::Scratch,
+    ) -> Result<Option<WrongOutput>, Error>;
+
+    /// Whether a right program may come near its time limit. Runs slow each other down, so the search
+    /// then believes a time-out only if it happens again while nothing else runs.
+    fn may_be_near_time_limit(&self) -> bool {
+        false
+    }
 
     /// Valid cases that are simpler than `case`, with the largest simplifications first. No chain of
-    /// ever simpler cases may be endless.
-    fn simpler<'a>(&'a self, case: &'a Self::Case) -> Box<dyn Iterator<Item = Self::Case> + 'a>;
+    /// ever simpler cases may be endless. A subject that must search for them ends the list once `stop`
+    /// returns true.
+    fn simpler<'a>(
+        &'a self,
+        case: &'a Self::Case,
+        stop: &'a (dyn Fn() -> bool + Sync),
+    ) -> Box<dyn Iterator<Item = Self::Case> + 'a>;
 }
 
 /// When a subject must give up looking for a right answer.

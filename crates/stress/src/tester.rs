@@ -8,17 +8,38 @@ use std::{
 };
 
 use casemill_grade::NamedFiles;
-use casemill_judge::Mismatch;
+use casemill_judge::{Difference, Mismatch};
 use casemill_run::{Cancellation, Limits, Program, Runner};
 
-use crate::{Error, Usage, Verdict, subject::Subject};
-
-/// A run may write this much output, and [`OUTPUT_BYTES_PER_CASE`] more for each case.
-const OUTPUT_BYTES: u64 = 1 << 20;
-const OUTPUT_BYTES_PER_CASE: u64 = 64;
+use crate::{
+    Error, Usage, Verdict,
+    subject::{AnswerLimit, Subject},
+};
 
 /// The input is written in pieces of about this size, while each is still in the cache.
 const PIECE_BYTES: usize = 256 << 10;
+
+/// What is wrong with an output.
+#[derive(Clone, Debug)]
+pub(crate) enum WrongOutput {
+    /// The first place where it departs from the answers of a built-in problem.
+    Mismatch(Mismatch),
+    /// It is refused as `casemill test` would refuse it: by a checker, or for this first difference.
+    Refused(casemill_grade::Failure, Option<Difference>),
+}
+
+impl WrongOutput {
+    pub(crate) fn mismatch(&self) -> Option<&Mismatch> {
+        if let Self::Mismatch(mismatch) = self { Some(mismatch) } else { None }
+    }
+
+    fn verdict(&self) -> Verdict {
+        match self {
+            Self::Mismatch(mismatch) => Verdict::of_mismatch(mismatch),
+            Self::Refused(failure, _) => failure.verdict,
+        }
+    }
+}
 
 /// A run that has been judged.
 pub(crate) struct JudgedRun {
@@ -26,18 +47,18 @@ pub(crate) struct JudgedRun {
     pub(crate) verdict: Option<Verdict>,
     pub(crate) input_bytes: u64,
     pub(crate) usage: Usage,
-    mismatch: Option<Mismatch>,
+    wrong_output: Option<WrongOutput>,
     stderr: Vec<u8>,
 }
 
 /// An input that the program has failed on, and what the program did with it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Failure<Case, Answer> {
     /// The cases with their right answers.
     pub(crate) cases: Vec<(Case, Answer)>,
     pub(crate) verdict: Verdict,
-    /// The first place where the output is wrong, unless the run failed in another way.
-    pub(crate) mismatch: Option<Mismatch>,
+    /// What is wrong with the output, unless the run failed in another way.
+    pub(crate) wrong_output: Option<WrongOutput>,
     pub(crate) output: Vec<u8>,
     pub(crate) stderr: Vec<u8>,
     pub(crate) usage: Usage,
@@ -47,22 +68,29 @@ pub(crate) type FailureOf<S> = Failure<<S as Subject>::Case, <S as Subject>::Ans
 
 /// Tests the program on one input after another.
 pub(crate) struct Tester<'a, S: Subject + ?Sized> {
-    subject: &'a S,
-    program: &'a Program,
+    pub(crate) subject: &'a S,
+    pub(crate) program: &'a Program,
     runner: Runner,
+    scratch: S::Scratch,
     text: Vec<u8>,
     answers: Vec<S::Answer>,
 }
 
 impl<'a, S: Subject + ?Sized> Tester<'a, S> {
     pub(crate) fn new(subject: &'a S, program: &'a Program) -> Result<Self, Error> {
-        let runner = Runner::new().map_err(Error::from_run)?;
-        Ok(Self { subject, program, runner, text: Vec::new(), answers: Vec::new() })
+        Self::cancelled_by(&Cancellation::default(), subject, program)
     }
 
-    /// Lets `cancellation` stop this tester's runs.
-    pub(crate) fn cancel_with(&self, cancellation: &Cancellation) {
-        cancellation.register(&self.runner);
+    /// A tester whose runs `cancellation` can stop.
+    pub(crate) fn cancelled_by(
+        cancellation: &Cancellation,
+        subject: &'a S,
+        program: &'a Program,
+    ) -> Result<Self, Error> {
+        let runner = Runner::new().map_err(Error::from_run)?;
+        cancellation.register(&runner);
+        let scratch = subject.scratch(cancellation)?;
+        Ok(Self { subject, program, runner, scratch, text: Vec::new(), answers: Vec::new() })
     }
 
     /// Tests the program on an input with one case for each of `items`. For each, `append` adds the
@@ -70,7 +98,7 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
     pub(crate) fn test<T, E: From<Error> + From<io::Error>>(
         &mut self,
         items: impl ExactSizeIterator<Item = T>,
-        mut append: impl FnMut(T, &mut Vec<u8>, &mut Vec<S::Answer>) -> Result<(), E>,
+        mut append: impl FnMut(T, &mut Vec<u8>, &mut Vec<S::Answer>, &mut S::Scratch) -> Result<(), E>,
         time_limit: Duration,
     ) -> Result<JudgedRun, E> {
         // Writing over the last input reuses its pages, which costs far less than new ones.
@@ -80,7 +108,7 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         self.answers.clear();
         self.subject.write_opening(items.len() as u64, &mut self.text);
         for item in items {
-            append(item, &mut self.text, &mut self.answers)?;
+            append(item, &mut self.text, &mut self.answers, &mut self.scratch)?;
             if self.text.len() >= PIECE_BYTES {
                 input.write_all(&self.text)?;
                 self.text.clear();
@@ -101,7 +129,10 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         time_limit: Duration,
     ) -> Result<JudgedRun, Error> {
         let subject = self.subject;
-        let append = |(case, answer): &(S::Case, S::Answer), text: &mut _, answers: &mut Vec<_>| {
+        let append = |(case, answer): &(S::Case, S::Answer),
+                      text: &mut _,
+                      answers: &mut Vec<_>,
+                      _: &mut _| {
             subject.write_case(case, text);
             answers.push(answer.clone());
             Ok(())
@@ -125,8 +156,17 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
     }
 
     /// Whether the last run wrote the right output, however it ended.
-    pub(crate) fn has_right_output(&self) -> io::Result<bool> {
-        Ok(self.subject.compare(File::open(self.runner.output_path())?, &self.answers)?.is_none())
+    pub(crate) fn has_right_output(&mut self) -> Result<bool, Error> {
+        Ok(self.compare()?.is_none())
+    }
+
+    /// The right answer of `case`, as [`Subject::answer`] finds it.
+    pub(crate) fn answer(
+        &mut self,
+        case: &S::Case,
+        limit: AnswerLimit,
+    ) -> Result<S::Answer, S::Unanswered> {
+        self.subject.answer(case, &mut self.scratch, limit)
     }
 
     /// Tests the program on `cases` under its own time limit, and returns its failure if it has one.
@@ -148,9 +188,8 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         let limits = self.limits(time_limit.min(self.program.time_limit));
         let input = self.runner.input_path();
         let is_right = |output: &Path| {
-            let mismatch =
-                File::open(output).and_then(|file| self.subject.compare(file, &self.answers));
-            matches!(mismatch, Ok(None))
+            let wrong = self.subject.compare(&input, output, &self.answers, &mut self.scratch);
+            matches!(wrong, Ok(None))
         };
         NamedFiles::discover(&mut self.runner, self.program, &input, limits, sources, is_right)
             .map_err(Error::from_run)
@@ -165,7 +204,7 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         Ok(Failure {
             cases,
             verdict: run.verdict.expect("the run has failed"),
-            mismatch: run.mismatch,
+            wrong_output: run.wrong_output,
             output: self.output()?,
             stderr: run.stderr,
             usage: run.usage,
@@ -176,8 +215,13 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
     fn limits(&self, time_limit: Duration) -> Limits {
         let mut limits = Limits::of(self.program);
         limits.time = time_limit;
-        limits.output_bytes = OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * self.answers.len() as u64;
+        limits.output_bytes = self.subject.output_limit(&self.answers);
         limits
+    }
+
+    fn compare(&mut self) -> Result<Option<WrongOutput>, Error> {
+        let (input, output) = (self.runner.input_path(), self.runner.output_path());
+        self.subject.compare(&input, &output, &self.answers, &mut self.scratch)
     }
 
     fn run_and_judge(
@@ -190,13 +234,12 @@ impl<'a, S: Subject + ?Sized> Tester<'a, S> {
         let outcome = self.runner.run(self.program, &input, limits).map_err(Error::from_run)?;
 
         let mut verdict = Verdict::of_ending(outcome.ending);
-        let mut mismatch = None;
+        let mut wrong_output = None;
         if verdict.is_none() {
-            mismatch =
-                self.subject.compare(File::open(self.runner.output_path())?, &self.answers)?;
-            verdict = mismatch.as_ref().map(Verdict::of_mismatch);
+            wrong_output = self.compare()?;
+            verdict = wrong_output.as_ref().map(WrongOutput::verdict);
         }
         let usage = Usage::of(&outcome);
-        Ok(JudgedRun { verdict, input_bytes, usage, mismatch, stderr: outcome.stderr })
+        Ok(JudgedRun { verdict, input_bytes, usage, wrong_output, stderr: outcome.stderr })
     }
 }

@@ -79,8 +79,12 @@ impl ProgramArgs {
     }
 
     /// The one program of a command line, ready to run. `named` is what stood before `--`, and
-    /// `command` is what stood after it. If there are both, the second is the arguments of the first.
+    /// `command` is what stood after it. If there are both, the second is the arguments of the first. A
+    /// command in quotes may stand for `named`.
     pub(crate) fn build(&self, named: Option<&OsStr>, command: &[OsString]) -> Result<Program> {
+        if let Some(words) = named.and_then(words_of_command) {
+            return self.build(None, &[&words, command].concat());
+        }
         let mut words = named.into_iter().chain(command.iter().map(OsString::as_os_str));
         let name = words.next().context("no program was named")?;
         let mut program = self.apply(Program::new(name, words))?;
@@ -94,6 +98,28 @@ impl ProgramArgs {
             None => compiler.compile_command(&program)?,
         })
     }
+}
+
+/// The program that a flag such as `--reference` names, ready to run with the limits and files of `template`.
+pub(crate) fn compile_tool(
+    named: &OsStr,
+    template: &Program,
+    compiler: &Compiler,
+) -> Result<Program> {
+    let Some(words) = words_of_command(named) else {
+        return Ok(compiler.compile(&template.with_command(named, &[], &[]))?);
+    };
+    let mut program = template.with_command(&words[0], &[], &words[1..]);
+    // The words of a command may name files in the current folder.
+    program.wants_own_folder = false;
+    Ok(compiler.compile_command(&program)?)
+}
+
+/// The words of `named` if it is a command in quotes, such as `'pypy3 a.py'`, and not the name of a file.
+fn words_of_command(named: &OsStr) -> Option<Vec<OsString>> {
+    let words = shlex::split(named.to_str()?)?;
+    let is_command = words.len() > 1 && !Path::new(named).exists();
+    is_command.then(|| words.into_iter().map(OsString::from).collect())
 }
 
 fn parse_memory(text: &str) -> Result<u64> {

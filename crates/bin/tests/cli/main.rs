@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod bench_described;
 mod check;
 mod contestants;
 mod described;
@@ -22,7 +23,9 @@ mod solve;
 mod solve_with;
 mod sources;
 mod stress;
+mod stress_described;
 mod stress_diagnosis;
+mod stress_mistakes;
 mod support;
 mod test;
 mod validate;

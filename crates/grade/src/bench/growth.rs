@@ -7,7 +7,7 @@
 
 use std::time::Duration;
 
-use super::{Curve, Point};
+use super::{BenchInput, Curve, DescribedInput, Point};
 
 /// A time, less the starting time, is noise unless it is at least this long and at least
 /// [`MIN_SHARE_OF_START`] of the starting time.
@@ -26,17 +26,37 @@ impl Curve {
     /// If the boards differ in size, that is the time for each board against its cells. If they do not, it is
     /// the whole time against the cells of the whole input.
     pub fn growth(&self) -> Option<f64> {
-        let passed = || self.points.iter().filter(|point| point.result.failure.is_none());
-        let first_size = passed().next()?.input.size;
-        let sizes_differ = passed().any(|point| point.input.size != first_size);
-        let least_time = MIN_TIME.max(self.start_time.mul_f64(MIN_SHARE_OF_START));
-        let measure = |Point { input, result }: &Point| {
-            let time = result.time.saturating_sub(self.start_time);
+        let first_size = self.passed().next()?.input.size;
+        let sizes_differ = self.passed().any(|point| point.input.size != first_size);
+        let measure = |(input, time): (&BenchInput, f64)| {
             let boards = if sizes_differ { input.cases as f64 } else { 1.0 };
-            (time >= least_time)
-                .then(|| (input.cells() as f64 / boards, time.as_secs_f64() / boards))
+            (input.cells() as f64 / boards, time / boards)
         };
-        exponent(passed().filter_map(measure).collect())
+        exponent(self.net_times().map(measure).collect())
+    }
+}
+
+impl Curve<DescribedInput> {
+    /// The `k` for which its time grows as [`size`](DescribedInput::size)`^k`, or `None` if too few runs
+    /// were long enough to tell.
+    pub fn growth(&self) -> Option<f64> {
+        let points = self.net_times().map(|(input, time)| (input.size() as f64, time));
+        exponent(points.filter(|&(size, _)| size > 0.0).collect())
+    }
+}
+
+impl<Input> Curve<Input> {
+    fn passed(&self) -> impl Iterator<Item = &Point<Input>> {
+        self.points.iter().filter(|point| point.result.failure.is_none())
+    }
+
+    /// The inputs that it passed, each with its seconds less the starting time, unless those are noise.
+    fn net_times(&self) -> impl Iterator<Item = (&Input, f64)> {
+        let least_time = MIN_TIME.max(self.start_time.mul_f64(MIN_SHARE_OF_START));
+        self.passed().filter_map(move |Point { input, result }| {
+            let time = result.time.saturating_sub(self.start_time);
+            (time >= least_time).then_some((input, time.as_secs_f64()))
+        })
     }
 }
 

@@ -1,236 +1,140 @@
 //! Timing programs on generated inputs of growing size.
 //!
-//! Each input is a [`Test`] with computed answers, so it is run and checked as any other. Runs go one at a
-//! time, and the programs take turns, so that a change in the machine's speed falls on all of them alike.
+//! Each input is a [`Test`], so it is run and checked as any other. Runs go one at a time, and the programs
+//! take turns, so that a change in the machine's speed falls on all of them alike. The inputs come from
+//! `boards.rs` for a built-in problem, and from `described.rs` for any other.
 
+mod boards;
+mod described;
 mod growth;
 
-use std::{fs::File, io::Write, path::Path, slice, time::Duration};
+use std::{path::Path, slice, time::Duration};
 
-use casemill_gen::{Amount, Generator, Recipe, Shard, Stream};
-use casemill_io::Size;
-use casemill_par::Mill;
 use casemill_run::TemporaryFolder;
 
+pub use self::{
+    boards::{Bench, BenchInput},
+    described::{BenchStep, DescribedBench, DescribedInput},
+};
 use crate::{
     Error, Failure, Grade, Grader, LikelyCause, NotRun, Submission, Test, TestResult, Verdict,
     grade::PASSED,
+    run_test::{length, output_limit},
 };
-
-/// The side of the board that tells how long a program takes to start. It is odd, so it suits both problems.
-const TINY_SIDE: u32 = 3;
-
-/// A benchmark, with one input for each pair of a side and a length.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Bench {
-    /// The problem and the shape of the boards. Its rows and columns are replaced.
-    pub recipe: Recipe,
-    /// Decides the boards.
-    pub seed: u64,
-    /// The sides of the boards, in rising order. Boards are square, but get one more column where the
-    /// recipe's bounds allow no two even sides.
-    pub sides: Vec<u32>,
-    /// The lengths of the inputs, in rising order. Without any, each input is one board.
-    pub bytes: Vec<u64>,
-    /// How often each program is run on each input.
-    pub runs: usize,
-}
-
-/// One input of a benchmark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BenchInput {
-    /// The size of each of its boards.
-    pub size: Size,
-    /// The number of its boards.
-    pub cases: u64,
-    /// Its length.
-    pub bytes: u64,
-}
 
 /// How one program did on the inputs of a benchmark.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Curve {
+pub struct Curve<Input = BenchInput> {
     /// The program's name.
     pub name: String,
-    /// Its results, up to where it was dropped for breaking the time limit. The tiny board is among them
+    /// Its results, up to where it was dropped for breaking the time limit. The tiny input is among them
     /// only if it has failed there.
-    pub points: Vec<Point>,
+    pub points: Vec<Point<Input>>,
     /// Why it was not run at all, or not to the end.
     pub not_run: Option<NotRun>,
-    /// Its processor time on one tiny board.
+    /// Its processor time on one tiny input.
     pub start_time: Duration,
-    /// What is probably behind its failure on that board.
+    /// What is probably behind its failure on that input.
     pub likely_cause: Option<LikelyCause>,
 }
 
 /// How one program did on one input.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Point {
+pub struct Point<Input = BenchInput> {
     /// The input.
-    pub input: BenchInput,
+    pub input: Input,
     /// Its first run that failed, or else the run with the median time.
     pub result: TestResult,
 }
 
-/// What to generate for one input.
-struct Plan {
-    side: u32,
-    /// `None` for one board.
-    bytes: Option<u64>,
-    size: Size,
-    stream: Stream,
+/// The numbered inputs of a benchmark. Each is written over the one before it.
+trait Inputs {
+    /// What a report says of one.
+    type Input: Clone;
+
+    fn count(&self) -> usize;
+
+    /// Whether a program that is too slow for the input `other` must be too slow for `one` as well.
+    fn is_at_least(&self, one: usize, other: usize) -> bool;
+
+    /// Writes a tiny input in `folder`, which is none of the numbered ones. It tells how long a program takes
+    /// to start.
+    fn write_tiny(&mut self, folder: &Path) -> Result<(Test, Self::Input), Error>;
+
+    fn write(&mut self, nth: usize, folder: &Path) -> Result<(Test, Self::Input), Error>;
 }
 
-impl Bench {
-    /// Three runs on one board of each of `sides`.
-    pub fn new(recipe: Recipe, sides: Vec<u32>) -> Self {
-        Self { recipe, seed: 1, sides, bytes: Vec::new(), runs: 3 }
+/// The curve of each of `submissions`, from so many `runs` on each of `inputs`.
+fn measure_all<I: Inputs>(
+    inputs: &mut I,
+    submissions: &[Submission],
+    grader: &Grader,
+    runs: usize,
+) -> Result<Vec<Curve<I::Input>>, Error> {
+    let temporary = TemporaryFolder::new()?;
+    let folder = temporary.path();
+
+    let (test, input) = inputs.write_tiny(&folder)?;
+    let everyone: Vec<_> = submissions.iter().collect();
+    let mut curves = Vec::new();
+    for (submission, result) in submissions.iter().zip(measure(&everyone, &test, grader, runs)?) {
+        curves.push(Curve::starting(submission, result, &test, input.clone(), grader)?);
     }
 
-    /// The curve of each of `submissions`. Only one input at a time is on disk.
-    pub fn run(
-        &self,
-        submissions: &[Submission],
-        grader: &Grader,
-        mill: &Mill,
-    ) -> Result<Vec<Curve>, Error> {
-        // All inputs are planned first, so that one that cannot exist is refused at once.
-        let plans = self.plans()?;
-        let grader = Grader { jobs: 1, ..grader.clone() };
-        let temporary = TemporaryFolder::new()?;
-        let folder = temporary.path();
-
-        let mut tiny = Recipe::new(self.recipe.problem);
-        tiny.bounds = tiny.bounds.usual();
-        let (test, input) = self.write(&self.plan(&tiny, TINY_SIDE, None)?, &folder, mill)?;
-        let everyone: Vec<_> = submissions.iter().collect();
-        let measured = self.measure(&everyone, &test, &grader)?;
-        let mut curves = Vec::new();
-        for (submission, result) in submissions.iter().zip(measured) {
-            curves.push(Curve::starting(submission, result, &test, input, &grader)?);
-        }
-
-        // For each program, the plans on which it has broken the time limit.
-        let mut too_large: Vec<Vec<&Plan>> = vec![Vec::new(); submissions.len()];
-        for plan in &plans {
-            let is_running = |&program: &usize| {
-                curves[program].not_run.is_none()
-                    && !too_large[program].iter().any(|other| plan.is_at_least(other))
-            };
-            let running: Vec<_> = (0..submissions.len()).filter(is_running).collect();
-            let (test, input) = self.write(plan, &folder, mill)?;
-            let chosen: Vec<_> = running.iter().map(|&program| &submissions[program]).collect();
-            for (program, result) in running.into_iter().zip(self.measure(&chosen, &test, &grader)?)
-            {
-                match result {
-                    Ok(result) => {
-                        if result.verdict() == Some(Verdict::TimeLimit) {
-                            too_large[program].push(plan);
-                        }
-                        curves[program].points.push(Point { input, result });
+    // For each program, the inputs on which it has broken the time limit.
+    let mut too_large = vec![Vec::new(); submissions.len()];
+    for nth in 0..inputs.count() {
+        let is_running = |&program: &usize| {
+            curves[program].not_run.is_none()
+                && !too_large[program].iter().any(|&other| inputs.is_at_least(nth, other))
+        };
+        let running: Vec<_> = (0..submissions.len()).filter(is_running).collect();
+        let (test, input) = inputs.write(nth, &folder)?;
+        let chosen: Vec<_> = running.iter().map(|&program| &submissions[program]).collect();
+        for (program, result) in running.into_iter().zip(measure(&chosen, &test, grader, runs)?) {
+            match result {
+                Ok(result) => {
+                    if result.verdict() == Some(Verdict::TimeLimit) {
+                        too_large[program].push(nth);
                     }
-                    Err(not_run) => curves[program].not_run = Some(not_run),
+                    curves[program].points.push(Point { input: input.clone(), result });
                 }
+                Err(not_run) => curves[program].not_run = Some(not_run),
             }
         }
-        Ok(curves)
     }
-
-    fn plans(&self) -> Result<Vec<Plan>, Error> {
-        let mut lengths: Vec<_> = self.bytes.iter().copied().map(Some).collect();
-        if lengths.is_empty() {
-            lengths.push(None);
-        }
-        let pairs =
-            lengths.iter().flat_map(|&bytes| self.sides.iter().map(move |&side| (side, bytes)));
-        let mut plans: Vec<Plan> = Vec::new();
-        for (side, bytes) in pairs {
-            let plan = self.plan(&self.recipe, side, bytes)?;
-            // Lengths that come to the same number of boards give the same input.
-            if !plans
-                .iter()
-                .any(|it| it.size == plan.size && it.stream.cases() == plan.stream.cases())
-            {
-                plans.push(plan);
-            }
-        }
-        Ok(plans)
-    }
-
-    fn plan(&self, recipe: &Recipe, side: u32, bytes: Option<u64>) -> Result<Plan, Error> {
-        let is_odd_wanted = side.is_multiple_of(2) && !recipe.bounds.allow_even;
-        let cols = side + u32::from(is_odd_wanted);
-        let mut recipe = recipe.clone();
-        recipe.rows = Some(side..=side);
-        recipe.cols = Some(cols..=cols);
-        let generator =
-            Generator::new(&recipe, self.seed).map_err(|error| refusal(side, &error))?;
-        let size = Size::new(side.into(), cols.into()).expect("the generator has checked the size");
-
-        // All boards have the same length. An input has one even if that is longer than was asked for.
-        let board_bytes = recipe.problem.case_bytes(size);
-        let cases = (bytes.unwrap_or(0).saturating_add(board_bytes / 2) / board_bytes).max(1);
-        let stream = Stream::new(generator, Amount::Cases(cases), Shard::WHOLE)?;
-        Ok(Plan { side, bytes, size, stream })
-    }
-
-    /// Writes the input of `plan` and its answers in `folder`, over those of the last plan.
-    fn write(&self, plan: &Plan, folder: &Path, mill: &Mill) -> Result<(Test, BenchInput), Error> {
-        let (input_path, answer_path) = (folder.join("bench.in"), folder.join("bench.ans"));
-        let mut input = File::create(&input_path).map_err(Error::writing(&input_path))?;
-        let mut answers = File::create(&answer_path).map_err(Error::writing(&answer_path))?;
-        let mut bytes = 0;
-        plan.stream.write_in_time(mill, true, |text, answer_text| {
-            bytes += text.len() as u64;
-            input.write_all(text).map_err(Error::writing(&input_path))?;
-            answers.write_all(answer_text).map_err(Error::writing(&answer_path))
-        })?;
-        let test =
-            Test::new(plan.size.to_string(), input_path, answer_path, Some(self.recipe.problem));
-        Ok((test, BenchInput { size: plan.size, cases: plan.stream.cases(), bytes }))
-    }
-
-    /// Runs each of `submissions` on `test` several times, or until it fails.
-    fn measure(
-        &self,
-        submissions: &[&Submission],
-        test: &Test,
-        grader: &Grader,
-    ) -> Result<Vec<Result<TestResult, NotRun>>, Error> {
-        let mut runs: Vec<Result<Vec<TestResult>, NotRun>> =
-            vec![Ok(Vec::new()); submissions.len()];
-        for _ in 0..self.runs.max(1) {
-            for (&submission, runs) in submissions.iter().zip(&mut runs) {
-                let Ok(results) = runs else { continue };
-                if results.last().is_some_and(|result| result.failure.is_some()) {
-                    continue;
-                }
-                let grade =
-                    grader.grade(slice::from_ref(submission), slice::from_ref(test))?.remove(0);
-                match grade.not_run {
-                    Some(not_run) => *runs = Err(not_run),
-                    None => results.extend(grade.results.into_iter().flatten()),
-                }
-            }
-        }
-        Ok(runs.into_iter().map(|results| results.map(failure_or_median)).collect())
-    }
+    Ok(curves)
 }
 
-/// Why there is no board of this `side`. The generator's `error` names flags of `gen` that `bench` lacks.
-fn refusal(side: u32, error: &casemill_gen::Error) -> Error {
-    let message = error.to_string();
-    let reason = match message.split_once(" will do: ") {
-        Some((_rows_and_cols, reason)) => format!("no board will do: {reason}"),
-        None => message,
-    };
-    let without = |text: String, flag| text.replace(&format!(" ({flag})"), "");
-    let reason = ["--min-side", "--max-side", "--max-enemies"].into_iter().fold(reason, without);
-    Error::Unusable(format!("side {side} (--sides)"), reason)
+/// Runs each of `submissions` on `test` several times, or until it fails.
+fn measure(
+    submissions: &[&Submission],
+    test: &Test,
+    grader: &Grader,
+    repeats: usize,
+) -> Result<Vec<Result<TestResult, NotRun>>, Error> {
+    let mut grader = Grader { jobs: 1, ..grader.clone() };
+    if !test.has_answer {
+        // The input is then the only sign of how long a right output may be.
+        grader.output_limit.get_or_insert_with(|| output_limit(length(&test.input)));
+    }
+    let mut runs: Vec<Result<Vec<TestResult>, NotRun>> = vec![Ok(Vec::new()); submissions.len()];
+    for _ in 0..repeats.max(1) {
+        for (&submission, runs) in submissions.iter().zip(&mut runs) {
+            let Ok(results) = runs else { continue };
+            if results.last().is_some_and(|result| result.failure.is_some()) {
+                continue;
+            }
+            let grade = grader.grade(slice::from_ref(submission), slice::from_ref(test))?.remove(0);
+            match grade.not_run {
+                Some(not_run) => *runs = Err(not_run),
+                None => results.extend(grade.results.into_iter().flatten()),
+            }
+        }
+    }
+    Ok(runs.into_iter().map(|results| results.map(failure_or_median)).collect())
 }
 
 /// Only the last of `results` can be a failure.
@@ -241,19 +145,13 @@ fn failure_or_median(mut results: Vec<TestResult>) -> TestResult {
     })
 }
 
-impl Plan {
-    fn is_at_least(&self, other: &Self) -> bool {
-        self.side >= other.side && self.bytes >= other.bytes
-    }
-}
-
-impl Curve {
-    /// The curve of a program that has come to `result` on the tiny board, which is `test` and `input`.
+impl<Input> Curve<Input> {
+    /// The curve of a program that has come to `result` on the tiny input, which is `test` and `input`.
     fn starting(
         submission: &Submission,
         result: Result<TestResult, NotRun>,
         test: &Test,
-        input: BenchInput,
+        input: Input,
         grader: &Grader,
     ) -> Result<Self, Error> {
         let name = submission.name.clone();
@@ -278,7 +176,7 @@ impl Curve {
     }
 
     /// The first input on which it has failed in another way than by its time, if there is one.
-    pub fn first_fault(&self) -> Option<(&BenchInput, &Failure)> {
+    pub fn first_fault(&self) -> Option<(&Input, &Failure)> {
         let mut failures = self
             .points
             .iter()
@@ -294,12 +192,5 @@ impl Curve {
             (None, Some((_, failure))) => failure.verdict.name(),
             (None, None) => verdicts.flatten().next().map_or(PASSED, Verdict::name),
         }
-    }
-}
-
-impl BenchInput {
-    /// The cells of all its boards.
-    pub fn cells(&self) -> u64 {
-        self.cases * self.size.cells()
     }
 }

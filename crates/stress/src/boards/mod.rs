@@ -9,12 +9,13 @@ mod scope;
 mod source;
 mod stages;
 
-use std::{fs::File, io};
+use std::{fs::File, path::Path};
 
 use casemill_gen::{Board, Recipe, Scratch};
 use casemill_io::{Answer, Size};
-use casemill_judge::{Comparison, Mismatch};
+use casemill_judge::Comparison;
 use casemill_knight::{SearchLimit, Unproven};
+use casemill_run::Cancellation;
 
 pub(crate) use self::{
     scope::{Scope, Span, clamped, shorter_sides},
@@ -25,7 +26,12 @@ use crate::{
     Error,
     stage::Stage,
     subject::{AnswerLimit, Subject},
+    tester::WrongOutput,
 };
+
+/// A run may write this much output, and [`OUTPUT_BYTES_PER_CASE`] more for each case.
+const OUTPUT_BYTES: u64 = 1 << 20;
+const OUTPUT_BYTES_PER_CASE: u64 = 64;
 
 /// Either of the built-in subjects.
 pub(crate) type BoardSubject = dyn Subject<
@@ -77,6 +83,10 @@ impl<P: BoardProblem> Subject for P {
     type Class = Size;
     type Scratch = Scratch;
 
+    fn scratch(&self, _: &Cancellation) -> Result<Scratch, Error> {
+        Ok(Scratch::default())
+    }
+
     fn stages(&self, seed: u64) -> Result<Vec<Stage<BoardSource>>, Error> {
         stages::stages(self, seed)
     }
@@ -93,16 +103,21 @@ impl<P: BoardProblem> Subject for P {
             .then(|| boards.into_iter().zip(answers).collect())
     }
 
-    fn draw(&self, source: &BoardSource, index: u64) -> Board {
-        source.board(index)
+    fn cases(
+        &self,
+        source: &BoardSource,
+        indices: &mut dyn Iterator<Item = u64>,
+        _: Vec<u8>,
+    ) -> Result<Vec<Board>, Error> {
+        Ok(indices.map(|index| source.board(index)).collect())
     }
 
-    fn class(&self, source: &BoardSource, index: u64) -> Size {
-        source.size(index)
+    fn class(&self, source: &BoardSource, index: u64) -> Option<Size> {
+        Some(source.size(index))
     }
 
-    fn case_bytes(&self, source: &BoardSource, index: u64) -> u64 {
-        self.scope().recipe.problem.case_bytes(source.size(index))
+    fn case_bytes(&self, source: &BoardSource, index: u64) -> Option<u64> {
+        Some(self.scope().recipe.problem.case_bytes(source.size(index)))
     }
 
     fn append(
@@ -146,13 +161,27 @@ impl<P: BoardProblem> Subject for P {
         self.unproven_error(unproven, case)
     }
 
-    fn compare(&self, output: File, answers: &[Answer]) -> io::Result<Option<Mismatch>> {
-        let mut comparison = Comparison::new(output);
-        answers.iter().try_for_each(|&answer| comparison.expect(answer))?;
-        Ok(comparison.finish()?.first().cloned())
+    fn output_limit(&self, answers: &[Answer]) -> u64 {
+        OUTPUT_BYTES + OUTPUT_BYTES_PER_CASE * answers.len() as u64
     }
 
-    fn simpler<'a>(&'a self, board: &'a Board) -> Box<dyn Iterator<Item = Board> + 'a> {
+    fn compare(
+        &self,
+        _: &Path,
+        output: &Path,
+        answers: &[Answer],
+        _: &mut Scratch,
+    ) -> Result<Option<WrongOutput>, Error> {
+        let mut comparison = Comparison::new(File::open(output)?);
+        answers.iter().try_for_each(|&answer| comparison.expect(answer))?;
+        Ok(comparison.finish()?.first().cloned().map(WrongOutput::Mismatch))
+    }
+
+    fn simpler<'a>(
+        &'a self,
+        board: &'a Board,
+        _: &'a (dyn Fn() -> bool + Sync),
+    ) -> Box<dyn Iterator<Item = Board> + 'a> {
         self.simpler_boards(board)
     }
 }

@@ -28,7 +28,7 @@ impl BoardSource {
         }
     }
 
-    pub(super) fn board(&self, index: u64) -> Board {
+    pub(crate) fn board(&self, index: u64) -> Board {
         match self {
             Self::Listed { board_at, .. } => board_at(index),
             Self::Generated(generators) => generator_for(generators, index).board(index),

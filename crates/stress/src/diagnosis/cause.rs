@@ -45,12 +45,19 @@ impl Cause {
         match finding.verdict {
             Verdict::TimeLimit if finding.is_many_cases_input => Some(Self::CostPerCase),
             Verdict::TimeLimit if has_several => Some(Self::EarlierCase),
-            Verdict::MemoryLimit if finding.has_filled_heap(program) => Some(Self::FullHeap),
-            Verdict::MemoryLimit if finding.input().len() <= SMALL_INPUT_BYTES => {
-                Some(Self::RunawayMemory)
+            Verdict::MemoryLimit => {
+                Self::of_memory_limit(program, &finding.input(), &finding.stderr)
             }
             _ => None,
         }
+    }
+
+    /// Why `program` breaks the memory limit on `input` with this `stderr`, if its size does not explain it.
+    pub(super) fn of_memory_limit(program: &Program, input: &[u8], stderr: &[u8]) -> Option<Self> {
+        if has_filled_heap(program, stderr) {
+            return Some(Self::FullHeap);
+        }
+        (input.len() <= SMALL_INPUT_BYTES).then_some(Self::RunawayMemory)
     }
 
     /// A stable name, such as `named-files`.
@@ -77,4 +84,10 @@ impl Cause {
             _ => false,
         }
     }
+}
+
+/// Whether `program` says in `stderr` that its heap is full.
+pub(crate) fn has_filled_heap(program: &Program, stderr: &[u8]) -> bool {
+    let stderr = String::from_utf8_lossy(stderr);
+    program.out_of_memory_message.as_ref().is_some_and(|message| stderr.contains(message))
 }

@@ -178,7 +178,7 @@ impl Evidence<'_> {
 
     /// The board of `source` at `index` with its answer, unless it was seen before or is too hard.
     fn new_case(&mut self, source: &BoardSource, index: u64) -> Option<(Board, Answer)> {
-        let board = self.subject.draw(source, index);
+        let board = source.board(index);
         if !self.seen.insert(self.hasher.hash_one(&board)) || Instant::now() >= self.deadline {
             return None;
         }
@@ -223,6 +223,7 @@ fn indices(stage: &Stage<BoardSource>, pass: u32) -> Vec<u64> {
         Extent::Endless { variants } => {
             in_pass(affordable.max(variants.min(FIRST_PASS_BOARDS))).collect()
         }
+        Extent::Steady { cases_per_round, .. } => in_pass(cases_per_round).collect(),
         Extent::Exhaustive { cases } => {
             let places = in_pass(affordable).take_while(|&nth| nth < cases);
             places.map(|nth| nth * SCATTERING_STEP % cases).collect()

@@ -8,12 +8,18 @@ mod cause;
 mod mistake;
 mod setup;
 
+use std::path::PathBuf;
+
 use casemill_judge::MistakeMatch;
 use casemill_par::Mill;
 
 pub use self::cause::Cause;
+pub(crate) use self::cause::has_filled_heap;
 use self::mistake::find_mistakes;
-use crate::{Coverage, Error, Finding, Stress, Verdict, boards::BoardSubject, tester::Tester};
+use crate::{
+    Coverage, Error, Finding, Stress, Verdict, boards::BoardSubject, subject::Subject,
+    tester::Tester,
+};
 
 /// What is known of a failure besides its input.
 #[derive(Clone, Debug, Default)]
@@ -54,9 +60,11 @@ pub(crate) fn diagnose(
         easy_failure = tester.failure_on(finding.cases())?;
     }
     if let Some(failure) = easy_failure {
-        diagnosis.cause = setup::find_fault(stress, subject, &mut tester, &failure)?;
+        diagnosis.cause = setup::find_fault(&mut tester, &stress.sources, &failure)?;
     }
-    if diagnosis.cause.is_none() && has_only_a_wrong_status(finding, &mut tester, stress)? {
+    if diagnosis.cause.is_none()
+        && has_only_a_wrong_status(&mut tester, finding.verdict, &finding.stderr, &finding.cases())?
+    {
         diagnosis.cause = Some(Cause::ExitStatus);
     }
     if diagnosis.cause.is_none() {
@@ -66,15 +74,36 @@ pub(crate) fn diagnose(
     Ok(diagnosis)
 }
 
-/// Whether the exit status is all that is wrong with `finding`, as after `void main()` in C.
-fn has_only_a_wrong_status(
-    finding: &Finding,
-    tester: &mut Tester<BoardSubject>,
-    stress: &Stress,
+/// Why the program of `tester` fails on `cases`, for a subject with no sample and no known mistakes.
+/// `is_easy` says that any working program should have passed them.
+pub(crate) fn find_cause<S: Subject>(
+    tester: &mut Tester<S>,
+    sources: &[PathBuf],
+    cases: Vec<(S::Case, S::Answer)>,
+    is_easy: bool,
+) -> Result<Option<Cause>, Error> {
+    let Some(failure) = tester.failure_on(cases)? else { return Ok(None) };
+    if is_easy && let Some(cause) = setup::find_fault(tester, sources, &failure)? {
+        return Ok(Some(cause));
+    }
+    if failure.verdict == Verdict::MemoryLimit {
+        return Ok(Cause::of_memory_limit(tester.program, &tester.input()?, &failure.stderr));
+    }
+    let is_only_status =
+        has_only_a_wrong_status(tester, failure.verdict, &failure.stderr, &failure.cases)?;
+    Ok(is_only_status.then_some(Cause::ExitStatus))
+}
+
+/// Whether the exit status is all that is wrong with a run on `cases`, as after `void main()` in C.
+fn has_only_a_wrong_status<S: Subject + ?Sized>(
+    tester: &mut Tester<S>,
+    verdict: Verdict,
+    stderr: &[u8],
+    cases: &[(S::Case, S::Answer)],
 ) -> Result<bool, Error> {
-    if !matches!(finding.verdict, Verdict::Status(_)) || !finding.stderr.is_empty() {
+    if !matches!(verdict, Verdict::Status(_)) || !stderr.is_empty() {
         return Ok(false);
     }
-    tester.test_cases(&finding.cases(), stress.program.time_limit)?;
-    Ok(tester.has_right_output()?)
+    tester.test_cases(cases, tester.program.time_limit)?;
+    Ok(tester.subject.count_unchecked(tester.answers()) == 0 && tester.has_right_output()?)
 }

@@ -1,14 +1,14 @@
 //! Looking for a fault in how a program is started, or in where it reads and writes.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use casemill_grade::NamedFiles;
 use casemill_run::Program;
 
 use super::Cause;
 use crate::{
-    Error, Stress, Verdict,
-    boards::BoardSubject,
+    Error, Verdict,
+    subject::Subject,
     tester::{FailureOf, Tester},
 };
 
@@ -46,32 +46,32 @@ const START_UP_STATUSES: [i32; 2] = [126, 127];
 const TRIAL_TIME: Duration = Duration::from_secs(2);
 
 /// The fault behind a `failure` on an input that any working program should pass. That input must be
-/// the last that `tester` has run.
-pub(super) fn find_fault(
-    stress: &Stress,
-    subject: &BoardSubject,
-    tester: &mut Tester<BoardSubject>,
-    failure: &FailureOf<BoardSubject>,
+/// the last that `tester` has run. Names of files are looked for in `sources`.
+pub(super) fn find_fault<S: Subject + ?Sized>(
+    tester: &mut Tester<S>,
+    sources: &[PathBuf],
+    failure: &FailureOf<S>,
 ) -> Result<Option<Cause>, Error> {
+    let (subject, program) = (tester.subject, tester.program);
     if has_not_started(failure.verdict, &failure.output, &failure.stderr) {
         return Ok(Some(Cause::NotStarted));
     }
     let has_timed_out = failure.verdict == Verdict::TimeLimit;
     let time_limit = if has_timed_out { TRIAL_TIME } else { TRIAL_TIME + failure.usage.time() };
-    if let Some(files) = tester.discover_named_files(&stress.sources, time_limit)? {
+    if let Some(files) = tester.discover_named_files(sources, time_limit)? {
         return Ok(Some(Cause::NamedFiles(files)));
     }
     if !failure.output.is_empty() {
         return Ok(None);
     }
-    let has_ended_well = failure.verdict == Verdict::MalformedOutput;
-    if let Some(name) = &stress.program.output_file
+    let has_ended_well = failure.wrong_output.is_some();
+    if let Some(name) = &program.output_file
         && has_ended_well
-        && answers_on_standard_output(&stress.program, subject, failure)?
+        && answers_on_standard_output(program, subject, failure)?
     {
         return Ok(Some(Cause::IgnoresOutputFile(name.clone())));
     }
-    if let Some(path) = NamedFiles::path_with_folder(&stress.program, &failure.stderr) {
+    if let Some(path) = NamedFiles::path_with_folder(program, &failure.stderr) {
         return Ok(Some(Cause::PathWithFolder(path)));
     }
     // Whatever it has said on standard error is a better clue than a guess.
@@ -79,16 +79,17 @@ pub(super) fn find_fault(
 }
 
 /// Whether `program` prints an answer, right or wrong, for each case of `failure`.
-fn answers_on_standard_output(
+fn answers_on_standard_output<S: Subject + ?Sized>(
     program: &Program,
-    subject: &BoardSubject,
-    failure: &FailureOf<BoardSubject>,
+    subject: &S,
+    failure: &FailureOf<S>,
 ) -> Result<bool, Error> {
     let mut program = program.clone();
     program.output_file = None;
     program.wants_own_folder = true;
-    let run = Tester::new(subject, &program)?.test_cases(&failure.cases, program.time_limit)?;
-    Ok(matches!(run.verdict, None | Some(Verdict::WrongAnswer)))
+    let mut tester = Tester::new(subject, &program)?;
+    let run = tester.test_cases(&failure.cases, program.time_limit)?;
+    Ok(matches!(run.verdict, None | Some(Verdict::WrongAnswer)) && !tester.output()?.is_empty())
 }
 
 fn has_not_started(verdict: Verdict, output: &[u8], stderr: &[u8]) -> bool {

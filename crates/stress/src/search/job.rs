@@ -8,7 +8,10 @@
 //! A batch as a whole is blamed only where its size cannot explain what happened: see
 //! [`UNEXPLAINED_SLOWDOWN`] and [`MAX_MEMORY_PER_INPUT_BYTE`].
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
 
 use super::{preview::Preview, shared::Shared};
 use crate::{
@@ -37,7 +40,7 @@ const MAX_MEMORY_PER_INPUT_BYTE: u64 = 1000;
 const CASES_PER_CLOCK_CHECK: usize = 256;
 
 /// A failure that the search has seen once, with what the shrinker needs to know of it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Found<Case, Answer> {
     pub(crate) failure: Failure<Case, Answer>,
     /// The stage that the cases are from, or `None` for the sample.
@@ -49,12 +52,14 @@ pub(crate) struct Found<Case, Answer> {
     /// Whether this is the input of very many small cases that tests the cost of each. Its length is the
     /// cause, so it is not shrunk.
     pub(crate) is_many_cases_input: bool,
+    /// Whether the program has already failed on it a second time.
+    pub(crate) has_repeated: bool,
 }
 
 /// Why a batch has not passed as a whole.
 pub(super) enum Stop<S: Subject + ?Sized> {
     Failed(Box<Found<S::Case, S::Answer>>),
-    /// The search was over before the batch had all its right answers.
+    /// The budget is spent, perhaps before the batch had all its right answers.
     OutOfTime,
     /// The subject gave up on the right answer of one case.
     Unanswered(S::Unanswered),
@@ -74,17 +79,29 @@ pub(super) struct JobStats<Class> {
     pub(super) classes: HashSet<Class>,
     /// The batches that had to be split to keep to the memory limit.
     pub(super) too_large: Vec<Batch>,
+    /// The classes of the cases of the run that failed, if one did.
+    pub(super) failed_classes: HashSet<Class>,
+    /// The time on the clock that the job took.
+    pub(super) elapsed: Duration,
 }
 
 impl<Class> Default for JobStats<Class> {
     fn default() -> Self {
-        Self { passed: Vec::new(), classes: HashSet::new(), too_large: Vec::new() }
+        Self {
+            passed: Vec::new(),
+            classes: HashSet::new(),
+            too_large: Vec::new(),
+            failed_classes: HashSet::new(),
+            elapsed: Duration::ZERO,
+        }
     }
 }
 
 pub(super) struct PassedRun {
     pub(super) batch: Batch,
     pub(super) bytes: u64,
+    /// The cases whose output was not checked.
+    pub(super) unchecked: u64,
     pub(super) usage: Usage,
 }
 
@@ -92,12 +109,21 @@ pub(super) struct PassedRun {
 pub(super) struct Worker<'a, S: Subject + ?Sized> {
     /// It is made on first use, because it costs a process.
     tester: Option<Tester<'a, S>>,
-    scratch: S::Scratch,
 }
 
 impl<S: Subject + ?Sized> Default for Worker<'_, S> {
     fn default() -> Self {
-        Self { tester: None, scratch: S::Scratch::default() }
+        Self { tester: None }
+    }
+}
+
+impl<'a, S: Subject + ?Sized> Worker<'a, S> {
+    pub(super) fn tester(&mut self, shared: &Shared<'a, S>) -> Result<&mut Tester<'a, S>, Error> {
+        let Shared { subject, program, ref cancellation, .. } = *shared;
+        Ok(match &mut self.tester {
+            Some(tester) => tester,
+            none => none.insert(Tester::cancelled_by(cancellation, subject, program)?),
+        })
     }
 }
 
@@ -124,6 +150,7 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
 
     /// Tests `batch`. If its right answers are not all found, the cases that have one are still tested.
     pub(super) fn test(mut self, batch: Batch) -> (JobStats<S::Class>, Result<(), Stop<S>>) {
+        let started = Instant::now();
         let mut result = self.test_or_split(batch, None).map(drop);
         if matches!(result, Err(Stop::OutOfTime | Stop::Unanswered(_))) {
             let answers = self.tester().answers().to_vec();
@@ -136,7 +163,9 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
         }
         if matches!(result, Err(Stop::Failed(_))) {
             self.shared.record_failure();
+            self.stats.failed_classes = self.last_classes;
         }
+        self.stats.elapsed = started.elapsed();
         (self.stats, result)
     }
 
@@ -148,7 +177,31 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
             Err(Stop::Failed(found)) => Some(found),
             Err(Stop::Error(error)) => return Err(error),
         };
-        Ok(Preview { stage: batch.stage, stats: self.stats, found })
+        self.stats.failed_classes = self.last_classes;
+        Ok(Preview { batch, stats: self.stats, found })
+    }
+
+    /// Tests the time-out `found` again while nothing else runs, and the second run counts. It was
+    /// `batch`, and the job that met it has measured `stats`.
+    pub(super) fn repeat_alone(
+        self,
+        batch: Batch,
+        found: Found<S::Case, S::Answer>,
+        stats: &mut JobStats<S::Class>,
+    ) -> Result<(), Stop<S>> {
+        let _alone = self.shared.take_machine();
+        let tester = self.worker.tester(self.shared)?;
+        let run = tester.test_cases(&found.failure.cases, self.shared.program.time_limit)?;
+        if run.verdict.is_some() {
+            let has_repeated = run.verdict == Some(found.failure.verdict);
+            let failure = tester.failure(run, found.failure.cases)?;
+            return Err(Stop::Failed(Box::new(Found { failure, has_repeated, ..found })));
+        }
+        self.shared.forget_failure();
+        let unchecked = self.shared.subject.count_unchecked(tester.answers());
+        stats.passed.push(PassedRun { batch, bytes: run.input_bytes, unchecked, usage: run.usage });
+        stats.classes.extend(stats.failed_classes.drain());
+        Ok(())
     }
 
     /// Runs `input` against the whole time limit, and returns its time if it passes. Any verdict but a
@@ -160,7 +213,7 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
         // An exhaustive stage may have fewer cases than are wanted, and is then repeated.
         let period = match self.shared.stages[input.stage].extent {
             Extent::Exhaustive { cases } => cases,
-            Extent::Endless { .. } => u64::MAX,
+            Extent::Endless { .. } | Extent::Steady { .. } => u64::MAX,
         };
         let indices = (0..input.count).map(|nth| u64::from(nth) % period);
         let run = self.run(input.stage, indices.clone(), None, self.shared.program.time_limit)?;
@@ -189,6 +242,7 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
                 self.stats.passed.push(PassedRun {
                     batch,
                     bytes: run.input_bytes,
+                    unchecked: self.shared.subject.count_unchecked(self.tester().answers()),
                     usage: run.usage,
                 });
                 self.stats.classes.extend(self.last_classes.drain());
@@ -239,22 +293,14 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
         time_limit: Duration,
     ) -> Result<JudgedRun, Stop<S>> {
         let shared = self.shared;
-        let Worker { tester, scratch } = &mut *self.worker;
-        let tester = match tester {
-            Some(tester) => tester,
-            None => {
-                let new = tester.insert(Tester::new(shared.subject, shared.program)?);
-                new.cancel_with(&shared.cancellation);
-                new
-            }
-        };
+        let tester = self.worker.tester(shared)?;
         let source = &shared.stages[stage].source;
         let limit =
             AnswerLimit { time: shared.case_time_limit, stop: &|| shared.should_stop_answering() };
         self.last_classes.clear();
         let mut previous_class = None;
 
-        let append = |index, text: &mut _, answers: &mut Vec<S::Answer>| {
+        let append = |index, text: &mut _, answers: &mut Vec<S::Answer>, scratch: &mut _| {
             let nth = answers.len();
             let wanted_answers = match known {
                 Some(known) => {
@@ -286,22 +332,23 @@ impl<'a, 'w, S: Subject + ?Sized> Job<'a, 'w, S> {
     }
 
     /// The record of the last run, `run`, which has failed on the cases of `stage` at `indices`. Only
-    /// their text was made for the run, so they are drawn again.
+    /// their text was made for the run, so the cases are made now.
     fn found(
         &self,
         run: JudgedRun,
         stage: usize,
-        indices: impl Iterator<Item = u64>,
+        mut indices: impl Iterator<Item = u64>,
     ) -> Result<Found<S::Case, S::Answer>, Error> {
         let source = &self.shared.stages[stage].source;
-        let cases = indices.map(|index| self.shared.subject.draw(source, index));
-        let cases = cases.zip(self.tester().answers().iter().cloned()).collect();
+        let cases = self.shared.subject.cases(source, &mut indices, self.tester().input()?)?;
+        let cases = cases.into_iter().zip(self.tester().answers().iter().cloned()).collect();
         Ok(Found {
             failure: self.tester().failure(run, cases)?,
             stage: Some(stage),
             batch_time_limit: self.batch_time_limit,
             case_time_limit: self.shared.case_time_limit,
             is_many_cases_input: false,
+            has_repeated: false,
         })
     }
 

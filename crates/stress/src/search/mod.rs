@@ -9,10 +9,13 @@
 //! Three inputs are no part of the series. A slow program gets the largest cases ahead of their turn
 //! (`preview.rs`), one that pays a high price for each case gets very many small ones, and one that has
 //! passed everything gets the statement's sample.
+//!
+//! Where each case takes a run of its own, no stage may use up the time of the others (`time_shares.rs`).
 
 mod job;
 mod preview;
 mod shared;
+mod time_shares;
 
 use std::{
     cell::RefCell,
@@ -31,9 +34,14 @@ use self::{
     job::{Job, JobStats, Stop, Worker},
     preview::{PlannedPreview, Preview},
     shared::Shared,
+    time_shares::TimeShares,
 };
 use crate::{
-    Error, Usage, batch_sizer::BatchSizer, series::Series, subject::Subject, tester::Tester,
+    Error, Usage, Verdict,
+    batch_sizer::BatchSizer,
+    series::{Batch, Series},
+    subject::Subject,
+    tester::Tester,
 };
 
 /// What to search with, and for how long. The fields are those of [`Stress`](crate::Stress).
@@ -50,6 +58,8 @@ pub(crate) struct Passed<Class> {
     pub(crate) cases: u64,
     pub(crate) bytes: u64,
     pub(crate) runs: u64,
+    /// The cases among them whose output was not checked.
+    pub(crate) unchecked: u64,
     pub(crate) classes: HashSet<Class>,
     pub(crate) usage: Usage,
     /// The names of the stages of the first round that it has not been through, the largest first.
@@ -78,15 +88,25 @@ pub(crate) fn search<S: Subject + ?Sized>(
     let mut series = Series::new(subject, &stages, plan.shard, plan.amount);
     let planned_preview =
         plan.time.and_then(|time| PlannedPreview::new(series.largest_batch()?, time));
+    // An amount promises certain cases, so none may be passed over then.
+    let time_shares =
+        RefCell::new(TimeShares::new(if plan.amount.is_none() { &stages } else { &[] }));
+    let is_length_known = subject.case_bytes(&stages[0].source, 0).is_some();
     let mut coordinator = Coordinator {
         shared: &shared,
         mill,
         sizer: &sizer,
+        time_shares: &time_shares,
+        wanted_bytes: match plan.amount {
+            Some(Amount::Bytes(bytes)) if !is_length_known => bytes.div_ceil(plan.shard.parts()),
+            _ => u64::MAX,
+        },
         worker: Worker::default(),
         passed: Passed {
             cases: 0,
             bytes: 0,
             runs: 0,
+            unchecked: 0,
             classes: HashSet::new(),
             usage: Usage::default(),
             not_reached: Vec::new(),
@@ -96,8 +116,8 @@ pub(crate) fn search<S: Subject + ?Sized>(
         planned_preview,
         preview: None,
     };
-    let mut found = match coordinator.run(&mut series) {
-        Ok(()) | Err(Stop::OutOfTime | Stop::Unanswered(_)) => coordinator.settle_preview(),
+    let mut found = match coordinator.run(&mut series).and_then(|()| coordinator.settle_preview()) {
+        Ok(()) | Err(Stop::OutOfTime | Stop::Unanswered(_)) => None,
         Err(Stop::Failed(found)) => Some(*found),
         Err(Stop::Error(error)) => return Err(error),
     };
@@ -150,6 +170,7 @@ fn failure_on_sample<S: Subject + ?Sized>(shared: &Shared<S>) -> Result<Option<F
         batch_time_limit: shared.program.time_limit,
         case_time_limit: shared.case_time_limit,
         is_many_cases_input: false,
+        has_repeated: false,
     }))
 }
 
@@ -159,6 +180,11 @@ struct Coordinator<'a, S: Subject + ?Sized> {
     mill: &'a Mill,
     /// Handing out reads it and collecting updates it. The mill does those in turn, on this thread.
     sizer: &'a RefCell<BatchSizer>,
+    /// The same holds for this.
+    time_shares: &'a RefCell<TimeShares>,
+    /// The search ends once so many bytes have passed. This is for cases whose lengths the series cannot
+    /// tell beforehand.
+    wanted_bytes: u64,
     /// For the tests that this thread runs itself: the first case, the preview and the input of very
     /// many small cases.
     worker: Worker<'a, S>,
@@ -171,43 +197,49 @@ struct Coordinator<'a, S: Subject + ?Sized> {
 
 impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
     fn run(&mut self, series: &mut Series<S>) -> Result<(), Stop<S>> {
-        let Self { shared, mill, sizer, .. } = *self;
+        let Self { shared, mill, sizer, time_shares, .. } = *self;
 
         // The first case runs alone, to show whether the program starts and how long that takes.
         let Some(first) = series.next_batch(|_| 1) else { return Ok(()) };
         let job = Job::new(shared, &mut self.worker, shared.program.time_limit);
         let (stats, result) = job.test(first);
-        self.collect(stats, result)?;
+        self.collect(first, stats, result)?;
 
         let batches = iter::from_fn(|| {
             let sizer = sizer.borrow();
-            let batch = series.next_batch(|stage| sizer.max_cases(stage))?;
+            let next = || series.next_batch(|stage| sizer.max_cases(stage));
+            let batch = time_shares.borrow().first_due(iter::from_fn(next))?;
             (!shared.is_past_deadline()).then(|| (batch, sizer.batch_time_limit()))
         });
         // A batch that waits for a thread is only a few numbers, so it counts as 0 bytes in flight.
         mill.map_in_order(
             batches.map(|job| (job, 0)),
             |(batch, time_limit), worker: &mut Worker<'a, S>| {
-                if shared.is_past_deadline() {
-                    return (JobStats::default(), Ok(()));
+                let _side_by_side = shared.share_machine();
+                if shared.is_over() {
+                    return (batch, (JobStats::default(), Ok(())));
                 }
-                Job::new(shared, worker, time_limit).test(batch)
+                (batch, Job::new(shared, worker, time_limit).test(batch))
             },
-            |(stats, result)| self.collect(stats, result),
+            |(batch, (stats, result))| self.collect(batch, stats, result),
         )
     }
 
     /// Takes in the result of the next job in the series. An error ends the search.
     fn collect(
         &mut self,
-        stats: JobStats<S::Class>,
+        batch: Batch,
+        mut stats: JobStats<S::Class>,
         result: Result<(), Stop<S>>,
     ) -> Result<(), Stop<S>> {
+        let result = self.confirm_time_out(batch, &mut stats, result);
+        self.time_shares.borrow_mut().record(batch.stage, stats.elapsed);
         self.record(stats);
         let stop = match result
             .and_then(|()| self.test_many_cases_if_due())
             .and_then(|()| self.preview_if_due())
         {
+            Ok(()) if self.passed.bytes >= self.wanted_bytes => Stop::OutOfTime,
             // A later batch may have failed before the time ran out, so collecting goes on.
             Ok(()) | Err(Stop::OutOfTime) => return Ok(()),
             Err(Stop::Unanswered(reason)) => {
@@ -220,6 +252,26 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         };
         self.shared.cancellation.cancel();
         Err(stop)
+    }
+
+    /// The `result` of `batch`, or that of a second run if it is a time-out that cannot be believed yet.
+    fn confirm_time_out(
+        &mut self,
+        batch: Batch,
+        stats: &mut JobStats<S::Class>,
+        result: Result<(), Stop<S>>,
+    ) -> Result<(), Stop<S>> {
+        let shared = self.shared;
+        match result {
+            Err(Stop::Failed(found))
+                if found.failure.verdict == Verdict::TimeLimit
+                    && shared.subject.may_be_near_time_limit() =>
+            {
+                let job = Job::new(shared, &mut self.worker, shared.program.time_limit);
+                job.repeat_alone(batch, *found, stats)
+            }
+            result => result,
+        }
     }
 
     fn record(&mut self, stats: JobStats<S::Class>) {
@@ -235,6 +287,7 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
             self.passed.cases += u64::from(run.batch.count);
             self.passed.bytes += run.bytes;
             self.passed.runs += 1;
+            self.passed.unchecked += run.unchecked;
         }
         self.passed.classes.extend(stats.classes);
     }
@@ -254,12 +307,14 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
 
     /// At the end of a series without a failure, returns that of the preview. Its cases are counted if
     /// the time ended before the series came to them.
-    fn settle_preview(&mut self) -> Option<FoundIn<S>> {
-        let Preview { stage, stats, found } = self.preview.take()?;
-        if !self.is_reached[stage] && self.shared.is_past_deadline() {
+    fn settle_preview(&mut self) -> Result<(), Stop<S>> {
+        let Some(Preview { batch, mut stats, found }) = self.preview.take() else { return Ok(()) };
+        let result = found.map_or(Ok(()), |found| Err(Stop::Failed(found)));
+        let result = self.confirm_time_out(batch, &mut stats, result);
+        if !self.is_reached[batch.stage] && self.shared.is_past_deadline() {
             self.record(stats);
         }
-        found.map(|found| *found)
+        result
     }
 
     /// Fills in [`Passed::not_reached`] and [`Passed::missing_classes`].
@@ -274,7 +329,7 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
         self.passed.not_reached = missed.iter().map(|stage| stage.name.clone()).collect();
 
         let mut known = self.passed.classes.clone();
-        let classes = missed.iter().map(|stage| self.shared.subject.class(&stage.source, 0));
+        let classes = missed.iter().filter_map(|stage| self.shared.subject.class(&stage.source, 0));
         self.passed.missing_classes = classes.filter(|&class| known.insert(class)).collect();
     }
 

@@ -35,7 +35,7 @@ impl PlannedPreview {
 
 /// What a preview has shown.
 pub(super) struct Preview<S: Subject + ?Sized> {
-    pub(super) stage: usize,
+    pub(super) batch: Batch,
     pub(super) stats: JobStats<S::Class>,
     pub(super) found: Option<Box<Found<S::Case, S::Answer>>>,
 }

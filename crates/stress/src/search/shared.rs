@@ -1,7 +1,7 @@
 //! What all threads of a search share, including the signs that they should stop.
 
 use std::{
-    sync::OnceLock,
+    sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard},
     time::{Duration, Instant},
 };
 
@@ -24,7 +24,9 @@ pub(super) struct Shared<'a, S: Subject + ?Sized> {
     pub(super) cancellation: Cancellation,
     deadline: Option<Instant>,
     /// When any thread first saw the program fail.
-    failed_at: OnceLock<Instant>,
+    failed_at: Mutex<Option<Instant>>,
+    /// Each job holds this for reading, so a writer has the machine to itself.
+    machine: RwLock<()>,
 }
 
 impl<'a, S: Subject + ?Sized> Shared<'a, S> {
@@ -42,7 +44,8 @@ impl<'a, S: Subject + ?Sized> Shared<'a, S> {
             case_time_limit,
             cancellation: Cancellation::default(),
             deadline,
-            failed_at: OnceLock::new(),
+            failed_at: Mutex::new(None),
+            machine: RwLock::new(()),
         }
     }
 
@@ -56,11 +59,30 @@ impl<'a, S: Subject + ?Sized> Shared<'a, S> {
     }
 
     pub(super) fn record_failure(&self) {
-        self.failed_at.get_or_init(Instant::now);
+        self.failed_at().get_or_insert_with(Instant::now);
+    }
+
+    /// Takes back a failure that has turned out to be none.
+    pub(super) fn forget_failure(&self) {
+        *self.failed_at() = None;
+    }
+
+    fn failed_at(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.failed_at.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until nothing runs alone, and keeps it so while the guard lasts.
+    pub(super) fn share_machine(&self) -> RwLockReadGuard<'_, ()> {
+        self.machine.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until the jobs that are under way have ended, and lets none start while the guard lasts.
+    pub(super) fn take_machine(&self) -> RwLockWriteGuard<'_, ()> {
+        self.machine.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether a right answer that is still being looked for should be given up.
     pub(super) fn should_stop_answering(&self) -> bool {
-        self.is_over() || self.failed_at.get().is_some_and(|at| at.elapsed() >= GRACE_AFTER_FAILURE)
+        self.is_over() || self.failed_at().is_some_and(|at| at.elapsed() >= GRACE_AFTER_FAILURE)
     }
 }

@@ -3,11 +3,11 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use anyhow::Result;
-use casemill_grade::{BenchInput, Curve};
+use casemill_grade::Curve;
 use indicatif::HumanCount;
 use plotters::prelude::*;
 
-use super::report::Report;
+use super::report::{Report, ShownInput};
 use crate::text::escaped;
 
 const PICTURE_SIZE: (u32, u32) = (800, 500);
@@ -27,17 +27,19 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(86, 180, 233),
 ];
 
-pub(super) fn svg(report: &Report) -> Result<String> {
+pub(super) fn svg(report: &Report<impl ShownInput>) -> Result<String> {
     let mut text = String::new();
     draw(report, &SVGBackend::with_string(&mut text, PICTURE_SIZE).into_drawing_area())?;
     Ok(text)
 }
 
-fn draw(report: &Report, area: &DrawingArea<SVGBackend, plotters::coord::Shift>) -> Result<()> {
-    // With several sides, the picture is of the longest inputs only, and its axis is the size of a board.
-    let by_board = report.bench.sides.len() > 1;
-    let lines: Vec<_> = report.curves().map(|curve| line(curve, by_board)).collect();
-    let cells = range(lines.iter().flatten().map(|&(cells, _)| cells));
+fn draw<Input: ShownInput>(
+    report: &Report<Input>,
+    area: &DrawingArea<SVGBackend, plotters::coord::Shift>,
+) -> Result<()> {
+    let (axis_title, place) = &report.axis;
+    let lines: Vec<_> = report.curves().map(|curve| line(curve, *place)).collect();
+    let sizes = range(lines.iter().flatten().map(|&(size, _)| size));
     let times = range(lines.iter().flatten().map(|&(_, time)| time));
 
     area.fill(&WHITE)?;
@@ -45,22 +47,22 @@ fn draw(report: &Report, area: &DrawingArea<SVGBackend, plotters::coord::Shift>)
         .margin(20)
         .x_label_area_size(50)
         .y_label_area_size(80)
-        .build_cartesian_2d(cells.log_scale(), times.log_scale())?;
+        .build_cartesian_2d(sizes.log_scale(), times.log_scale())?;
     chart
         .configure_mesh()
         .max_light_lines(0)
         .label_style(FONT)
         .x_labels(6)
-        .x_desc(if by_board { "cells of a board" } else { "cells of the input" })
+        .x_desc(axis_title)
         .y_desc("processor time of a run, in seconds")
-        .x_label_formatter(&|&cells| HumanCount(cells.round() as u64).to_string())
+        .x_label_formatter(&|&size| HumanCount(size.round() as u64).to_string())
         .y_label_formatter(&|time| format!("{}", *time as f32))
         .draw()?;
 
     let colours = COLOURS.iter().cycle().take(report.programs.len()).chain([&OWN_COLOUR]);
     for ((curve, line), colour) in report.curves().zip(lines).zip(colours) {
         let style = colour.stroke_width(2).filled();
-        let growth = curve.growth().map(|growth| format!(", cells^{growth:.1}"));
+        let growth = Input::growth(curve).map(|growth| format!(", {}^{growth:.1}", report.unit));
         chart
             .draw_series(LineSeries::new(line, style).point_size(3))?
             .label(escaped(&curve.name) + &growth.unwrap_or_default())
@@ -75,14 +77,13 @@ fn draw(report: &Report, area: &DrawingArea<SVGBackend, plotters::coord::Shift>)
     Ok(area.present()?)
 }
 
-/// The runs of `curve` that passed, each as a number of cells and a time.
-fn line(curve: &Curve, by_board: bool) -> Vec<(f64, f64)> {
-    let cells = |input: &BenchInput| if by_board { input.size.cells() } else { input.cells() };
+/// The runs of `curve` that passed, each as the `place` of its input and a time.
+fn line<Input>(curve: &Curve<Input>, place: fn(&Input) -> u64) -> Vec<(f64, f64)> {
     let passed = curve.points.iter().filter(|point| point.result.failure.is_none());
     // The inputs come from short to long, so a later one of the same size replaces an earlier one.
     let times: BTreeMap<_, _> =
-        passed.map(|point| (cells(&point.input), point.result.time.as_secs_f64())).collect();
-    times.into_iter().map(|(cells, time)| (cells as f64, time.max(LEAST_TIME))).collect()
+        passed.map(|point| (place(&point.input), point.result.time.as_secs_f64())).collect();
+    times.into_iter().map(|(size, time)| (size.max(1) as f64, time.max(LEAST_TIME))).collect()
 }
 
 /// The whole powers of ten around `values`.

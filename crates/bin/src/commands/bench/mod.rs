@@ -1,27 +1,30 @@
 //! `casemill bench`.
 
+mod built_in;
 mod chart;
+mod described;
 mod report;
 
 use std::{
-    env, iter,
     num::NonZeroUsize,
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
-use casemill_gen::{Recipe, Shape};
-use casemill_grade::{Bench, Grader, NotRun, Submission};
-use casemill_io::{Bounds, Problem};
+use anyhow::{Result, anyhow, ensure};
+use casemill_grade::{Grader, NotRun, Submission};
+use casemill_par::Mill;
 use casemill_run::Program;
 
-use self::report::Report;
+use self::{
+    described::SettingList,
+    report::{Report, ShownInput},
+};
 use crate::{
     Outcome,
     args::{
-        ProgramArgs, SearchArgs, SeedArgs, ShapeArgs, SubmissionArgs, TableFormat, TableFormatArgs,
-        parse_bytes, parse_range, problem_parser,
+        Choice, ChoiceParser, ProgramArgs, ReferenceArgs, SearchArgs, SeedArgs, ShapeArgs,
+        SubmissionArgs, TableFormat, TableFormatArgs, parse_bytes, parse_range,
     },
     files, interrupt, messages,
     progress::Bar,
@@ -30,31 +33,27 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
+  casemill bench sum.ctd --set n=1000,10000,100000 fast.cpp slow.py
   casemill bench puzzle fast.cpp slow.py
   casemill bench puzzle solution.cpp --sides 4 --bytes 1MB,10MB,100MB     many small boards
   casemill bench knight solutions/ --sides 5..99 --bytes 1MB --enemies 8 --svg curves.svg
 
 Exit status: 0 if no answer was wrong, 1 if a program failed other than by its time, 2 for an error.";
 
-/// The name of casemill's own solver among the programs.
-const OWN_NAME: &str = "casemill";
-
-/// A small knight's board takes less time than a program needs to start, so each default input has many.
-const DEFAULT_KNIGHT_BYTES: u64 = 1_000_000;
-
-/// No smaller square board has enough tiles for the shape `overflow`.
-const LEAST_OVERFLOW_SIDE: u32 = 257;
-
-/// Time programs on inputs of growing size, beside casemill's own solver
+/// Time programs on inputs of growing size, and tell how their times grow
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The problem
-    #[arg(value_parser = problem_parser())]
-    problem: Problem,
+    /// The problem, or FILE.ctd, a description of any problem's input
+    #[arg(value_parser = ChoiceParser)]
+    problem: Choice,
 
     #[command(flatten)]
     submissions: SubmissionArgs,
+
+    /// Pin a variable of FILE.ctd; one may have a list, such as n=1000,10000,100000
+    #[arg(long, value_name = "NAME=VALUES")]
+    set: Vec<SettingList>,
 
     /// The sides of the boards, such as 9,99,999; A..B doubles from A to B [default: puzzle 31..999, knight 13..99]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_range::<u32>)]
@@ -93,29 +92,40 @@ pub(crate) struct Args {
     search: SearchArgs,
 
     #[command(flatten)]
+    reference: ReferenceArgs,
+
+    #[command(flatten)]
     program: ProgramArgs,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
+        match &self.problem {
+            Choice::BuiltIn(problem) => self.run_built_in(*problem),
+            Choice::Description(path) => self.run_described(path),
+        }
+    }
+
+    /// Compiles the programs, has `measure` time them, and prints its report. It also gets the template of
+    /// their limits.
+    fn measure_and_report<Input: ShownInput>(
+        &self,
+        measure: impl FnOnce(Vec<Submission>, &Program, &Grader, &Mill) -> Result<Report<Input>>,
+    ) -> Result<Outcome> {
         if let Some(path) = &self.svg {
             self.check_picture_path(path)?;
         }
-        let bench = self.bench();
         let mill = self.search.mill()?;
         interrupt::watch();
         let picture = self.svg.as_ref().map(|path| files::open_output(path, None)).transpose()?;
         let template = self.program.apply(Program::new("", [""; 0]))?;
-        let mut submissions = self.submissions.compile(&template, &self.program, mill.threads())?;
-        submissions.push(self.own_solver(&template)?);
+        let submissions = self.submissions.compile(&template, &self.program, mill.threads())?;
 
         let grader = Grader::new(1);
         let bar = Bar::of_runs(&grader.progress);
-        let mut programs = bench.run(&submissions, &grader, &mill)?;
-        let own = programs.pop().context("casemill's own solver has no curve")?;
+        let report = measure(submissions, &template, &grader, &mill)?;
         drop(bar);
 
-        let report = Report { bench, programs, own };
         match self.format.format {
             TableFormat::Text => stdout::print(report.text())?,
             TableFormat::Json => stdout::print(format_args!("{:#}", report.json()))?,
@@ -152,73 +162,6 @@ impl Args {
         );
         Ok(())
     }
-
-    fn bench(&self) -> Bench {
-        let mut recipe = Recipe::new(self.problem);
-        self.shape.apply(&mut recipe);
-        let sides = self.sides(recipe.shape);
-        recipe.enemies.clone_from(&self.enemies);
-        recipe.bounds = self.bounds(&sides);
-
-        let mut bench = Bench::new(recipe, sides);
-        bench.seed = self.seed.get();
-        bench.runs = self.runs.get();
-        bench.bytes = sorted(self.bytes.clone());
-        if self.problem == Problem::Knight && self.sides.is_empty() && self.bytes.is_empty() {
-            bench.bytes = vec![DEFAULT_KNIGHT_BYTES];
-        }
-        bench
-    }
-
-    fn sides(&self, shape: Shape) -> Vec<u32> {
-        if !self.sides.is_empty() {
-            return sorted(self.sides.iter().flat_map(doubling).collect());
-        }
-        // Where the lengths of the inputs grow, the boards stay the same.
-        match (self.problem, shape, self.bytes.len() > 1) {
-            (Problem::Puzzle, Shape::Overflow, true) => vec![LEAST_OVERFLOW_SIDE],
-            (Problem::Puzzle, Shape::Overflow, false) => vec![LEAST_OVERFLOW_SIDE, 499, 999],
-            (_, _, true) => vec![25],
-            (Problem::Knight, _, false) => vec![13, 25, 49, 99],
-            (_, _, false) => vec![31, 63, 125, 249, 499, 999],
-        }
-    }
-
-    /// The statement's bounds, widened to hold what was asked for by name.
-    fn bounds(&self, sides: &[u32]) -> Bounds {
-        let statement = Bounds::of(self.problem);
-        let largest = sides.last().copied().unwrap_or_default();
-        if largest > statement.max_side {
-            let most = statement.max_side;
-            messages::note(&format!(
-                "the statement allows no side over {most}, so a right program may fail"
-            ));
-        }
-        let mut bounds = statement.usual();
-        bounds.max_side = u32::MAX;
-        bounds.allow_even |= self.allow_even;
-        if let Some(enemies) = &self.enemies {
-            bounds.max_enemies = (*enemies.end() as usize).min(casemill_knight::MAX_ENEMIES);
-        }
-        bounds
-    }
-
-    /// `casemill solve` on one thread, as the other programs are likely to have.
-    fn own_solver(&self, template: &Program) -> Result<Submission> {
-        let arguments = ["solve", "--problem", self.problem.name(), "--jobs", "1"];
-        let mut program = Program::new(env::current_exe()?, arguments);
-        program.time_limit = template.time_limit;
-        program.memory_limit = program.memory_limit.max(template.memory_limit);
-        Ok(Submission::new(OWN_NAME.into(), program.name().into(), Ok(program)))
-    }
-}
-
-/// The start of `range`, its doubles, and its end. A double that is close to the end is left out.
-fn doubling(range: &RangeInclusive<u32>) -> Vec<u32> {
-    let (start, end) = (*range.start(), *range.end());
-    let doubles = iter::successors(Some(start.max(1)), |side| side.checked_mul(2));
-    let inner = doubles.take_while(|&side| side < end - end / 4);
-    [start].into_iter().chain(inner).chain([end]).collect()
 }
 
 fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {

@@ -2,7 +2,6 @@
 
 use std::{
     ffi::{OsStr, OsString},
-    path::Path,
     time::Duration,
 };
 
@@ -28,19 +27,9 @@ pub(super) fn build(
     named: Option<&OsStr>,
     command: &[OsString],
 ) -> Result<Program> {
-    let mut program = match named.and_then(words_of_command) {
-        Some(words) => args.build(None, &[&words, command].concat())?,
-        None => args.build(named, command)?,
-    };
+    let mut program = args.build(named, command)?;
     program.time_limit = args.time_limit.unwrap_or(Duration::MAX);
     Ok(program)
-}
-
-/// The words of `named` if it is a command in quotes, such as `'pypy3 a.py'`, and not the name of a file.
-fn words_of_command(named: &OsStr) -> Option<Vec<OsString>> {
-    let words = shlex::split(named.to_str()?)?;
-    let is_command = words.len() > 1 && !Path::new(named).exists();
-    is_command.then(|| words.into_iter().map(OsString::from).collect())
 }
 
 /// Writes what `program` answers for `input`, and counts the cases in `progress`.

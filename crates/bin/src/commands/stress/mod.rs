@@ -1,34 +1,38 @@
 //! `casemill stress`.
 
+mod built_in;
+mod described;
 mod diagnosis;
+mod first_word;
+mod inputs;
 mod json;
+mod steps;
 mod summary;
 
-use std::{
-    ffi::OsString,
-    path::PathBuf,
-    time::{Duration, Instant},
+use std::{ffi::OsString, path::PathBuf, time::Duration};
+
+use anyhow::{Result, bail};
+use casemill_gen::Amount;
+use casemill_run::Program;
+
+use self::{
+    first_word::{FirstWord, FirstWordParser},
+    inputs::InputArgs,
 };
-
-use anyhow::{Result, anyhow};
-use casemill_io::Problem;
-use casemill_stress::{Diagnosis, Stress};
-use indicatif::{DecimalBytes, HumanCount};
-
-use self::summary::Summary;
 use crate::{
     Outcome,
     args::{
-        BoundsArgs, FormatArgs, ProgramArgs, ReportFormat, SearchArgs, SeriesArgs, SizeArgs,
-        parse_time, problem_parser,
+        BoundsArgs, Choice, FormatArgs, ProgramArgs, ReferenceArgs, ReportFormat, SearchArgs,
+        SeriesArgs, SizeArgs, parse_time,
     },
-    interrupt, messages,
-    progress::Bar,
-    stdout,
+    messages, stdout,
 };
 
 const EXAMPLES: &str = "\
 Examples:
+  casemill stress sum.ctd --reference brute.py fast.cpp
+  casemill stress sum.ctd --reference brute.py --from big.in fast.cpp
+  casemill stress --generator gen.py --reference brute.py fast.cpp
   casemill stress puzzle solution.cpp
   casemill stress knight --time 2m --rows 5..99 --cols 5..99 -- python3 solution.py
   casemill stress knight --input-file KNIGHT.INP --output-file KNIGHT.OUT -- ./solution
@@ -37,16 +41,19 @@ This is no sandbox: the program can do all that you can.
 
 Exit status: 0 if the program never failed, 1 if it did, 2 if it could not be tested.";
 
+/// A warning gives so many examples of what was not reached.
+const SHOWN_EXAMPLES: usize = 3;
+
 /// Run a program on many cases, and find the smallest input that breaks it
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The problem
-    #[arg(value_parser = problem_parser())]
-    problem: Problem,
+    /// The problem, or FILE.ctd, a description of any problem's input; --generator needs neither
+    #[arg(value_parser = FirstWordParser, required_unless_present = "generator")]
+    problem: Option<FirstWord>,
 
     /// The program: a source file, a folder of sources or an executable
-    #[arg(value_name = "PROGRAM", required_unless_present = "command")]
+    #[arg(value_name = "PROGRAM", required_unless_present_any = ["command", "generator"])]
     named: Option<OsString>,
 
     /// The program as a command, or else the arguments of PROGRAM
@@ -75,6 +82,12 @@ pub(crate) struct Args {
     search: SearchArgs,
 
     #[command(flatten)]
+    inputs: InputArgs,
+
+    #[command(flatten)]
+    reference: ReferenceArgs,
+
+    #[command(flatten)]
     program: ProgramArgs,
 
     #[command(flatten)]
@@ -85,67 +98,68 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self) -> Result<Outcome> {
-        let stress = self.stress()?;
-        let started = Instant::now();
-        let mill = self.search.mill()?;
-
-        interrupt::watch();
-        let progress = mill.progress().clone();
-        let bar = Bar::with_template(None, "{spinner} {wide_msg}", move |bar| {
-            let rate = progress.cases() as f64 / started.elapsed().as_secs_f64();
-            let cases = HumanCount(progress.cases());
-            let bytes = DecimalBytes(progress.bytes());
-            bar.set_message(format!("{cases} cases, {bytes}, {} cases/s", HumanCount(rate as u64)));
-        });
-        let (coverage, suspect) = stress.search(&mill)?;
-        drop(bar);
-        let elapsed = started.elapsed();
-
-        let shrink = |suspect: casemill_stress::Suspect| {
-            let message = format!("{}: confirming and shrinking", suspect.verdict());
-            let _bar = Bar::with_template(None, "{spinner} {msg}", move |bar| {
-                bar.set_message(message.clone())
-            });
-            stress.shrink(suspect)
+    pub(crate) fn run(mut self) -> Result<Outcome> {
+        let summary = match self.take_problem()? {
+            Some(Choice::BuiltIn(problem)) => Some(built_in::run(&self, problem)?),
+            Some(Choice::Description(path)) => described::run(&self, Some(&path))?,
+            None => described::run(&self, None)?,
         };
-        let finding = suspect.map(shrink).transpose()?;
-        // A finding that cannot be saved is still shown.
-        let saved = finding.as_ref().and_then(|finding| {
-            let failed = |error| anyhow!("cannot save in {}: {error}", self.save.display());
-            finding.save_all(&self.save).map_err(|error| messages::error(&failed(error))).ok()
-        });
-        // So is one that cannot be diagnosed.
-        let diagnosis = finding.as_ref().map_or_else(Diagnosis::default, |finding| {
-            let _bar = Bar::with_template(None, "{spinner} looking for the cause", |_| {});
-            let diagnosis = stress.diagnose(finding, &coverage, &mill);
-            diagnosis.map_err(|error| messages::warn(&error.to_string())).unwrap_or_default()
-        });
-        let summary = Summary { stress, coverage, elapsed, finding, diagnosis, saved };
+        let Some(summary) = summary else { return Ok(Outcome::Failure) };
         match self.format.format {
             ReportFormat::Text => stdout::print(summary.text())?,
             ReportFormat::Json => stdout::print(summary.json())?,
         }
-        if let Some(warning) = summary.warning() {
-            messages::warn(&warning);
-        }
-        Ok(if summary.finding.is_some() { Outcome::Negative } else { Outcome::Success })
+        summary.warnings.iter().for_each(|warning| messages::warn(warning));
+        Ok(if summary.failure.is_some() { Outcome::Negative } else { Outcome::Success })
     }
 
-    fn stress(&self) -> Result<Stress> {
-        let program = self.program.build(self.named.as_deref(), &self.command)?;
-        let mut stress = Stress::new(self.problem, program);
-        stress.sources.extend(self.named.iter().chain(self.command.first()).map(PathBuf::from));
-        stress.recipe.bounds = self.bounds.apply(stress.recipe.bounds)?;
-        self.sizes.apply(&mut stress.recipe);
-        stress.seed = self.series.seed();
-        stress.shard = self.series.shard();
-        stress.amount = self.series.amount();
-        // The default time holds only if no budget at all was given.
-        if self.time.is_some() || stress.amount.is_some() {
-            stress.time = self.time;
+    /// The problem, if one was named. With `--generator`, the first word may be the program instead.
+    fn take_problem(&mut self) -> Result<Option<Choice>> {
+        match self.problem.take() {
+            None => Ok(None),
+            Some(FirstWord::Problem(choice)) => Ok(Some(choice)),
+            Some(FirstWord::Other(word)) if self.inputs.has_generator() && self.named.is_none() => {
+                self.named = Some(word);
+                Ok(None)
+            }
+            Some(FirstWord::Other(word)) => bail!(
+                "`{}` is no problem: expected puzzle, knight, or a description whose name ends in .ctd",
+                word.display()
+            ),
         }
-        stress.shrink_time = self.shrink_time.unwrap_or(stress.shrink_time);
-        Ok(stress)
+    }
+
+    fn build_program(&self) -> Result<Program> {
+        self.program.build(self.named.as_deref(), &self.command)
+    }
+
+    /// The files in which a diagnosis looks for the names that the program opens.
+    fn sources(&self) -> Vec<PathBuf> {
+        let words = self.named.iter().chain(self.command.first());
+        words.map(PathBuf::from).collect()
+    }
+
+    /// The time of the search. The `usual` one holds only if no budget at all was given.
+    fn time(&self, usual: Option<Duration>) -> Option<Duration> {
+        if self.time.is_some() || self.series.amount().is_some() { self.time } else { usual }
+    }
+
+    /// The warning for a pass that has not met so many `kinds` of input, after it had `time` and took `elapsed`.
+    fn incomplete_warning(
+        &self,
+        time: Option<Duration>,
+        elapsed: Duration,
+        kinds: &str,
+        examples: &[String],
+    ) -> String {
+        let flag = match self.series.amount() {
+            _ if time.is_some_and(|time| elapsed >= time) => "--time",
+            Some(Amount::Bytes(_)) => "--bytes",
+            _ => "--cases",
+        };
+        let examples = examples[..examples.len().min(SHOWN_EXAMPLES)].join(", ");
+        format!(
+            "the search is incomplete; raise {flag}. It has not tried {kinds}, such as {examples}"
+        )
     }
 }

@@ -1,4 +1,6 @@
-//! What a stress test says at its end. `json.rs` has the same for a script.
+//! What a stress test says at its end, for any kind of problem. `json.rs` has the same for a script.
+//!
+//! `built_in.rs` and `described.rs` each fill in a [`Summary`], with the words for what only they know of.
 
 use std::{
     ffi::OsStr,
@@ -6,9 +8,11 @@ use std::{
     time::Duration,
 };
 
-use casemill_gen::Amount;
-use casemill_stress::{Cause, Coverage, Diagnosis, Finding, SavedFiles, Stress, Usage, Verdict};
+use casemill_gen::Shard;
+use casemill_run::Program;
+use casemill_stress::{Cause, Diagnosis, SavedFiles, Usage, Verdict};
 use indicatif::{DecimalBytes, HumanCount};
+use serde_json::Value;
 
 use super::diagnosis;
 use crate::{
@@ -23,139 +27,186 @@ const SHOWN_INPUT_LINES: usize = 30;
 /// A run that waits for less than this has only been started and stopped.
 const NOTABLE_IDLE_TIME: Duration = Duration::from_millis(100);
 
-/// A warning gives so many examples of the boards that were not reached.
-const SHOWN_EXAMPLES: usize = 3;
-
 pub(super) struct Summary {
-    pub(super) stress: Stress,
-    pub(super) coverage: Coverage,
+    /// The name of a built-in problem or of a description.
+    pub(super) problem: Option<String>,
+    pub(super) program: Program,
+    pub(super) seed: u64,
+    pub(super) shard: Shard,
     pub(super) elapsed: Duration,
-    pub(super) finding: Option<Finding>,
+    /// The name of the one input, if the user gave it and nothing was searched.
+    pub(super) given: Option<String>,
+    pub(super) passed: Passed,
+    pub(super) failure: Option<Failure>,
+    /// Lines on how far the search went, for the text.
+    pub(super) remarks: Vec<String>,
+    /// The fields of the JSON that only this kind of problem has.
+    pub(super) own_fields: Vec<(&'static str, Value)>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// What the program has got right.
+pub(super) struct Passed {
+    /// What the text calls a case.
+    pub(super) noun: &'static str,
+    pub(super) cases: u64,
+    pub(super) bytes: u64,
+    pub(super) runs: u64,
+    /// The number of different sizes.
+    pub(super) sizes: usize,
+    pub(super) extremes: Option<[Size; 2]>,
+    pub(super) not_reached: Vec<String>,
+    pub(super) usage: Usage,
+}
+
+/// The size of a case.
+pub(super) struct Size {
+    pub(super) text: String,
+    pub(super) json: Value,
+}
+
+/// The input that the program has failed on.
+pub(super) struct Failure {
+    pub(super) verdict: Verdict,
+    pub(super) repeats: bool,
+    pub(super) input: Vec<u8>,
+    /// How much the input is, such as `2 cases`.
+    pub(super) amount: String,
+    /// What stands for an input that is too long to show.
+    pub(super) measures: String,
+    pub(super) cases: usize,
+    /// The number of the case to look at, from 1, and its size.
+    pub(super) case: u64,
+    pub(super) size: Size,
+    /// The whole right output, if it is known.
+    pub(super) right_output: Option<Vec<u8>>,
+    pub(super) output: Vec<u8>,
+    pub(super) stderr: Vec<u8>,
+    pub(super) usage: Usage,
+    /// What is wrong with the output, if that is how it failed.
+    pub(super) wrong_output: Option<String>,
+    /// The right answer where the output goes wrong, and what stands in its place.
+    pub(super) expected: Option<String>,
+    pub(super) found: Option<String>,
+    pub(super) has_filled_heap: bool,
     pub(super) diagnosis: Diagnosis,
     pub(super) saved: Option<SavedFiles>,
+    /// A shell command that proves the right answer.
+    pub(super) explain: Option<String>,
 }
 
 impl Summary {
     pub(super) fn text(&self) -> String {
-        match &self.finding {
+        let text = match &self.failure {
             None => self.text_of_pass(),
-            Some(finding) => self.text_of_failure(finding),
-        }
-    }
-
-    /// What a pass does not cover, if the search ended before the program had met every kind of board.
-    pub(super) fn warning(&self) -> Option<String> {
-        let missed = &self.coverage.not_reached;
-        if self.finding.is_some() || missed.is_empty() {
-            return None;
-        }
-        // The name of a kind is a range of sizes, of which some may have passed. So it stands in only
-        // where no size is missing, as when the boards differ in their enemies.
-        let examples = match &self.coverage.missing_sizes[..] {
-            [] => missed.clone(),
-            sizes => sizes.iter().map(ToString::to_string).collect(),
+            Some(failure) => self.text_of_failure(failure),
         };
-        let flag = match self.stress.amount {
-            _ if self.stress.time.is_some_and(|time| self.elapsed >= time) => "--time",
-            Some(Amount::Bytes(_)) => "--bytes",
-            _ => "--cases",
-        };
-        Some(format!(
-            "the search is incomplete; raise {flag}. It has not tried {} of board, such as {}",
-            counted(missed.len(), "kind"),
-            examples[..examples.len().min(SHOWN_EXAMPLES)].join(", ")
-        ))
+        text.trim_end().into()
     }
 
     fn text_of_pass(&self) -> String {
-        let Coverage { cases, bytes, runs, sizes, .. } = &self.coverage;
+        let Passed { noun, cases, bytes, runs, sizes, extremes, usage, .. } = &self.passed;
+        let (remarks, usage) = (self.remark_lines(), time_and_memory(*usage));
+        if let Some(name) = &self.given {
+            let name = escaped(name);
+            return format!(
+                "passed: the program does not fail on {name}, so there is nothing to shrink\n{remarks}the run took {usage}"
+            );
+        }
         let seconds = self.elapsed.as_secs_f64();
-        let range =
-            self.coverage.extremes().map(|[least, most]| format!(", from {least} to {most}"));
+        let range = extremes
+            .as_ref()
+            .map(|[least, most]| format!(", from {} to {}", least.text, most.text));
         format!(
-            "passed: {} in {}{}\n{} in {}, {seconds:.1} s, {} cases/s, seed {}\nno run took more than {}",
-            counted(*cases, "case"),
-            counted(sizes.len(), "size"),
+            "passed: {} in {}{}\n{} in {}, {seconds:.1} s, {} {noun}s/s, seed {}\n{remarks}no run took more than {usage}",
+            counted(*cases, noun),
+            counted(*sizes, "size"),
             range.unwrap_or_default(),
             DecimalBytes(*bytes),
             counted(*runs, "run"),
             HumanCount((*cases as f64 / seconds) as u64),
-            self.stress.seed,
-            time_and_memory(self.coverage.usage),
+            self.seed,
         )
     }
 
-    fn text_of_failure(&self, finding: &Finding) -> String {
-        let mut text = format!("{}: {}\n", finding.verdict, self.what_went_wrong(finding));
-        let explanation = diagnosis::text(&self.diagnosis);
+    fn text_of_failure(&self, failure: &Failure) -> String {
+        let mut text = format!("{}: {}\n", failure.verdict, self.what_went_wrong(failure));
+        let explanation = diagnosis::text(&failure.diagnosis);
         // Any input would have failed, so showing this one would only mislead.
-        if self.diagnosis.cause.as_ref().is_some_and(Cause::is_setup) {
-            text += &format!("the run took {}\n\n{explanation}", time_and_memory(finding.usage));
-            return (text + &stderr_block(&finding.stderr)).trim_end().into();
+        if failure.diagnosis.cause.as_ref().is_some_and(Cause::is_setup) {
+            text += &format!("the run took {}\n\n{explanation}", time_and_memory(failure.usage));
+            return text + &stderr_block(&failure.stderr);
         }
-        text += &format!(
-            "found after {} and {:.1} s, seed {}\n",
-            counted(self.coverage.cases, "right case"),
-            self.elapsed.as_secs_f64(),
-            self.stress.seed
-        );
-        text += &format!("the run took {}\n", time_and_memory(finding.usage));
+        text += &match &self.given {
+            Some(name) => format!("found in {}\n", escaped(name)),
+            None => format!(
+                "found after {} and {:.1} s, seed {}\n",
+                counted(self.passed.cases, &format!("right {}", self.passed.noun)),
+                self.elapsed.as_secs_f64(),
+                self.seed
+            ),
+        };
+        text +=
+            &format!("{}the run took {}\n", self.remark_lines(), time_and_memory(failure.usage));
         if !explanation.is_empty() {
             text += &format!("\n{explanation}");
         }
-        if !finding.repeats {
+        if !failure.repeats {
             text += "The failure did not repeat on a second run, so the input is not shrunk. Look for \
                      uninitialised memory, a race, or a limit that is only just met.\n";
         }
-        text += &input_block(finding);
-        text += &block("right answer", start_of(&finding.expected()).lines());
-        text += &block("its output", start_of(&finding.output).lines());
-        text += &stderr_block(&finding.stderr);
-        if let Some(SavedFiles { input, answer, output, stderr, .. }) = &self.saved {
-            let mut paths = vec![input, answer, output];
-            paths.extend((!finding.stderr.is_empty()).then_some(stderr));
-            let lines = [
+        text += &input_block(&failure.input, &failure.measures);
+        if let Some(right_output) = &failure.right_output {
+            text += &block("right answer", start_of(right_output).lines());
+        }
+        text += &block("its output", start_of(&failure.output).lines());
+        text += &stderr_block(&failure.stderr);
+        if let Some(SavedFiles { input, answer, output, stderr, .. }) = &failure.saved {
+            let mut paths = vec![input];
+            paths.extend(failure.right_output.is_some().then_some(answer));
+            paths.push(output);
+            paths.extend((!failure.stderr.is_empty()).then_some(stderr));
+            let mut lines = vec![
                 format!("saved:   {}", shell::line(paths)),
                 format!("replay:  {}", self.replay(input)),
-                format!("explain: {}", explain(input, finding)),
             ];
-            text.extend(lines.map(|line| format!("\n{}", escaped(&line))));
+            lines.extend(failure.explain.iter().map(|command| format!("explain: {command}")));
+            text.extend(lines.iter().map(|line| format!("\n{}", escaped(line))));
         }
-        text.trim_end().into()
+        text
+    }
+
+    fn remark_lines(&self) -> String {
+        self.remarks.iter().map(|remark| escaped(remark) + "\n").collect()
     }
 
     /// The words that follow the name of the verdict.
-    pub(super) fn what_went_wrong(&self, finding: &Finding) -> String {
-        let program = &self.stress.program;
-        let cases = counted(finding.boards.len(), "case");
-        match (finding.verdict, &finding.mismatch, &program.output_file) {
-            (Verdict::MalformedOutput, _, Some(name)) if finding.output.is_empty() => {
+    pub(super) fn what_went_wrong(&self, failure: &Failure) -> String {
+        let Self { program, .. } = self;
+        let amount = &failure.amount;
+        let memory = DecimalBytes(program.memory_limit);
+        match (failure.verdict, &failure.wrong_output, &program.output_file) {
+            (_, Some(_), Some(name)) if failure.output.is_empty() => {
                 format!("it wrote nothing to {}", escaped(&name.to_string_lossy()))
             }
-            (_, Some(mismatch), _) => mismatch.to_string(),
+            (_, Some(message), _) => message.clone(),
             (Verdict::TimeLimit, ..) => {
                 let limit = humantime::format_duration(program.time_limit);
-                format!("more than {limit} (--time-limit) on {cases}")
+                format!("more than {limit} (--time-limit) on {amount}")
             }
-            (Verdict::MemoryLimit, ..) if finding.has_filled_heap(program) => {
-                let limit = DecimalBytes(program.memory_limit);
-                format!(
-                    "the Java heap that casemill chose for {limit} (--memory-limit) was full on {cases}"
-                )
-            }
+            (Verdict::MemoryLimit, ..) if failure.has_filled_heap => format!(
+                "the Java heap that casemill chose for {memory} (--memory-limit) was full on {amount}"
+            ),
             (Verdict::MemoryLimit, ..) => {
-                format!(
-                    "more than {} (--memory-limit) on {cases}",
-                    DecimalBytes(program.memory_limit)
-                )
+                format!("more than {memory} (--memory-limit) on {amount}")
             }
-            _ => format!("on {cases}"),
+            _ => format!("on {amount}"),
         }
     }
 
     /// A shell command that runs the program on `input` and shows its output.
     pub(super) fn replay(&self, input: &Path) -> String {
-        let program = &self.stress.program;
+        let program = &self.program;
         let quoted = |word: &OsStr| shell::line([word]);
         if program.input_file.is_none() && program.output_file.is_none() {
             // The replay needs no folder of its own, so its paths can stay as the user wrote them.
@@ -187,23 +238,16 @@ fn time_and_memory(usage: Usage) -> String {
     format!("{time} and {}", DecimalBytes(peak_memory))
 }
 
-/// The input of `finding`: whole if it is short, and otherwise its measures.
-fn input_block(finding: &Finding) -> String {
-    let input = finding.input();
-    let text = String::from_utf8_lossy(&input);
-    let is_small = input.len() <= SHOWN_INPUT_BYTES;
-    if is_small && text.lines().count() <= SHOWN_INPUT_LINES {
-        return block("input", text.lines());
+/// `input`: whole if it is short, and otherwise its `measures`.
+pub(super) fn input_block(input: &[u8], measures: &str) -> String {
+    let title = format!("input: {measures}");
+    if input.len() > SHOWN_INPUT_BYTES {
+        return format!("\n{title}\n");
     }
-    let cases = counted(finding.boards.len(), "case");
-    let bytes = DecimalBytes(input.len() as u64);
-    let size = finding.boards[finding.case() as usize - 1].size();
-    let title = format!("input: {cases}, {bytes}; case {} is {size}", finding.case());
-    if is_small { block(&title, start_of(&input).lines()) } else { format!("\n{title}\n") }
-}
-
-/// A shell command that proves the right answer of the case that went wrong.
-pub(super) fn explain(input: &Path, finding: &Finding) -> String {
-    let input = shell::line([shell::path_argument(input)]);
-    format!("casemill explain {input} --case {}", finding.case())
+    let text = String::from_utf8_lossy(input);
+    if text.lines().count() <= SHOWN_INPUT_LINES {
+        block("input", text.lines())
+    } else {
+        block(&title, start_of(input).lines())
+    }
 }

@@ -1,31 +1,19 @@
 //! The flags of `test` that say when an output is right.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, bail, ensure};
 use casemill_compile::Compiler;
-use casemill_grade::{Answers, Check, Checker, CheckerProtocol, OutputRules, Tests};
+use casemill_grade::{Answers, Check, OutputRules, Tests};
 
-use crate::{args::ProblemArgs, protocol::Protocol, text::counted};
+use crate::{
+    args::{ComparisonArgs, ProblemArgs},
+    text::counted,
+};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "When an output is right")]
 pub(super) struct CheckArgs {
-    /// A number is right within this absolute or relative error, such as 1e-6
-    #[arg(long, value_name = "E", value_parser = parse_tolerance, conflicts_with = "checker")]
-    float_tolerance: Option<f64>,
-
-    /// Letter case does not count
-    #[arg(long, conflicts_with = "checker")]
-    ignore_case: bool,
-
-    /// This program judges each output
-    #[arg(long, value_name = "PROGRAM")]
-    checker: Option<PathBuf>,
-
-    /// How the checker is called
-    #[arg(long, value_name = "PROTOCOL", default_value = "testlib", requires = "checker")]
-    checker_protocol: Protocol,
+    #[command(flatten)]
+    comparison: ComparisonArgs,
 
     #[command(flatten)]
     problem: ProblemArgs,
@@ -35,19 +23,13 @@ pub(super) struct CheckArgs {
     trust_answers: bool,
 }
 
-fn parse_tolerance(text: &str) -> Result<f64> {
-    let tolerance: f64 = text.parse()?;
-    ensure!(tolerance.is_finite() && tolerance >= 0.0, "expected a number such as 1e-6");
-    Ok(tolerance)
-}
-
 impl CheckArgs {
     pub(super) fn answers(&self) -> Answers {
         match self.problem.built_in() {
             Some(problem) => Answers::Computed(problem),
             // A checker is a sign of another problem, and must get the answer files as they are.
             None if self.trust_answers
-                || self.checker.is_some()
+                || self.comparison.has_checker()
                 || self.problem.description_path().is_some() =>
             {
                 Answers::Trusted
@@ -64,7 +46,11 @@ impl CheckArgs {
 
     /// Whether a package's own validators are wanted.
     pub(super) fn output_rules<'a>(&self, compiler: &'a Compiler) -> OutputRules<'a> {
-        if self.checker.is_some() { OutputRules::Replaced } else { OutputRules::Own(compiler) }
+        if self.comparison.has_checker() {
+            OutputRules::Replaced
+        } else {
+            OutputRules::Own(compiler)
+        }
     }
 
     /// A note if `tests` were taken for those of a built-in problem, without the user's saying so.
@@ -79,28 +65,16 @@ impl CheckArgs {
         })
     }
 
-    fn checker(&self, compiler: &Compiler) -> Result<Option<Checker>> {
-        let protocol = match self.checker_protocol {
-            Protocol::Testlib => CheckerProtocol::Testlib,
-            Protocol::Kattis => CheckerProtocol::Kattis,
-        };
-        Ok(self.checker.as_ref().map(|path| Checker::new(path, protocol, compiler)).transpose()?)
-    }
-
     /// Has `tests` judged by the checker, or else changes their comparison as the flags say. It is an error if
     /// one is then left with nothing to be judged by.
     pub(super) fn apply(&self, tests: &mut Tests, compiler: &Compiler) -> Result<()> {
-        let checker = self.checker(compiler)?;
+        let checker = self.comparison.checker(compiler)?;
         for test in &mut tests.tests {
             if let Some(checker) = &checker {
                 test.check = Check::Checkers(vec![checker.clone()]);
             } else if let Check::Words(comparison) = &mut test.check {
-                comparison.strictness.letter_case &= !self.ignore_case;
-                comparison.absolute_tolerance =
-                    self.float_tolerance.or(comparison.absolute_tolerance);
-                comparison.relative_tolerance =
-                    self.float_tolerance.or(comparison.relative_tolerance);
-            } else if self.ignore_case || self.float_tolerance.is_some() {
+                self.comparison.apply(comparison);
+            } else if self.comparison.flag_for_words().is_some() {
                 bail!("the package has an output validator, which alone says what is right");
             }
         }
