@@ -95,8 +95,8 @@ pub(crate) fn error(error: &anyhow::Error) {
         return print(&(title + &lines.collect::<String>()));
     }
     match description_error(error) {
-        Some(casemill_ctd::Error::Mistake(mistake)) => {
-            return print(&render_diagnostic(Level::ERROR, mistake));
+        Some(casemill_ctd::Error::Mistake(place) | casemill_ctd::Error::Unmet(place)) => {
+            return print(&render_diagnostic(Level::ERROR, place));
         }
         Some(casemill_ctd::Error::Invalid(violation)) => {
             let data = render_diagnostic(Level::ERROR, &violation.data);

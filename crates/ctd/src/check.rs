@@ -15,6 +15,7 @@ use crate::{
     matcher::{Fault, Matcher, Observer, Reading, Stop},
     pattern::Dialect,
     source::TemporaryCopy,
+    syntax::Span,
     text::{Failure, Text},
 };
 
@@ -70,9 +71,16 @@ impl Report {
 
 /// The result of one reading.
 pub(crate) struct Attempt {
-    rounds: u64,
+    pub(crate) rounds: u64,
     pub(crate) bytes: u64,
     fault: Option<Box<Fault>>,
+}
+
+impl Attempt {
+    /// The command that the input does not match, if there is one.
+    pub(crate) fn failed_command(&self) -> Option<&Span> {
+        self.fault.as_ref().map(|fault| &fault.command_span)
+    }
 }
 
 impl Description {

@@ -66,6 +66,11 @@ impl Description {
         self.text.error(mistake)
     }
 
+    /// A `message` about the text at `span`.
+    pub(crate) fn locate(&self, span: &Span, message: String) -> Diagnostic {
+        self.text.locate(span, message)
+    }
+
     /// The text at `span`, on one line and clipped.
     pub(crate) fn quote(&self, span: &Span) -> String {
         let text = String::from_utf8_lossy(&self.text.bytes[span.clone()]);

@@ -23,6 +23,12 @@ pub enum Error {
     /// The job needs cases, and the description of this name has none, for this reason.
     #[error("{0} has no loop over cases: {1}")]
     NoCases(String, &'static str),
+    /// No input was found that passes the command at this place in the description.
+    #[error("{0}")]
+    Unmet(Box<Diagnostic>),
+    /// A [pin](crate::Pins) is misspelt, or does not fit the description.
+    #[error("{0}")]
+    Pin(String),
 }
 
 /// A place where an input does not follow its description.

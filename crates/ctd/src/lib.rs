@@ -21,6 +21,8 @@
 //! | Validate an input, and mend its line ends and trailing spaces | [`Description::check`], [`Description::mend`] |
 //! | Learn which bounds and branches some inputs reach | [`Description::cover`] |
 //! | Find where each case of an input lies | [`Description::find_cases`] |
+//! | Make valid inputs, plain or meant to break programs | [`Generator::write`], [`Generator::varied`] |
+//! | Make an input simpler | [`Generator::sample`], [`Generator::simpler`] |
 //!
 //! # The source
 //!
@@ -35,6 +37,8 @@
 //! | `matcher` | One reading of an input, and the words for what is wrong with it |
 //! | `check`, `layout` | As many readings as it takes to tell faults of layout from others |
 //! | `cases`, `coverage` | The two observers of a reading |
+//! | `generate` | Walking the tree to write an input |
+//! | `shrink` | Editing the values of an input, and writing it again from those |
 //! | `limits` | What is refused, so that no description takes for ever |
 #![forbid(unsafe_code)]
 
@@ -43,10 +47,12 @@ mod check;
 mod coverage;
 mod description;
 mod error;
+mod generate;
 mod layout;
 mod limits;
 mod matcher;
 mod pattern;
+mod shrink;
 mod source;
 mod state;
 mod syntax;
@@ -59,5 +65,7 @@ pub use self::{
     coverage::{Bound, Branch, Coverage, NumberCoverage},
     description::Description,
     error::{CommandPlace, Error, Violation},
+    generate::{Generator, Pins, Scale, Setting},
+    shrink::Sample,
     source::Source,
 };

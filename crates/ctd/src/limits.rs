@@ -63,6 +63,11 @@ impl Work {
         if self.steps.get() > IDLE_STEPS { Err(too_much_work(span)) } else { Ok(()) }
     }
 
+    /// Starts the count anew, and returns what it was.
+    pub(crate) fn take_steps(&self) -> u64 {
+        self.steps.take()
+    }
+
     /// Counts an operation that goes once over so many `bits`, and is too large for a machine word.
     pub(crate) fn add_for_pass(&self, bits: usize, span: &Span) -> Result<(), Box<Mistake>> {
         self.add(STEPS_PER_ELEMENT + bits as u64 / BITS_PER_STEP, span)

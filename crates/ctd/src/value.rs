@@ -120,7 +120,7 @@ impl Value {
         }
     }
 
-    fn to_integer(&self) -> Option<IBig> {
+    pub(crate) fn to_integer(&self) -> Option<IBig> {
         match self {
             Self::Small(value) => Some((*value).into()),
             Self::Big(value) => Some(IBig::clone(value)),
@@ -128,7 +128,12 @@ impl Value {
         }
     }
 
-    fn to_fraction(&self) -> Option<RBig> {
+    /// A number as a float.
+    pub(crate) fn to_float(&self) -> Self {
+        self.to_fraction().map_or_else(|| self.clone(), Self::from)
+    }
+
+    pub(crate) fn to_fraction(&self) -> Option<RBig> {
         match self {
             Self::Float(value) => Some(RBig::clone(value)),
             _ => self.to_integer().map(RBig::from),

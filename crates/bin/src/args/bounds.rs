@@ -39,13 +39,22 @@ pub(crate) struct BoundsArgs {
 }
 
 impl BoundsArgs {
+    /// One of the flags that change a bound, if any was given.
+    pub(crate) fn given_flag(&self) -> Option<&'static str> {
+        super::first_given([
+            (self.min_side.is_some(), "--min-side"),
+            (self.max_side.is_some(), "--max-side"),
+            (self.max_cases.is_some(), "--max-cases"),
+            (self.max_enemies.is_some(), "--max-enemies"),
+            (self.allow_even, "--allow-even"),
+            (self.allow_unreachable, "--allow-unreachable"),
+        ])
+    }
+
     /// Fails if a bound was given, since `description` has its own and the flag would do nothing.
     pub(crate) fn refuse_beside(&self, description: &Description) -> Result<()> {
-        let has_number = self.min_side.or(self.max_side).is_some()
-            || self.max_cases.is_some()
-            || self.max_enemies.is_some();
         ensure!(
-            !has_number && !self.allow_even && !self.allow_unreachable,
+            self.given_flag().is_none(),
             "the flags for bounds are for the built-in problems; change the bounds in {}",
             description.name()
         );

@@ -88,6 +88,16 @@ fn describe_shape(shape: Shape) -> PossibleValue {
 }
 
 impl ShapeArgs {
+    /// One of these flags that asks for something, if any does.
+    pub(crate) fn given_flag(&self) -> Option<&'static str> {
+        let Self { shape, blank, only } = self;
+        super::first_given([
+            (*shape != Shape::Random, "--shape"),
+            (blank.is_some(), "--blank"),
+            (only.is_some(), "--only"),
+        ])
+    }
+
     pub(crate) fn apply(&self, recipe: &mut Recipe) {
         recipe.shape = self.shape;
         recipe.blank = self.blank;
@@ -112,6 +122,16 @@ pub(crate) struct SizeArgs {
 }
 
 impl SizeArgs {
+    /// One of these flags that was given, if any was.
+    pub(crate) fn given_flag(&self) -> Option<&'static str> {
+        let Self { rows, cols, enemies } = self;
+        super::first_given([
+            (rows.is_some(), "--rows"),
+            (cols.is_some(), "--cols"),
+            (enemies.is_some(), "--enemies"),
+        ])
+    }
+
     pub(crate) fn apply(&self, recipe: &mut Recipe) {
         recipe.rows.clone_from(&self.rows);
         recipe.cols.clone_from(&self.cols);

@@ -48,6 +48,11 @@ pub(crate) struct SearchArgs {
 }
 
 impl SearchArgs {
+    /// The flag that is only for the knight, if it was given.
+    pub(crate) fn given_flag(&self) -> Option<&'static str> {
+        self.case_time_limit.map(|_| "--case-time-limit")
+    }
+
     pub(crate) fn mill(&self) -> Result<Mill> {
         self.config().map(Mill::new)
     }

@@ -88,6 +88,21 @@ impl CaseLoop {
         rounds.saturating_sub((self.ending == Ending::TerminatorRound && is_complete).into())
     }
 
+    /// The rounds of an input with so many `cases`.
+    pub(crate) fn rounds_for(&self, cases: u64) -> u64 {
+        cases.saturating_add((self.ending == Ending::TerminatorRound).into())
+    }
+
+    /// The `INT` that reads the number of cases, if that is given.
+    pub(crate) fn count_reader(&self) -> Option<CommandId> {
+        if let Ending::Count(id) = self.ending { Some(id) } else { None }
+    }
+
+    /// If each round ends by reading the header of the next case, the first command of that header.
+    pub(crate) fn next_header(&self) -> Option<CommandId> {
+        if let Ending::ReadAhead { next, .. } = self.ending { Some(next) } else { None }
+    }
+
     /// The case that `command` is in after so many `rounds` have begun, if a message should name one.
     pub(crate) fn case_of(&self, command: CommandId, rounds: u64) -> Option<u64> {
         let is_in_next = Some(command) == self.separator
@@ -123,7 +138,7 @@ fn ending_of_while(
     if !in_body().any(|command| reads_tested(command) || reads_in_deciding_branch(command)) {
         return ending_of_counting(tested, the_loop, before, after);
     }
-    if test.leaves().iter().any(|leaf| matches!(leaf, Test::IsEof | Test::Match(_))) {
+    if test.looks_ahead() {
         return Err(UNCLEAR);
     }
     if before.iter().any(reads_tested) {

@@ -149,7 +149,7 @@ impl Description {
         self.case_loop().map(drop)
     }
 
-    fn case_loop(&self) -> Result<&CaseLoop, Error> {
+    pub(crate) fn case_loop(&self) -> Result<&CaseLoop, Error> {
         self.case_loop.as_ref().map_err(|reason| Error::NoCases(self.name().into(), reason))
     }
 }

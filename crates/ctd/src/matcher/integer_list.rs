@@ -13,6 +13,7 @@ use super::{
     digits::{WINDOW, short_integer},
 };
 use crate::{
+    state::State,
     syntax::{CommandId, CommandKind, Expr, Loop, Rounds, VariableId},
     value::Value,
 };
@@ -21,20 +22,20 @@ use crate::{
 const MIN_ROUNDS: i64 = 8;
 
 /// A loop whose rounds, up to the last, are each an integer and one byte after it.
-pub(super) struct IntegerList {
+pub(crate) struct IntegerList {
     /// The `INT`.
-    command: CommandId,
-    least: i64,
-    most: i64,
-    separator: u8,
+    pub(crate) command: CommandId,
+    pub(crate) least: i64,
+    pub(crate) most: i64,
+    pub(crate) separator: u8,
     /// The array that gets each integer at the number of its round.
-    array: Option<VariableId>,
+    pub(crate) array: Option<VariableId>,
 }
 
-impl<O: Observer> Matcher<'_, O> {
+impl IntegerList {
     /// The loop `inner` of `count` rounds as a list, if it is one.
     #[inline]
-    pub(super) fn as_integer_list(&self, inner: &Loop, count: i64) -> Option<IntegerList> {
+    pub(crate) fn of(inner: &Loop, count: i64, state: &State) -> Option<Self> {
         if count < MIN_ROUNDS || matches!(inner.rounds, Rounds::While(_)) {
             return None;
         }
@@ -56,7 +57,7 @@ impl<O: Observer> Matcher<'_, O> {
             None => None,
         };
         let target =
-            number.target.as_ref().filter(|target| self.state.arrays[target.variable].is_used());
+            number.target.as_ref().filter(|target| state.arrays[target.variable].is_used());
         let array = match target.map(|target| (target.variable, &target.indices[..])) {
             // The last round overwrites a plain variable, so the others need not set it.
             None | Some((_, [])) => None,
@@ -74,15 +75,17 @@ impl<O: Observer> Matcher<'_, O> {
         // An array that is never used is not stored, but only the plain code finds a mistake in its indices.
         let is_safe = |index: &Expr| {
             (counter.is_some() && index.as_plain_variable() == counter)
-                || (!index.uses(&changes) && self.state.small(index).is_some())
+                || (!index.uses(&changes) && state.small(index).is_some())
         };
         if !number.target.iter().flat_map(|target| &target.indices).all(is_safe) {
             return None;
         }
-        let (least, most) = (self.state.small(&number.least)?, self.state.small(&number.most)?);
-        Some(IntegerList { command: command.id, least, most, separator, array })
+        let (least, most) = (state.small(&number.least)?, state.small(&number.most)?);
+        Some(Self { command: command.id, least, most, separator, array })
     }
+}
 
+impl<O: Observer> Matcher<'_, O> {
     /// Takes the integers of the rounds from `first` up to at most `end`, each with the separator after it.
     /// Returns how many it took.
     pub(super) fn take_integers(&mut self, list: &IntegerList, first: i64, end: i64) -> i64 {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use casemill_simd::Kernel;
 
-pub(crate) use self::fault::Fault;
+pub(crate) use self::{fault::Fault, integer_list::IntegerList};
 use crate::{
     Description,
     error::Mistake,
@@ -46,6 +46,9 @@ pub(crate) trait Observer {
     /// Whether [`Observer::number`] is called. Of a list, it may get only the least and the greatest.
     const WATCHES_NUMBERS: bool = false;
 
+    /// Whether [`Observer::string`] is called.
+    const WATCHES_STRINGS: bool = false;
+
     /// Whether it must be told of every command in the loop `id`, even if that is a list of integers.
     fn watches_body_of(&self, _id: CommandId) -> bool {
         false
@@ -56,6 +59,15 @@ pub(crate) trait Observer {
 
     /// An `INT` or `FLOAT` has read `value`, between `bounds`.
     fn number(&mut self, _id: CommandId, _value: &Value, _bounds: [&Value; 2]) {}
+
+    /// A `REGEX` has read `text`.
+    fn string(&mut self, _id: CommandId, _text: &[u8]) {}
+
+    /// A round of a loop is about to start, with its separator. Of a list, only some rounds are told.
+    fn round(&mut self, _id: CommandId) {}
+
+    /// A loop has had its last round.
+    fn loop_end(&mut self, _id: CommandId) {}
 
     /// The test of an `IF` has come out so.
     fn branch(&mut self, _id: CommandId, _holds: bool) {}
@@ -69,6 +81,13 @@ pub(crate) struct Reading {
     pub(crate) dialect: Dialect,
     pub(crate) repairs: Repairs,
     pub(crate) kernel: Kernel,
+}
+
+impl Reading {
+    /// The first reading of any input: in the first dialect, and with nothing mended.
+    pub(crate) fn strict() -> Self {
+        Self { dialect: Dialect::ALL[0], repairs: Repairs::default(), kernel: Kernel::best() }
+    }
 }
 
 pub(crate) struct Matcher<'a, O> {
@@ -138,7 +157,10 @@ impl<'a, O: Observer> Matcher<'a, O> {
                 CommandKind::Unset(variables) => {
                     variables.iter().for_each(|&it| self.state.arrays[it].clear())
                 }
-                CommandKind::Loop(inner) => self.repeat(command, inner)?,
+                CommandKind::Loop(inner) => {
+                    self.repeat(command, inner)?;
+                    self.observer.loop_end(command.id);
+                }
                 CommandKind::If(test, [then, otherwise]) => {
                     let holds = self.test(command, test)?;
                     self.observer.branch(command.id, holds);
@@ -207,18 +229,17 @@ impl<'a, O: Observer> Matcher<'a, O> {
                 &mut slot.insert((Arc::clone(source), pattern)).1
             }
         };
-        let used_target = target.filter(|target| self.state.arrays[target.variable].is_used());
+        let is_kept = O::WATCHES_STRINGS
+            || target.is_some_and(|target| self.state.arrays[target.variable].is_used());
         let mut place = self.text.place(0);
         self.matched.clear();
-        if !pattern.take(
-            &mut self.text,
-            used_target.map(|_| &mut self.matched),
-            self.reading.kernel,
-        ) {
+        if !pattern.take(&mut self.text, is_kept.then_some(&mut self.matched), self.reading.kernel)
+        {
             return Err(self.failed_regex(command, expression, target, &place));
         }
         place.length = (self.text.offset() - place.offset) as usize;
         self.last_value = place;
+        self.observer.string(command.id, &self.matched);
         match target {
             Some(target) => Ok(self.state.assign_string(target, &mut self.matched, &place)?),
             None => Ok(()),
@@ -246,8 +267,7 @@ impl<'a, O: Observer> Matcher<'a, O> {
             Rounds::Count(count) => self.count_of_rounds(command, inner, count)?,
             Rounds::While(_) => i64::MAX,
         };
-        let list = self
-            .as_integer_list(inner, count)
+        let list = IntegerList::of(inner, count, &self.state)
             .filter(|_| !self.observer.watches_body_of(command.id));
         let is_case_loop = self.case_loop == Some(command.id);
         let mut round = 0;
@@ -260,6 +280,7 @@ impl<'a, O: Observer> Matcher<'a, O> {
             }
             self.state.work.reset_if_moved(self.text.offset());
             self.state.work.add(inner.steps, &command.span)?;
+            self.observer.round(command.id);
             if round > 0 {
                 self.commands(inner.separator.as_slice())?;
             }

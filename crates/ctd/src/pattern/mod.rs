@@ -87,6 +87,16 @@ pub(crate) fn depends_on_dialect(
         })
 }
 
+/// The tree of the expression `text` in the dialect that is tried first, once it is known to be within the limits.
+pub(crate) fn tree_to_draw_from(
+    text: &[u8],
+    work: &Work,
+    span: &Span,
+) -> Result<Hir, Box<Mistake>> {
+    Pattern::new(text, Dialect::ALL[0], work, span)?;
+    parse(text, Dialect::ALL[0], span)
+}
+
 /// An expression that only one dialect can parse means in both what it means there.
 fn parse(text: &[u8], dialect: Dialect, span: &Span) -> Result<Hir, Box<Mistake>> {
     syntax::parse(text, dialect)

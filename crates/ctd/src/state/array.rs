@@ -77,7 +77,7 @@ impl Array {
         self.others.get::<Index>(&smallvec![Value::Small(position)])
     }
 
-    pub(super) fn at(&self, index: &Index) -> Option<&Value> {
+    pub(crate) fn at(&self, index: &Index) -> Option<&Value> {
         match index[..] {
             [] => self.plain(),
             [Value::Small(position)] => self.at_position(position),
@@ -144,14 +144,37 @@ impl Array {
         }
         let Some(old) = old else { return };
         self.version += 1;
+        self.uncount(old);
+    }
+
+    fn uncount(&mut self, value: Value) {
         if let Some(counts) = &mut self.counts
-            && let Entry::Occupied(mut count) = counts.entry(old)
+            && let Entry::Occupied(mut count) = counts.entry(value)
         {
             *count.get_mut() -= 1;
             if *count.get() == 0 {
                 count.remove();
             }
         }
+    }
+
+    /// Takes back its last assignment, which was to the element at `index` and replaced `old`.
+    pub(super) fn restore(&mut self, index: Index, old: Option<Value>) {
+        match old {
+            old if index.is_empty() => self.plain = old,
+            Some(old) => self.set(index, old, &Place::default()),
+            None => {
+                let last = self.others.pop().map(|(_, value)| value).or_else(|| self.run.pop());
+                self.uncount(last.expect("the element was added last"));
+                let slots = self.slots();
+                self.places.iter_mut().for_each(|places| places.by_slot.truncate(slots));
+            }
+        }
+    }
+
+    /// Gives it a later version than the array whose place it takes.
+    pub(super) fn succeed(&mut self, other: &Self) {
+        self.version = other.version + 1;
     }
 
     /// Returns the element's slot and its old value.

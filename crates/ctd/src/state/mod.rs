@@ -5,13 +5,14 @@
 //! one defines what an expression means, and gives the errors.
 
 mod array;
+mod journal;
 mod unique;
 
 use std::{borrow::Cow, cmp::Ordering, sync::Arc};
 
-use self::array::Index;
 pub(crate) use self::{
-    array::{Array, element_name},
+    array::{Array, Index, element_name},
+    journal::Journal,
     unique::{UniqueTuples, Uniqueness},
 };
 use crate::{
@@ -61,15 +62,7 @@ impl<'a> State<'a> {
     fn small_compound(&self, expression: &Expr) -> Option<i64> {
         match &expression.kind {
             ExprKind::Arithmetic(operator, operands) => {
-                let (left, right) = (self.small(&operands[0])?, self.small(&operands[1])?);
-                match operator {
-                    Operator::Add => left.checked_add(right),
-                    Operator::Subtract => left.checked_sub(right),
-                    Operator::Multiply => left.checked_mul(right),
-                    Operator::Divide => left.checked_div(right),
-                    Operator::Remainder => left.checked_rem(right),
-                    Operator::Power => left.checked_pow(right.try_into().ok()?),
-                }
+                operator.apply_to_small(self.small(&operands[0])?, self.small(&operands[1])?)
             }
             ExprKind::Length(string) => match self.stored(string)? {
                 Value::String(bytes) => Some(bytes.len() as i64),

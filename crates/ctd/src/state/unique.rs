@@ -24,6 +24,8 @@ pub(crate) struct UniqueTuples {
     /// The sum of the arrays' versions when the table was begun. Versions only rise, so the same sum means
     /// that none has.
     version: u64,
+    /// The array whose slots the table holds.
+    first_variable: VariableId,
 }
 
 pub(crate) enum Uniqueness {
@@ -35,6 +37,13 @@ pub(crate) enum Uniqueness {
 }
 
 impl UniqueTuples {
+    /// Starts anew if an element that it has seen was taken back, which raises no version.
+    pub(crate) fn forget_removed(&mut self, state: &State) {
+        if self.table.len() > state.arrays[self.first_variable].slots() {
+            self.table.clear();
+        }
+    }
+
     /// Tests `variables`, for the command at `span`.
     pub(crate) fn test(
         &mut self,
@@ -44,6 +53,7 @@ impl UniqueTuples {
     ) -> Evaluated<Uniqueness> {
         let arrays: SmallVec<[&Array; 4]> = variables.iter().map(|&it| &state.arrays[it]).collect();
         let first = arrays[0];
+        self.first_variable = variables[0];
         let size = |array: &Array| (array.slots(), array.plain().is_some());
         if let Some(odd) = arrays.iter().position(|array| size(array) != size(first)) {
             return Ok(uneven(state, [variables[0], variables[odd]]));

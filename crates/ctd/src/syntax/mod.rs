@@ -7,7 +7,7 @@ mod parser;
 
 use std::{cmp::Ordering, ops::Range};
 
-pub(crate) use self::parser::parse;
+pub(crate) use self::parser::{parse, parse_number};
 use crate::value::Value;
 
 /// Bytes of the description's text.
@@ -20,7 +20,7 @@ pub(crate) type VariableId = usize;
 /// of its separator and its body.
 pub(crate) type CommandId = usize;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Tree {
     /// The commands at the top level. The last is the `EOF` that every description ends with.
     pub(crate) commands: Vec<Command>,
@@ -177,9 +177,37 @@ impl Comparison {
     pub(crate) fn holds(self, order: Ordering) -> bool {
         [self.if_less, self.if_equal, self.if_greater][(order as i8 + 1) as usize]
     }
+
+    /// The comparison that holds where this one has this `outcome`.
+    pub(crate) fn with_outcome(self, outcome: bool) -> Self {
+        let Self { if_less, if_equal, if_greater } = self;
+        Self {
+            if_less: if_less == outcome,
+            if_equal: if_equal == outcome,
+            if_greater: if_greater == outcome,
+        }
+    }
+
+    /// The same with its sides exchanged.
+    pub(crate) fn reversed(self) -> Self {
+        Self { if_less: self.if_greater, if_greater: self.if_less, ..self }
+    }
 }
 
 impl Operator {
+    /// `left self right`, if that has a value that fits in 64 bits.
+    #[inline(always)]
+    pub(crate) fn apply_to_small(self, left: i64, right: i64) -> Option<i64> {
+        match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide => left.checked_div(right),
+            Self::Remainder => left.checked_rem(right),
+            Self::Power => left.checked_pow(right.try_into().ok()?),
+        }
+    }
+
     pub(crate) fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",
@@ -189,6 +217,13 @@ impl Operator {
             Self::Remainder => "%",
             Self::Power => "^",
         }
+    }
+}
+
+impl Tree {
+    /// All its commands, by their numbers.
+    pub(crate) fn all_commands(&self) -> Vec<&Command> {
+        self.commands.iter().flat_map(Command::with_descendants).collect()
     }
 }
 
@@ -229,12 +264,41 @@ impl Command {
                 return pairs.iter().map(|(target, _)| target.variable).collect();
             }
             CommandKind::Unset(variables) => return variables.clone(),
-            CommandKind::Int(number) | CommandKind::Float(number, _) => &number.target,
-            CommandKind::Regex(_, target) => target,
-            CommandKind::Loop(inner) => &inner.counter,
-            _ => &None,
+            CommandKind::Loop(inner) => inner.counter.as_ref(),
+            _ => self.target(),
         };
         target.iter().map(|target| target.variable).collect()
+    }
+
+    /// Where it stores the number or the string that it reads.
+    pub(crate) fn target(&self) -> Option<&Reference> {
+        match &self.kind {
+            CommandKind::Int(number) | CommandKind::Float(number, _) => number.target.as_ref(),
+            CommandKind::Regex(_, target) => target.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The test of an `ASSERT`, an `IF` or a `WHILE`.
+    pub(crate) fn test(&self) -> Option<&Test> {
+        match &self.kind {
+            CommandKind::Assert(test) | CommandKind::If(test, _) => Some(test),
+            CommandKind::Loop(inner) if let Rounds::While(test) = &inner.rounds => Some(test),
+            _ => None,
+        }
+    }
+
+    /// Its own arguments that have a value, without the indices of its targets.
+    pub(crate) fn expressions(&self) -> Vec<&Expr> {
+        match &self.kind {
+            CommandKind::Int(number) | CommandKind::Float(number, _) => {
+                vec![&number.least, &number.most]
+            }
+            CommandKind::String(text) | CommandKind::Regex(text, _) => vec![text],
+            CommandKind::Set(pairs) => pairs.iter().map(|(_, value)| value).collect(),
+            CommandKind::Loop(inner) if let Rounds::Count(count) = &inner.rounds => vec![count],
+            _ => self.test().into_iter().flat_map(Test::leaves).flat_map(Test::operands).collect(),
+        }
     }
 }
 
@@ -249,18 +313,23 @@ impl Expr {
         }
     }
 
-    /// The variables in it.
-    pub(crate) fn variables(&self) -> Vec<VariableId> {
+    /// The variables in it, each with its indices and after the variables of those.
+    pub(crate) fn references(&self) -> Vec<&Reference> {
         match &self.kind {
             ExprKind::Constant(_) => Vec::new(),
-            ExprKind::Variable(Reference { variable, indices, .. }) => {
-                indices.iter().flat_map(Self::variables).chain([*variable]).collect()
+            ExprKind::Variable(reference) => {
+                reference.indices.iter().flat_map(Self::references).chain([reference]).collect()
             }
             ExprKind::Arithmetic(_, operands) => {
-                operands.iter().flat_map(Self::variables).collect()
+                operands.iter().flat_map(Self::references).collect()
             }
-            ExprKind::Length(string) => string.variables(),
+            ExprKind::Length(string) => string.references(),
         }
+    }
+
+    /// The variables in it.
+    pub(crate) fn variables(&self) -> Vec<VariableId> {
+        self.references().into_iter().map(|reference| reference.variable).collect()
     }
 
     /// Whether some variable in it `is_wanted`.
@@ -283,6 +352,15 @@ impl Test {
             Self::Not(test) => test.leaves(),
             Self::And(tests) | Self::Or(tests) => tests.iter().flat_map(Self::leaves).collect(),
             leaf => vec![leaf],
+        }
+    }
+
+    /// Whether it looks at the text ahead.
+    pub(crate) fn looks_ahead(&self) -> bool {
+        match self {
+            Self::Not(test) => test.looks_ahead(),
+            Self::And(tests) | Self::Or(tests) => tests.iter().any(Self::looks_ahead),
+            leaf => matches!(leaf, Self::IsEof | Self::Match(_)),
         }
     }
 

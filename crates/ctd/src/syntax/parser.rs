@@ -18,30 +18,24 @@ pub(super) type Parsed<T> = Result<T, Box<Mistake>>;
 
 /// The tree of the description `text`.
 pub(crate) fn parse(text: &[u8]) -> Parsed<Tree> {
-    let work = Work::default();
-    let mut parser = Parser {
-        text,
-        tokens: tokens(text, &work)?,
-        next: 0,
-        depth: 0,
-        deepest: 0,
-        work,
-        variable_ids: HashMap::new(),
-        tree: Tree {
-            commands: Vec::new(),
-            command_count: 0,
-            variables: Vec::new(),
-            unique_count: 0,
-            depends_on_dialect: false,
-            may_read_blanks: false,
-        },
-    };
+    let mut parser = Parser::new(text)?;
     let mut commands = parser.commands()?;
     if let Token::Fixed(word) = parser.token() {
         return Err(Mistake::at(&parser.span(), format!("this `{word}` belongs to no block")));
     }
     commands.push(Command { kind: CommandKind::Eof, id: parser.new_id(), span: parser.span() });
     Ok(Tree { commands, ..parser.tree })
+}
+
+/// The value of `text`, if that is an expression of numbers alone.
+pub(crate) fn parse_number(text: &[u8]) -> Option<Value> {
+    let mut parser = Parser::new(text).ok()?;
+    match (parser.expression().ok()?.kind, parser.token()) {
+        (ExprKind::Constant(value), Token::End) if !matches!(value, Value::String(_)) => {
+            Some(value)
+        }
+        _ => None,
+    }
 }
 
 pub(super) struct Parser<'a> {
@@ -59,7 +53,22 @@ pub(super) struct Parser<'a> {
 }
 
 /// Moving through the tokens.
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(text: &'a [u8]) -> Parsed<Self> {
+        let work = Work::default();
+        let tokens = tokens(text, &work)?;
+        Ok(Self {
+            text,
+            tokens,
+            next: 0,
+            depth: 0,
+            deepest: 0,
+            work,
+            variable_ids: HashMap::new(),
+            tree: Tree::default(),
+        })
+    }
+
     pub(super) fn token(&self) -> &Token {
         &self.tokens[self.next].0
     }
