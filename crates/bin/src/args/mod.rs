@@ -13,6 +13,7 @@ mod parsers;
 mod problem;
 mod program;
 mod reference;
+mod settings;
 mod submissions;
 mod test_set;
 
@@ -30,6 +31,7 @@ pub(crate) use self::{
     problem::{Choice, ChoiceParser, ProblemArgs},
     program::{ProgramArgs, compile_tool},
     reference::ReferenceArgs,
+    settings::SettingArgs,
     submissions::SubmissionArgs,
     test_set::TestSetArgs,
 };
