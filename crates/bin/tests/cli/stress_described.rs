@@ -94,7 +94,7 @@ fn set_narrows_the_inputs_and_a_cap_on_their_size_is_reported() {
     folder
         .run("casemill stress p.ctd --cases 1 -- true")
         .exits(0)
-        .shows("more than the 2,100,000 values");
+        .shows("kept to 2,100,000 values");
     folder
         .run("casemill stress p.ctd --set n=1000000000000 -- true")
         .exits(2)

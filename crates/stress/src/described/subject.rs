@@ -188,6 +188,11 @@ impl<'a> Described<'a> {
         let described =
             if let Inputs::Described(it) = &self.stress.inputs { Some(it) } else { None };
         let reference = self.reference.as_ref().filter(|_| described.is_some());
+        // A description's largest scale is only an upper bound. If even the largest stage has given inputs with
+        // far fewer bytes than the cap has values, then the cap has cut nothing off.
+        let longest = passed.classes.iter().map(|class| class.bytes).max().unwrap_or(0);
+        let cap = described.and_then(|generator| stages::cap_on_values(generator.scales()));
+        let max_values = cap.filter(|&cap| longest >= cap / 2 || !passed.not_reached.is_empty());
         DescribedCoverage {
             cases: passed.cases,
             bytes: passed.bytes,
@@ -199,7 +204,7 @@ impl<'a> Described<'a> {
             not_reached: if described.is_some() { passed.not_reached } else { Vec::new() },
             rejected,
             not_generated,
-            max_values: described.and_then(|generator| stages::cap_on_values(generator.scales())),
+            max_values,
         }
     }
 

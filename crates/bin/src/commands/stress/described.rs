@@ -161,7 +161,7 @@ fn remarks_on_pass(coverage: &DescribedCoverage, stress: &DescribedStress) -> Ve
     }
     if let Some(values) = coverage.max_values {
         remarks.push(format!(
-            "the description allows more than the {} values that inputs were kept to",
+            "inputs were kept to {} values, though the description may allow more",
             HumanCount(values)
         ));
     }
