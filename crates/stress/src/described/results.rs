@@ -34,7 +34,7 @@ pub struct DescribedCoverage {
     pub rejected: u64,
     /// The inputs that could not be made, because an assertion of the description was not met.
     pub not_generated: u64,
-    /// The most values that an input was given, if the description allows more.
+    /// The most values that an input was given, if the description may allow more.
     pub max_values: Option<u64>,
 }
 

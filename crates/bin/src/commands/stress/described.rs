@@ -146,7 +146,7 @@ fn remarks_on_pass(coverage: &DescribedCoverage, stress: &DescribedStress) -> Ve
     }
     if !coverage.beyond_reference.is_empty() {
         remarks.push(format!(
-            "it is too slow or too large from: {}",
+            "the reference needs too much time or memory from: {}",
             coverage.beyond_reference.join("; ")
         ));
     }
