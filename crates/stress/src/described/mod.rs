@@ -7,15 +7,20 @@
 //! | Modules | Their job |
 //! |---|---|
 //! | `subject` | The way of one input: made, validated, answered, compared and made simpler |
-//! | `stages` | The sizes and magnitudes at which inputs are made |
+//! | `case` | An input and its right output |
+//! | `supply`, `stages` | Where inputs come from, and the sizes and magnitudes at which they are made |
+//! | `passed_over` | Inputs that cannot be used, and how many of them are too many |
 //! | `reference` | Asking the reference, and learning which stages are too much for it |
 //! | `tools` | Running the generator and the validator, and the report of a tool that fails |
 //! | `results` | What a search and a shrink return |
 
+mod case;
+mod passed_over;
 mod reference;
 mod results;
 mod stages;
 mod subject;
+mod supply;
 mod tools;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
@@ -26,7 +31,10 @@ use casemill_grade::Check;
 use casemill_par::Mill;
 use casemill_run::Program;
 
-use self::subject::{Described, Input, RightOutput};
+use self::{
+    case::{Input, RightOutput},
+    subject::Described,
+};
 pub use self::{
     results::{DescribedCoverage, DescribedFinding},
     tools::ToolFailure,
@@ -115,7 +123,7 @@ impl DescribedStress {
         if let Inputs::Given(..) = self.inputs {
             (shard, time, amount) = (Shard::WHOLE, None, Some(Amount::Cases(1)));
         }
-        let subject = Described::new(self)?;
+        let subject = Described::new(self, 0)?;
         let plan = search::Plan { program, seed, shard, time, amount };
         let (passed, found) = search::search(&subject, &plan, mill)?;
         let coverage = subject.coverage(passed);
@@ -133,7 +141,7 @@ impl DescribedStress {
         let DescribedSuspect { mut found, searched, is_reference_silent } = suspect;
         let (original, right) = found.failure.cases[0].clone();
         found.case_time_limit = Some(reference::time_for_candidates(&right, self.shrink_time));
-        let subject = Described::new(self)?.after(searched);
+        let subject = Described::new(self, searched)?;
         let shrunk = if found.failure.wrong_output.is_some() {
             shrink::shrink(&subject, &self.program, found, self.shrink_time)?
         } else {
@@ -150,7 +158,7 @@ impl DescribedStress {
         found: Found<Input, RightOutput>,
         searched: u64,
     ) -> Result<Shrunk<Input, RightOutput>, Error> {
-        let unanswered = Described::new(self)?.after(searched).without_answers();
+        let unanswered = Described::new(self, searched)?.without_answers();
         let mut shrunk =
             shrink::shrink(&unanswered, &self.program, found.clone(), self.shrink_time)?;
         let (input, right) = &mut shrunk.failure.cases[0];
@@ -178,7 +186,7 @@ impl DescribedStress {
         let may_have_cause =
             is_easy || matches!(finding.verdict, Verdict::MemoryLimit | Verdict::Status(_));
         if finding.repeats && may_have_cause {
-            let subject = Described::new(self)?;
+            let subject = Described::new(self, 0)?;
             let mut tester = Tester::new(&subject, &self.program)?;
             diagnosis.cause =
                 diagnosis::find_cause(&mut tester, &self.sources, vec![finding.case()], is_easy)?;

@@ -18,8 +18,8 @@ use casemill_grade::ReferenceProgram;
 use casemill_run::{Limits, Program, Runner};
 
 use super::{
+    case::RightOutput,
     stages::Source,
-    subject::RightOutput,
     tools::{self, ToolFailure},
 };
 use crate::{Error, Usage, Verdict};

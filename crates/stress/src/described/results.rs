@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, io, path::Path, time::Duration};
 use casemill_judge::Difference;
 use casemill_run::Program;
 
-use super::subject::{Input, RightOutput};
+use super::case::{Input, RightOutput};
 use crate::{
     SavedFiles, Usage, Verdict, diagnosis::has_filled_heap, shrink::Shrunk, tester::WrongOutput,
 };

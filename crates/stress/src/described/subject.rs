@@ -5,23 +5,21 @@
 //! input costs no process but those of the user's programs.
 
 use std::{
-    fs, iter,
+    fs,
     path::Path,
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-    time::Duration,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use casemill_ctd::{Generator, Options, Sample};
 use casemill_grade::{Assessment, Check};
-use casemill_run::{Cancellation, Program, Runner};
+use casemill_run::{Cancellation, Runner};
 
 use super::{
     DescribedCoverage, DescribedStress, Inputs, SEARCH_TIME,
+    case::{Input, RightOutput},
+    passed_over::{PassedOver, Unusable},
     reference::Reference,
-    stages::{self, Source, grouped},
+    stages::{self, Source},
+    supply::Supply,
     tools::{self, ToolFailure},
 };
 use crate::{
@@ -32,80 +30,6 @@ use crate::{
     tester::WrongOutput,
 };
 
-/// A search ends at once if so many inputs were passed over before any could be used.
-const MAX_PASSED_OVER_AT_START: u64 = 500;
-
-/// A pass means too little if fewer inputs than this were used, and for each of them
-/// [`MAX_PASSED_OVER_PER_INPUT`] were not.
-const ENOUGH_INPUTS: u64 = 100;
-const MAX_PASSED_OVER_PER_INPUT: u64 = 20;
-
-/// Without a description, the looking for a shorter failure ends after so many seeds without one, or
-/// after [`FRUITLESS_SEEDS_PER_SEARCHED`] times as many as the first failure took if that is more.
-const MIN_FRUITLESS_SEEDS: u64 = 1000;
-const FRUITLESS_SEEDS_PER_SEARCHED: u64 = 100;
-
-/// The seeds of the user's generator stay below this, so that it may read them into an `int`.
-const GENERATOR_SEEDS: u64 = 1 << 31;
-
-/// The generator's seeds for two neighbouring seeds of the search lie this far apart.
-const GENERATOR_SEED_STRIDE: u64 = 10_000_019;
-
-/// One valid input.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Input {
-    /// Its description has read it, so it can be made simpler.
-    Described(Sample),
-    Plain(Arc<[u8]>),
-}
-
-impl Input {
-    pub(super) fn text(&self) -> &[u8] {
-        match self {
-            Self::Described(sample) => sample.text(),
-            Self::Plain(text) => text,
-        }
-    }
-}
-
-/// What an output is judged against.
-#[derive(Clone, Debug)]
-pub(crate) enum RightOutput {
-    /// The reference wrote this, in this time.
-    Written(Arc<[u8]>, Duration),
-    /// There is a checker, and no reference.
-    LeftToChecker,
-    /// Any output passes.
-    Unknown,
-}
-
-impl RightOutput {
-    pub(super) fn text(&self) -> Option<&[u8]> {
-        if let Self::Written(text, _) = self { Some(text) } else { None }
-    }
-
-    pub(super) fn is_checked(&self) -> bool {
-        !matches!(self, Self::Unknown)
-    }
-}
-
-/// Why the program is not run on an input.
-pub(crate) enum Unusable {
-    /// The description's generator could not meet an assertion with this seed.
-    NotGenerated(casemill_ctd::Error),
-    /// The validator rejects it, for this reason.
-    Rejected(String),
-    /// It is a candidate of the shrinker, and too much for the reference.
-    Unanswered,
-    Error(Error),
-}
-
-impl<E: Into<Error>> From<E> for Unusable {
-    fn from(error: E) -> Self {
-        Self::Error(error.into())
-    }
-}
-
 /// What a report says of an input that has passed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Class {
@@ -113,47 +37,31 @@ pub(crate) struct Class {
     is_checked: bool,
 }
 
-/// The inputs of a search that were passed over, and the last reason of each kind.
-#[derive(Default)]
-struct PassedOver {
-    rejected: u64,
-    rejection: String,
-    not_generated: u64,
-    unmet: Option<casemill_ctd::Error>,
-}
-
 pub(crate) struct Described<'a> {
     stress: &'a DescribedStress,
+    supply: Supply<'a>,
     reference: Option<Reference<'a>>,
     /// Whether outputs are judged at all.
     wants_answers: bool,
     passed_over: Mutex<PassedOver>,
-    /// How many inputs the search has been through, if it is over.
-    searched: u64,
-    /// The index of the next input of the user's generator that may be shorter than a failing one.
-    next_index: AtomicU64,
 }
 
 impl<'a> Described<'a> {
-    pub(super) fn new(stress: &'a DescribedStress) -> Result<Self, Error> {
-        let sources = stages_of(&stress.inputs)?.into_iter().map(|stage| stage.source);
+    /// The subject of `stress`, whose search has been through `searched` inputs so far.
+    pub(super) fn new(stress: &'a DescribedStress, searched: u64) -> Result<Self, Error> {
+        let supply = Supply::new(&stress.inputs, stress.seed, searched);
+        let sources = supply.stages()?.into_iter().map(|stage| stage.source);
         let time = stress.time.unwrap_or(SEARCH_TIME);
         Ok(Self {
             stress,
+            supply,
             reference: stress
                 .reference
                 .as_ref()
                 .map(|program| Reference::new(program, sources, time)),
             wants_answers: true,
             passed_over: Mutex::default(),
-            searched: 0,
-            next_index: AtomicU64::new(0),
         })
-    }
-
-    /// The same subject, for shrinking what a search has found within its first `searched` inputs.
-    pub(super) fn after(self, searched: u64) -> Self {
-        Self { searched, next_index: AtomicU64::new(searched), ..self }
     }
 
     /// The same subject, for which every output is right.
@@ -210,10 +118,8 @@ impl<'a> Described<'a> {
 
     /// Fails if a search without a failure has shown too little to be called a pass.
     pub(super) fn require_conclusive(&self, coverage: &DescribedCoverage) -> Result<(), Error> {
-        let &DescribedCoverage { cases, checked, rejected, not_generated, .. } = coverage;
-        if cases < ENOUGH_INPUTS && rejected + not_generated > MAX_PASSED_OVER_PER_INPUT * cases {
-            return Err(self.passed_over().error(cases));
-        }
+        let &DescribedCoverage { cases, checked, .. } = coverage;
+        self.passed_over().require_few(cases)?;
         let is_given = matches!(self.stress.inputs, Inputs::Given(..));
         let reason = if cases == 0 || self.reference.is_none() {
             return Ok(());
@@ -229,57 +135,6 @@ impl<'a> Described<'a> {
 
     fn passed_over(&self) -> MutexGuard<'_, PassedOver> {
         self.passed_over.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn description(&self) -> Option<&Generator> {
-        match &self.stress.inputs {
-            Inputs::Described(generator) | Inputs::Given(_, generator) => Some(generator),
-            Inputs::Program(_, generator) => generator.as_deref(),
-        }
-    }
-
-    /// The text of the input of `source` at `index`.
-    fn make(&self, source: Source, index: u64, runner: &mut Runner) -> Result<Vec<u8>, Unusable> {
-        match &self.stress.inputs {
-            Inputs::Given(text, _) => Ok(text.clone()),
-            Inputs::Program(program, _) => Ok(self.generate(program, index, runner)?),
-            Inputs::Described(generator) => {
-                let scale = source.scale.expect("the stages of a description have scales");
-                let seed = mixed(mixed(self.stress.seed, source.number as u64), index);
-                generator.varied(seed, scale).map_err(|error| match error {
-                    casemill_ctd::Error::Unmet(..) => Unusable::NotGenerated(error),
-                    error => error.into(),
-                })
-            }
-        }
-    }
-
-    /// The input at `index` of the user's generator, with its layout mended if there is a description.
-    fn generate(
-        &self,
-        program: &Program,
-        index: u64,
-        runner: &mut Runner,
-    ) -> Result<Vec<u8>, Error> {
-        let first =
-            self.stress.seed.wrapping_sub(1).wrapping_mul(GENERATOR_SEED_STRIDE).wrapping_add(1);
-        let seed = first.wrapping_add(index) % GENERATOR_SEEDS;
-        let text = tools::generate(runner, program, seed)?;
-        let Some(description) = self.description().map(Generator::description) else {
-            return Ok(text);
-        };
-        let report = description.check(&mut &text[..], &Options::default())?;
-        if let Some(violation) = &report.violation {
-            let message =
-                format!("the generator wrote an invalid input with seed {seed}: {violation}");
-            return Err(ToolFailure::error(message, Some(text), Vec::new()));
-        }
-        if report.is_valid() {
-            return Ok(text);
-        }
-        let mut mended = Vec::new();
-        description.mend(&mut &text[..], &report, &mut mended)?;
-        Ok(mended)
     }
 
     /// Makes `text` the input of `runner` if any tool will read it, and has the validator accept it.
@@ -299,25 +154,6 @@ impl<'a> Described<'a> {
             _ => RightOutput::Unknown,
         }
     }
-
-    /// Further inputs of the user's generator that are shorter than `bytes`.
-    fn shorter_inputs(
-        &self,
-        program: &Program,
-        bytes: usize,
-        stop: &dyn Fn() -> bool,
-    ) -> impl Iterator<Item = Input> {
-        // A failure is already in hand, so any error only ends the list.
-        let mut runner = Runner::new().ok();
-        let next = move || {
-            let index = self.next_index.fetch_add(1, Relaxed);
-            self.generate(program, index, runner.as_mut().filter(|_| !stop())?).ok()
-        };
-        let seeds =
-            self.searched.saturating_mul(FRUITLESS_SEEDS_PER_SEARCHED).max(MIN_FRUITLESS_SEEDS);
-        let texts = iter::from_fn(next).take(usize::try_from(seeds).unwrap_or(usize::MAX));
-        texts.filter(move |text| text.len() < bytes).map(|text| Input::Plain(text.into()))
-    }
 }
 
 impl Subject for Described<'_> {
@@ -336,7 +172,7 @@ impl Subject for Described<'_> {
     }
 
     fn stages(&self, _seed: u64) -> Result<Vec<Stage<Source>>, Error> {
-        stages_of(&self.stress.inputs)
+        self.supply.stages()
     }
 
     fn sample(&self) -> Option<Vec<(Input, RightOutput)>> {
@@ -350,10 +186,7 @@ impl Subject for Described<'_> {
         input: Vec<u8>,
     ) -> Result<Vec<Input>, Error> {
         // The text is read back and not made again, since the user's generator may ignore its seed.
-        Ok(vec![match self.description() {
-            Some(generator) => Input::Described(generator.sample(input)?),
-            None => Input::Plain(input.into()),
-        }])
+        Ok(vec![self.supply.read(input)?])
     }
 
     fn class(&self, _: &Source, _: u64) -> Option<Class> {
@@ -373,7 +206,7 @@ impl Subject for Described<'_> {
         runner: &mut Runner,
         _: AnswerLimit,
     ) -> Result<Class, Unusable> {
-        let input = self.make(source, index, runner)?;
+        let input = self.supply.make(source, index, runner)?;
         self.validate(&input, runner)?;
         let right = match (&self.reference, &self.stress.inputs) {
             (None, _) => self.without_reference(),
@@ -416,22 +249,7 @@ impl Subject for Described<'_> {
     }
 
     fn unanswered_error(&self, reason: Unusable, case: u64) -> Option<Error> {
-        let mut passed_over = self.passed_over();
-        match reason {
-            Unusable::Error(error) => return Some(error),
-            Unusable::Unanswered => {}
-            Unusable::Rejected(reason) => {
-                passed_over.rejected += 1;
-                passed_over.rejection = reason;
-            }
-            Unusable::NotGenerated(error) => {
-                passed_over.not_generated += 1;
-                passed_over.unmet = Some(error);
-            }
-        }
-        let is_hopeless = case == 1
-            && passed_over.rejected + passed_over.not_generated >= MAX_PASSED_OVER_AT_START;
-        is_hopeless.then(|| passed_over.error(0))
+        self.passed_over().record(reason, case - 1)
     }
 
     fn count_unchecked(&self, answers: &[RightOutput]) -> u64 {
@@ -475,49 +293,6 @@ impl Subject for Described<'_> {
         input: &'a Input,
         stop: &'a (dyn Fn() -> bool + Sync),
     ) -> Box<dyn Iterator<Item = Input> + 'a> {
-        match (input, self.description(), &self.stress.inputs) {
-            (Input::Described(sample), Some(generator), _) => {
-                Box::new(generator.simpler(sample).map(Input::Described))
-            }
-            (_, _, Inputs::Program(program, _)) => {
-                Box::new(self.shorter_inputs(program, input.text().len(), stop))
-            }
-            _ => Box::new(iter::empty()),
-        }
+        self.supply.simpler(input, stop)
     }
-}
-
-impl PassedOver {
-    /// The error for a search that could use only `used` inputs beside these.
-    fn error(&mut self, used: u64) -> Error {
-        if let Some(unmet) = self.unmet.take().filter(|_| self.not_generated > self.rejected) {
-            return unmet.into();
-        }
-        Error::Inconclusive(match self.rejected + used {
-            1 => format!("the validator rejects the input ({})", self.rejection),
-            all => format!(
-                "the validator rejected {} of {} inputs, the last with {}. It must accept with exit status 0 \
-                 or 42; if legal inputs are rare, make them with --generator",
-                grouped(self.rejected),
-                grouped(all),
-                self.rejection
-            ),
-        })
-    }
-}
-
-fn stages_of(inputs: &Inputs) -> Result<Vec<Stage<Source>>, Error> {
-    match inputs {
-        Inputs::Described(generator) => stages::described(generator.scales()),
-        Inputs::Program(..) | Inputs::Given(..) => Ok(stages::supplied()),
-    }
-}
-
-/// A seed that depends on both `seed` and `index`, so that neighbours of either give unrelated inputs. This
-/// is one step of SplitMix64.
-fn mixed(seed: u64, index: u64) -> u64 {
-    let mut bits = seed.wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
 }
