@@ -25,6 +25,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "start": scaling.start,
     "judge": judge.judge,
     "described": described.speed,
+    "gen-described": described.generation,
     "explain": explain.moves_and_reach,
     "tours": tours.kinds,
     "gen": generate.speed,

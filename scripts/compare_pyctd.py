@@ -1,10 +1,13 @@
 """Compares the verdicts of `casemill validate -p X.ctd` with those of the other implementations.
 
     python3 scripts/compare_pyctd.py spoiled [--seed N] [--files N]
+    python3 scripts/compare_pyctd.py generated
     python3 scripts/compare_pyctd.py public FOLDER
 
 `spoiled` asks pyctd (`pip install checktestdata`) about valid and spoiled inputs of the descriptions below.
-`public` runs the checks in the original's test folder, whose file names give the verdicts.
+`generated` asks it about the inputs that `casemill gen` writes for them.
+`public` runs the checks in the original's test folder, whose file names give the verdicts, and generates from
+each description there.
 """
 
 import argparse
@@ -22,6 +25,7 @@ from unittest import mock
 
 PUBLIC_CHECKS = 161
 VALID_PUBLIC_CHECKS = 51
+GENERATED_SEEDS = 10
 
 # pyctd refuses the float -0.0 in these words. The original accepts it, and so does casemill.
 NEGATIVE_ZERO = "should have no sign"
@@ -214,6 +218,23 @@ def compare_spoiled(seed: int, count: int, folder: Path) -> None:
             sys.exit("too few of one kind to show anything")
 
 
+def check_generated(description: Path, folder: Path, accepts: Callable[[Path], bool]) -> None:
+    """Exits unless `casemill gen` writes an input for each seed, and `accepts` holds for it."""
+    file = folder / "generated.in"
+    for seed in range(GENERATED_SEEDS):
+        command = ["casemill", "gen", str(description), "--seed", str(seed), "-o", str(file)]
+        if subprocess.run(command, check=False).returncode != 0 or not accepts(file):
+            sys.exit(f"seed {seed} gives no valid input for\n{description.read_text()}")
+
+
+def compare_generated(folder: Path) -> None:
+    path = folder / "problem.ctd"
+    for description, write in PROBLEMS:
+        path.write_text(description)
+        check_generated(path, folder, lambda file: pyctd_complaint(path.read_text(), file) is None)
+        print(f"{write.__name__}: pyctd accepts {GENERATED_SEEDS} generated inputs")
+
+
 def public_checks(public: Path) -> Iterable[tuple[Path, Path, list[int]]]:
     """Each description, an input, and the exit statuses that are right for them."""
     for description in sorted(public.glob("test_*_prog.in")):
@@ -238,6 +259,12 @@ def run_public(public: Path, folder: Path) -> None:
             sys.exit(f"{description.name} on {data.name} exits with {run.returncode}\n{output}")
     print(f"all {len(checks)} public checks pass")
 
+    descriptions, path = sorted(public.glob("test*_prog.in")), folder / "public.ctd"
+    for description in descriptions:
+        path.write_bytes(description.read_bytes())
+        check_generated(path, folder, lambda file: validate(path, [file]).returncode == 0)
+    print(f"all {len(descriptions)} public descriptions generate")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
@@ -245,11 +272,14 @@ def main() -> None:
     spoiled = commands.add_parser("spoiled")
     spoiled.add_argument("--seed", type=int, default=0)
     spoiled.add_argument("--files", type=int, default=300, help="for each description")
+    commands.add_parser("generated")
     commands.add_parser("public").add_argument("folder", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.command == "spoiled":
             compare_spoiled(arguments.seed, arguments.files, Path(scratch))
+        elif arguments.command == "generated":
+            compare_generated(Path(scratch))
         else:
             run_public(arguments.folder, Path(scratch))
 

@@ -5,6 +5,7 @@ need_python 'checktestdata==2026.9.2'
 need_casemill
 
 python3 scripts/compare_pyctd.py spoiled
+python3 scripts/compare_pyctd.py generated
 
 public=../shared/public/checktestdata
 if [[ -d $public ]]; then

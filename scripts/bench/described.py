@@ -1,4 +1,4 @@
-"""`validate -p FILE.ctd` beside pyctd, in bytes a second, and its memory on a gigabyte."""
+"""`validate -p FILE.ctd` beside pyctd, and `gen FILE.ctd` beside that, in bytes a second."""
 
 import random
 import shutil
@@ -78,4 +78,23 @@ def speed(bench: Bench) -> None:
 
     table(
         ["Description", "casemill, MB/s", "pyctd, MB/s", "Ratio", "Peak, MB"], map(row, [array, graph, grid])
+    )
+
+
+def generation(bench: Bench) -> None:
+    def row(name: str, size: str) -> list[str]:
+        description, file = ROOT / "benches" / "descriptions" / name, bench.folder / "generated.in"
+        generate: Command = [bench.casemill, "gen", description, "--bytes", size]
+        subprocess.run([*generate, "-o", file], check=True)
+        validate: Command = [bench.casemill, "validate", "-p", description, file]
+        times = bench.medians([generate, [*generate, "-o", file], validate])
+        speeds = [file.stat().st_size / 1e6 / time for time in times]
+        file.unlink()
+        shares = [f"{speed:,.0f} ({speed / speeds[-1]:.2f}×)" for speed in speeds[:-1]]
+        peak = bench.peak_megabytes('peak "$@"', *generate)
+        return [f"`{name}`", size, *shares, f"{speeds[-1]:,.0f}", f"{peak:.0f}"]
+
+    table(
+        ["Description", "Size", "`gen`, MB/s", "`gen -o`, MB/s", "`validate`, MB/s", "Peak, MB"],
+        [row("array.ctd", "1GB"), row("graph.ctd", "50MB"), row("grid.ctd", "100MB")],
     )

@@ -133,8 +133,10 @@ fn descriptions_agree_with_their_reference() {
         (Mistake, 30),
         (GarbageAccepted, 300),
         (GarbageRefused, 1000),
+        (Generated, 500),
     ] {
         assert!(count(outcome) >= least, "only {} are {outcome:?}", count(outcome));
     }
     assert!(count(GivenUp) < 100);
+    assert!(count(NotGenerated) < 20, "{} were not generated", count(NotGenerated));
 }

@@ -144,11 +144,11 @@ impl SizeArgs {
 pub(crate) struct SeriesArgs {
     /// So many cases
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    cases: Option<u64>,
+    pub(crate) cases: Option<u64>,
 
     /// So much input, in whole cases, such as 100MB or 2GiB
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes, conflicts_with = "cases")]
-    bytes: Option<u64>,
+    pub(crate) bytes: Option<u64>,
 
     #[command(flatten)]
     seed: SeedArgs,

@@ -7,6 +7,7 @@ use casemill_gen::{Amount, Generator, Recipe, Shard, Stream};
 use casemill_io::{Bounds, Output, Problem};
 use casemill_knight::MAX_ENEMIES;
 use casemill_par::Progress;
+use clap::builder::Resettable;
 use indicatif::DecimalBytes;
 
 use super::suite::SuiteArgs;
@@ -39,7 +40,8 @@ Examples:
 
 /// Write judge-ready cases, the same for the same arguments
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+// The cases of a description can be of any size, so it can be given both a number of them and a size.
+#[command(after_help = EXAMPLES, mut_arg("bytes", |arg| arg.conflicts_with(Resettable::Reset)))]
 pub(crate) struct Args {
     /// The problem; or FILE.ctd, a description of any problem's input
     #[arg(value_parser = ChoiceParser)]
@@ -88,6 +90,10 @@ impl Args {
 
     fn write_built_in(&self, problem: Problem) -> Result<Outcome> {
         refuse_for_built_in(self.settings.settings().first().map(|_| "--set"), problem)?;
+        ensure!(
+            self.series.cases.and(self.series.bytes).is_none(),
+            "--cases cannot be used with --bytes for the {problem} problem"
+        );
         if self.suite.suite.is_some() {
             let bounds = self.bounds.apply(Bounds::of(problem).usual())?;
             let mill = self.search.mill()?;
@@ -146,11 +152,7 @@ impl Args {
             resolve_output_path(&self.output.output) != resolve_output_path(path),
             "the input would replace its own description; give -o another name"
         );
-        let (cases, bytes) = match self.series.amount() {
-            Some(Amount::Cases(cases)) => (Some(cases), None),
-            Some(Amount::Bytes(bytes)) => (None, Some(bytes)),
-            _ => (None, None),
-        };
+        let SeriesArgs { cases, bytes, .. } = self.series;
         let generator = self.settings.generator(path, cases)?;
         let mut output = self.output.open(None)?;
 

@@ -11,6 +11,7 @@ mod explain;
 mod extract;
 mod faults;
 mod generate;
+mod generate_described;
 mod habits;
 mod illegal;
 mod input;

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use dashu_int::IBig;
+
 use crate::{
     syntax::{Comparison, Operator},
     value::Value,
@@ -9,6 +11,9 @@ use crate::{
 
 /// Nothing is known of a longer number. That keeps each step of a forecast quick.
 const MAX_BITS: usize = 4096;
+
+/// An end that may go anywhere moves outwards by this power of two. The other end may still tell something.
+const ANYWHERE_BITS: usize = 120;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Estimate {
@@ -145,18 +150,21 @@ impl Estimate {
         Self::between(above.unwrap_or_else(|| a.clone()), below.unwrap_or_else(|| b.clone()))
     }
 
-    /// What it becomes if each end moves so many more `times` as it has since it was `earlier`.
-    pub(super) fn continued(&self, earlier: &Self, times: i64) -> Self {
-        let (Some(now), Some(before)) = (self.ends(), earlier.ends()) else {
-            return if self == earlier { self.clone() } else { Self::Unknown };
+    /// What a value with this `history` becomes after so many more `steps`. An end that has moved by the same amount
+    /// twice goes on so, one that has come to rest stays, and any other may go anywhere.
+    pub(super) fn continued(history: [&Self; 3], steps: i64) -> Self {
+        let [Some(first), Some(before), Some(now)] = history.map(Self::ends) else {
+            return if history[1] == history[2] { history[2].clone() } else { Self::Unknown };
         };
         let moved = |end: usize| {
             let step = calculate(now[end], Operator::Subtract, before[end])?;
-            calculate(
-                now[end],
-                Operator::Add,
-                &calculate(&step, Operator::Multiply, &Value::Small(times))?,
-            )
+            let is_steady = step == Value::Small(0)
+                || step == calculate(before[end], Operator::Subtract, first[end])?;
+            let distance = match is_steady {
+                true => calculate(&step, Operator::Multiply, &Value::Small(steps))?,
+                false => Value::from(IBig::from([-1, 1][end]) << ANYWHERE_BITS),
+            };
+            calculate(now[end], Operator::Add, &distance)
         };
         match (moved(0), moved(1)) {
             (Some(least), Some(most)) if !is_less(&most, &least) => Self::between(least, most),

@@ -4,12 +4,12 @@
 //! completed? And how large may it get? With `h` from 400 to 500, for example, `INT(300, 1000, w)` makes `h * w`
 //! at least 120,000, so `ASSERT(h * w <= 100000)` rules out that whole range.
 //!
-//! A loop is not run round by round. After two rounds, each variable is taken to go on changing as it did in the
-//! second, and only the last round is run again. That shows how many rising values still fit under their bound,
-//! and what a sum over all cases comes to at least. For a variable that changes in another way it is a wrong
-//! guess, so the writer also makes attempts that do not [trust trends](Premises::trusts_trends).
+//! A loop is not run round by round. After three rounds, each variable that has changed by the same step twice is
+//! taken to go on so, and only the last round is run again. That shows how many rising values still fit under their
+//! bound, and what a sum over all cases comes to at least. It may be a wrong guess, as for `SET(x = i / 10)`, so the
+//! writer also makes attempts that do not [trust trends](Premises::trusts_trends).
 
-use std::cell::Cell;
+use std::{cell::Cell, f64::consts::LOG10_2, iter};
 
 use super::{
     Generator, Unit,
@@ -25,11 +25,14 @@ use crate::{
 /// The rounds of a loop that has no known end.
 pub(super) const ENDLESS: i64 = 1 << 40;
 
-/// A forecast looks no further than so many commands. Each level of nested loops triples their number.
+/// A forecast looks no further than so many commands. Each level of nested loops makes them four times as many.
 const MAX_STEPS: u64 = 5000;
 
-/// The digits of a number for each of its bits.
-const DIGITS_PER_BIT: f64 = std::f64::consts::LOG10_2;
+/// The first rounds of a loop, which show its trends.
+const TRIAL_ROUNDS: i64 = 3;
+
+/// A greater size is rounded down to this, so that no sum or product of sizes is infinite.
+const MAX_SIZE: f64 = 1e30;
 
 /// The error is the command that is sure to fail.
 pub(super) type Foreseen<T = ()> = Result<T, Span>;
@@ -144,7 +147,7 @@ impl<'a> Forecast<'a> {
         let [from, to] = [&number.least, &number.most].map(|bound| self.variables.estimate(bound));
         let pin = self.premises.generator.pinned[command.id].as_ref();
         let is_float = matches!(command.kind, CommandKind::Float(..));
-        let (Some([least, _]), Some([_, most])) = (from.ends(), to.ends()) else {
+        let (Some([least, _]), Some([lowest_most, most])) = (from.ends(), to.ends()) else {
             self.magnitude = f64::INFINITY;
             self.grow([1.0; 2]);
             number
@@ -160,7 +163,13 @@ impl<'a> Forecast<'a> {
         if is_less(most, least) {
             return Err(command.span.clone());
         }
+        let size_before = self.size[0];
         self.number(number.target.as_ref(), [least.clone(), most.clone()], is_float);
+        // Under a bound that is still open, as in `INT(1, n)`, the numbers may come out shorter.
+        if self.premises.unit == Unit::Bytes && is_less(lowest_most, most) {
+            let most = if is_less(lowest_most, least) { least } else { lowest_most };
+            self.size[0] = size_before + usual_length(least, most, is_float);
+        }
         Ok(())
     }
 
@@ -291,9 +300,9 @@ impl<'a> Forecast<'a> {
         first: i64,
         [fewest, mut most]: [i64; 2],
     ) -> Foreseen {
-        // The forecasts after no round and after one, while `self` moves on to two.
-        let mut earlier = Vec::with_capacity(2);
-        for done in 0..most.min(2) {
+        // The forecast before each of the trial rounds.
+        let mut earlier = Vec::with_capacity(TRIAL_ROUNDS as usize);
+        for done in 0..most.min(TRIAL_ROUNDS) {
             let before = self.clone();
             if let Err(failure) = self.round(inner, first + done) {
                 if done < fewest {
@@ -304,10 +313,12 @@ impl<'a> Forecast<'a> {
             }
             earlier.push(before);
         }
-        if most > 2 {
-            let after_most = (most > fewest).then(|| self.continued(&earlier[1], most - 2));
-            if fewest > 2 {
-                *self = self.continued(&earlier[1], fewest - 3);
+        if let ([_, first_done, second_done], true) = (&earlier[..], most > TRIAL_ROUNDS) {
+            let after =
+                |rounds: i64| self.continued([first_done, second_done], rounds - TRIAL_ROUNDS);
+            let after_most = (most > fewest).then(|| after(most));
+            if fewest > TRIAL_ROUNDS {
+                *self = after(fewest - 1);
                 self.round(inner, first.saturating_add(fewest - 1))?;
             }
             after_most.inspect(|after_most| self.join(after_most));
@@ -323,10 +334,16 @@ impl<'a> Forecast<'a> {
 
     pub(super) fn round(&mut self, inner: &Loop, number: i64) -> Foreseen {
         self.set_counter(inner, Estimate::integers(number, number));
+        let size_before = self.size[0];
         if number > 0 {
             self.commands(inner.separator.as_slice())?;
         }
-        self.commands(&inner.body)
+        self.commands(&inner.body)?;
+        // A round may have no value, and any number of them would then seem to fit in the smallest input.
+        if self.size[0] < size_before + 1.0 && inner.body.iter().any(Command::can_read) {
+            self.size = self.size.map(|size| size.max(size_before + 1.0));
+        }
+        Ok(())
     }
 
     fn set_counter(&mut self, inner: &Loop, number: Estimate) {
@@ -335,25 +352,33 @@ impl<'a> Forecast<'a> {
         }
     }
 
-    /// The forecast after so many more `rounds` like the one since `earlier`.
-    fn continued(&self, earlier: &Self, rounds: i64) -> Self {
-        let variables =
-            self.variables.continued(&earlier.variables, rounds, self.premises.trusts_trends);
+    /// The forecast after so many more `rounds` like the last two. `earlier` has the forecast before each of those.
+    fn continued(&self, earlier: [&Self; 2], rounds: i64) -> Self {
+        let history = earlier.map(|it| &it.variables);
+        let variables = self.variables.continued(history, rounds, self.premises.trusts_trends);
         let size = [0, 1].map(|end| {
-            (self.size[end] + (self.size[end] - earlier.size[end]) * rounds as f64)
-                .min(f64::MAX / 1e30)
+            let per_round = self.size[end] - earlier[1].size[end];
+            // The rows of a triangle grow. Less than a value or byte is only rounding.
+            let growth =
+                (per_round - (earlier[1].size[end] - earlier[0].size[end])).round().max(0.0);
+            let rounds = rounds as f64;
+            (self.size[end] + rounds * (per_round + growth * (rounds + 1.0) / 2.0)).min(MAX_SIZE)
         });
         Self { variables, size, ..*self }
     }
 }
 
-/// About how many bytes a uniform number between two bounds has.
+/// The mean length of a uniform number between two bounds, in bytes.
 fn usual_length(least: &Value, most: &Value, is_float: bool) -> f64 {
-    let whole_bits = |end: &Value| {
-        if end.is_float() { Value::Small(end.approximate() as i64).bits() } else { end.bits() }
-    };
-    let digits = (whole_bits(least).max(whole_bits(most)) as f64 * DIGITS_PER_BIT).max(1.0);
-    let signs = [least, most].map(|end| if end.approximate() < 0.0 { 0.5 } else { 0.0 });
-    let decimals = if is_float { 1 + super::USUAL_DECIMALS } else { 0 };
-    digits + signs[0] + signs[1] + decimals as f64
+    let (from, to) = (least.approximate() - 0.5, most.approximate() + 0.5);
+    let decimals = if is_float { 1 + super::USUAL_DECIMALS } else { 0 } as f64;
+    if !(to - from).is_normal() {
+        return least.bits().max(most.bits()) as f64 * LOG10_2 + decimals;
+    }
+    let share_above = |limit: f64| ((to - limit) / (to - from)).clamp(0.0, 1.0);
+    let powers = iter::successors(Some(10.0), |power| Some(power * 10.0));
+    let reached = powers.take_while(|&power| power <= to.max(-from));
+    let more_digits =
+        reached.map(|power| share_above(power - 0.5) + 1.0 - share_above(0.5 - power));
+    1.0 + more_digits.sum::<f64>() + (1.0 - share_above(-0.5)) + decimals
 }

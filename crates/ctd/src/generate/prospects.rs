@@ -192,26 +192,27 @@ impl<'a> Prospects<'a> {
         }
     }
 
-    /// What it becomes in so many more `rounds`, if each changes the variables as the one after `earlier` did.
-    /// Unless it `trusts_trend`, whatever has changed becomes unknown.
-    pub(super) fn continued(&self, earlier: &Self, rounds: i64, trusts_trend: bool) -> Self {
+    /// What it becomes in so many more `rounds` like the last two, before which it was as in `earlier`. Unless it
+    /// `trusts_trends`, whatever has changed becomes unknown.
+    pub(super) fn continued(&self, earlier: [&Self; 2], rounds: i64, trusts_trends: bool) -> Self {
         let mut later = self.clone();
-        for (variable, (now, before)) in self.variables.iter().zip(&earlier.variables).enumerate() {
-            if now == before || rounds == 0 {
+        for variable in (0..self.variables.len()).filter(|_| rounds > 0) {
+            let history = [earlier[0], earlier[1], self].map(|it| &it.variables[variable]);
+            if history[1] == history[2] {
                 continue;
             }
             later.forget(variable);
-            if let ([Some(now), _], [Some(before), _], true) =
-                (&now.recent, &before.recent, trusts_trend)
+            if let ([Some(first), Some(second), Some(third)], true) =
+                (history.map(|it| it.recent[0].as_ref()), trusts_trends)
             {
-                let moved = |(now, before): (&i64, &i64)| {
+                let moved = |(before, now): (&i64, &i64)| {
                     now.checked_add(now.checked_sub(*before)?.checked_mul(rounds)?)
                 };
-                let indices = now.index.as_ref().zip(before.index.as_ref());
+                let indices = second.index.as_ref().zip(third.index.as_ref());
                 let index =
-                    indices.and_then(|(now, before)| now.iter().zip(before).map(moved).collect());
-                later.variables[variable].recent[0] =
-                    Some(Element { index, value: now.value.continued(&before.value, rounds) });
+                    indices.and_then(|(before, now)| before.iter().zip(now).map(moved).collect());
+                let value = Estimate::continued([first, second, third].map(|it| &it.value), rounds);
+                later.variables[variable].recent[0] = Some(Element { index, value });
             }
         }
         later

@@ -196,8 +196,8 @@ fn remove(
     // A count stands before all that it counts, so it has not moved.
     if let Some(at) = list.count {
         let (old, fewer) = (tokens[at].small()?, elements.len() as i64);
-        let TokenKind::Value { value, simplest } = &mut tokens[at].kind else { return None };
-        *value = Value::Small(old.checked_sub(fewer).filter(|new| new >= simplest)?);
+        let new = old.checked_sub(fewer).filter(|&new| new == tokens[at].nearest(new.into()))?;
+        *tokens[at].value_mut()? = Value::Small(new);
         renumber(plan, &mut tokens, at, |used| match renumbering {
             Renumbering::DropUnused => unused(used, old, fewer),
             Renumbering::DropPositions => {
@@ -209,27 +209,23 @@ fn remove(
     Some(tokens)
 }
 
-/// Adds the integers of the tokens `removed` in equal parts to those of the same command that stay among `all`.
+/// Adds the integers of the tokens `removed` to those of the same command that stay among `all`, as far as their
+/// bounds allow.
 fn share_out(tokens: &mut [Token], all: Range<usize>, removed: &Range<usize>, plan: &Plan) {
-    let numbers = || {
-        plan.numbers()
-            .filter(|at| all.contains(at))
-            .filter_map(|at| Some((at, plan.tokens[at].small()?)))
+    let integers = |range: Range<usize>| {
+        let first = plan.contents.partition_point(|&at| at < range.start);
+        let within = plan.contents[first..].iter().take_while(move |&&at| at < range.end);
+        within.filter_map(|&at| Some((at, i128::from(plan.tokens[at].small()?))))
     };
-    // By command, the sum that is still to be shared out, and the integers that are still to get a part.
-    let mut left: HashMap<_, (i128, i128)> = HashMap::new();
-    for (at, number) in numbers() {
-        let (sum, takers) = left.entry(tokens[at].command).or_default();
-        if removed.contains(&at) { *sum += i128::from(number) } else { *takers += 1 }
+    let mut sums: HashMap<_, i128> = HashMap::new();
+    for (at, number) in integers(removed.clone()) {
+        *sums.entry(tokens[at].command).or_default() += number;
     }
-    for (at, number) in numbers().filter(|(at, _)| !removed.contains(at)) {
-        let (sum, takers) = left.entry(tokens[at].command).or_default();
-        let part = *sum / *takers;
-        (*sum, *takers) = (*sum - part, *takers - 1);
-        tokens[at]
-            .value_mut()
-            .into_iter()
-            .for_each(|value| *value = IBig::from(i128::from(number) + part).into());
+    for (at, number) in integers(all).filter(|(at, _)| !removed.contains(at)) {
+        let left = sums.entry(tokens[at].command).or_default();
+        let raised = tokens[at].nearest(number + *left);
+        *left -= i128::from(raised) - number;
+        tokens[at].value_mut().into_iter().for_each(|value| *value = Value::Small(raised));
     }
 }
 

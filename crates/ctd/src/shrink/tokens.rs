@@ -14,8 +14,8 @@ pub(crate) struct Token {
 
 #[derive(Clone)]
 pub(crate) enum TokenKind {
-    /// A number or a string. `simplest` is the number nearest to zero between its bounds, if that has 64 bits.
-    Value { value: Value, simplest: i64 },
+    /// A number with its bounds, rounded into 64 bits. Or a string.
+    Value { value: Value, bounds: [i64; 2] },
     /// How the test of an `IF` came out.
     Branch(bool),
     /// The start of a round.
@@ -33,14 +33,16 @@ impl Token {
         if let TokenKind::Value { value, .. } = &mut self.kind { Some(value) } else { None }
     }
 
-    /// Its number, and the one that it is lowered towards.
+    /// Its number, and the simplest one between its bounds: that nearest to zero.
     pub(super) fn number(&self) -> Option<(&Value, Value)> {
-        match &self.kind {
-            TokenKind::Value { value, simplest } if !matches!(value, Value::String(_)) => {
-                Some((value, Value::Small(*simplest)))
-            }
-            _ => None,
-        }
+        let value = self.value().filter(|value| !matches!(value, Value::String(_)))?;
+        Some((value, Value::Small(self.nearest(0))))
+    }
+
+    /// The integer between its bounds that is nearest to `wanted`.
+    pub(super) fn nearest(&self, wanted: i128) -> i64 {
+        let TokenKind::Value { bounds: [least, most], .. } = self.kind else { return 0 };
+        wanted.max(least.into()).min(most.into()) as i64
     }
 
     pub(super) fn small(&self) -> Option<i64> {
@@ -77,15 +79,18 @@ impl Observer for Recorder {
     }
 
     fn number(&mut self, id: CommandId, value: &Value, bounds: [&Value; 2]) {
-        let [least, most] =
+        let bounds =
             bounds.map(
                 |bound| if let Value::Small(it) = *bound { it } else { bound.approximate() as i64 },
             );
-        self.push(id, TokenKind::Value { value: value.clone(), simplest: 0.max(least).min(most) });
+        self.push(id, TokenKind::Value { value: value.clone(), bounds });
     }
 
     fn string(&mut self, id: CommandId, text: &[u8]) {
-        self.push(id, TokenKind::Value { value: Value::String(text.to_vec().into()), simplest: 0 });
+        self.push(
+            id,
+            TokenKind::Value { value: Value::String(text.to_vec().into()), bounds: [0; 2] },
+        );
     }
 
     fn round(&mut self, id: CommandId) {

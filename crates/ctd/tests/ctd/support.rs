@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use casemill_ctd::{Description, Error, Options, Report, Source};
+use casemill_ctd::{Description, Error, Generator, Options, Pins, Report, Source};
 
 /// A description, some inputs that it accepts, and some that it does not.
 pub(crate) type Verdicts<'a> = (&'a str, &'a [&'a str], &'a [&'a str]);
@@ -67,4 +67,25 @@ pub(crate) fn assert_verdicts(table: &[Verdicts]) {
             }
         }
     }
+}
+
+/// The generator of `description`. `pins` are settings between spaces, where `cases=` is the number of cases.
+pub(crate) fn try_generator(description: &str, pins: &str) -> Result<Generator, Error> {
+    let mut parsed = Pins::default();
+    for pin in pins.split_whitespace() {
+        match pin.strip_prefix("cases=") {
+            Some(cases) => parsed.cases = cases.parse().ok(),
+            None => parsed.settings.push(pin.parse()?),
+        }
+    }
+    Generator::new(parse(description), &parsed)
+}
+
+pub(crate) fn generator(description: &str, pins: &str) -> Generator {
+    try_generator(description, pins).unwrap_or_else(|error| panic!("{description}: {error}"))
+}
+
+/// The integers among the words of `input`.
+pub(crate) fn integers(input: &[u8]) -> Vec<i64> {
+    String::from_utf8_lossy(input).split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }

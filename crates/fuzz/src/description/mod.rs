@@ -2,10 +2,12 @@
 //!
 //! A round [draws](draw) a description as a [`tree`], [writes](writer) some inputs for it, and spoils half of them.
 //! casemill gets only the description's text, and must agree with the [`reference`](mod@reference), which walks the tree. Its
-//! report must not depend on the kernel or the size of a read. Last, the parser is given some [`garbage`].
+//! report must not depend on the kernel or the size of a read. Then the parser is given some [`garbage`].
+//! Last, if some input was valid, casemill's own are checked: see [`generated`].
 
 mod draw;
 mod garbage;
+mod generated;
 mod reference;
 mod regex;
 mod tree;
@@ -36,6 +38,8 @@ pub(crate) enum Outcome {
     GivenUp,
     GarbageAccepted,
     GarbageRefused,
+    Generated,
+    NotGenerated,
 }
 
 struct Stream<'a> {
@@ -66,7 +70,7 @@ pub(crate) fn round(random: &mut Random) -> Vec<Outcome> {
     let source = tree::joined(&commands, "\n");
     let description = Description::parse("fuzz.ctd", source.as_bytes())
         .unwrap_or_else(|error| panic!("{error}\n{source}"));
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut valid) = (Vec::new(), None);
     for _ in 0..INPUTS_PER_ROUND {
         let mut text = writer::input(random, &commands);
         match random.random_range(0..8) {
@@ -79,9 +83,13 @@ pub(crate) fn round(random: &mut Random) -> Vec<Outcome> {
             Trial { commands: &commands, description: &description, text: &text, shown }
                 .run(random),
         );
+        if outcomes.last() == Some(&Outcome::Valid) {
+            valid = Some(text.clone());
+        }
         let is_accepted = garbage::round(random, &source, &text);
         outcomes.push(if is_accepted { Outcome::GarbageAccepted } else { Outcome::GarbageRefused });
     }
+    outcomes.extend(valid.map(|valid| generated::round(random, &commands, &source, &valid)));
     outcomes
 }
 

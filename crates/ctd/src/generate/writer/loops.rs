@@ -172,9 +172,17 @@ impl<'a> Writer<'a> {
         inner.counter.as_ref().map_or(Ok(()), |counter| self.assign(counter, number))
     }
 
-    /// Gives the next round its part of the room up to `size_at_end`.
+    /// Gives the next round its part of the room up to `size_at_end`. If none is left, it is the last, where the
+    /// writer can choose so.
     fn share_room(&mut self, command: &Command, size_at_end: f64) {
         let size = self.output.size(self.order.unit);
+        let is_free_to_end = command.test().is_some()
+            && !self.generator.roles[command.id].is_counting
+            && self.premises.allowed_rounds[command.id].is_none();
+        if is_free_to_end && size >= size_at_end && self.round().number > 0 {
+            let round = self.round_mut();
+            round.planned = round.planned.min(round.number + 1);
+        }
         let later_rounds = self.round().later_rounds() as f64;
         let mut share = size_at_end - size;
         if later_rounds > 0.0 && self.strategy.shares {

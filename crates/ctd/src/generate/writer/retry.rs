@@ -19,9 +19,10 @@ const ROUND_TRIES: u32 = 32;
 /// A round gets no more tries after this much effort, which takes a few tenths of a second.
 const ROUND_EFFORT: u64 = 3_000_000;
 
-/// The whole input gets tries for this much effort, and at least so many.
-const INPUT_EFFORT: u64 = 20_000_000;
+/// The whole input gets tries for this much effort, but no fewer and no more than these.
+const INPUT_EFFORT: u64 = 10_000_000;
 const LEAST_INPUT_TRIES: u32 = 4;
+const MOST_INPUT_TRIES: u32 = 1000;
 
 /// What a try costs even if it fails at its first command.
 const EFFORT_PER_TRY: u64 = 20;
@@ -57,7 +58,9 @@ impl Writer<'_> {
             tries += 1;
             let effort = self.premises.effort.get() - effort_at_start;
             let tries_again = match is_whole_input {
-                true => tries < LEAST_INPUT_TRIES || effort < INPUT_EFFORT,
+                true => {
+                    tries < LEAST_INPUT_TRIES || (tries < MOST_INPUT_TRIES && effort < INPUT_EFFORT)
+                }
                 false => tries < ROUND_TRIES && effort < ROUND_EFFORT,
             };
             if !tries_again {
