@@ -202,7 +202,8 @@ fn remove(
             Renumbering::DropUnused => unused(used, old, fewer),
             Renumbering::DropPositions => {
                 let first = used.first().map_or(1, |&least| least.min(1)) + elements.start as i64;
-                vec![first..first + fewer]
+                let positions = first..first + fewer;
+                vec![positions]
             }
         });
     }

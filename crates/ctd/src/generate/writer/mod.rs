@@ -1,19 +1,29 @@
 //! Writing one input: walking the description's tree, and adding the text of each command.
 //!
-//! This file has the commands that hold no choice. [`values`] writes numbers and strings, for which [`choice`] picks
-//! among the candidates. [`loops`] runs the rounds, and [`retry`] writes one again if it has failed.
+//! This file has the commands that hold no choice.
+//!
+//! | Modules | Their job |
+//! |---|---|
+//! | [`values`], [`digits`] | Writing numbers and strings |
+//! | [`choice`], [`foresee`], [`prefer`] | Narrowing a range by forecasts, and drawing from what is left |
+//! | [`decide`] | Making a test come out as wished, where it looks at text that is still to be written |
+//! | [`loops`], [`retry`] | Running rounds, and writing one again if it has failed |
+//! | [`repeats`], [`sweep`] | Seeing a repeated value at once, and going through all values when few are left |
+//! | [`replay`] | Keeping to the values of another input, for the shrinker |
+//! | [`output`], [`failure`] | The text so far, and why an attempt has failed |
 
 mod choice;
 mod decide;
 mod digits;
 mod failure;
+mod foresee;
 mod loops;
 mod output;
+mod prefer;
 mod repeats;
 mod replay;
 mod retry;
 mod sweep;
-
 mod values;
 
 use std::sync::mpsc::SyncSender;
