@@ -1,8 +1,8 @@
 //! The input, as a window that moves over a stream.
 //!
-//! The matcher looks at a few bytes and moves on, billions of times. So no step here can fail: if reading
-//! does, the text seems to end, and [`Text::finish`] gives the error. And the buffer always has zeros after
-//! its text, so a fixed number of bytes can be looked at without asking how many are left.
+//! The matcher looks at a few bytes and moves on, billions of times. So no step here can fail: if reading or
+//! copying does, the text seems to end, and [`Text::finish`] gives the error. And the buffer always has zeros
+//! after its text, so a fixed number of bytes can be looked at without asking how many are left.
 
 use std::io::{self, Read, Write};
 
@@ -203,6 +203,7 @@ impl<'a> Text<'a> {
         {
             self.failure = Some(Failure::Write(error));
             self.copy = None;
+            self.is_exhausted = true;
         }
         self.copied = self.position;
     }
