@@ -65,7 +65,7 @@ pub use self::{
     coverage::{Bound, Branch, Coverage, NumberCoverage},
     description::Description,
     error::{CommandPlace, Error, Violation},
-    generate::{Generator, Pins, Scale, Setting},
+    generate::{Generator, Pins, Scale, Setting, Shape},
     shrink::Sample,
     source::Source,
 };

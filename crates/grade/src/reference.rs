@@ -5,7 +5,11 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use casemill_run::{Error, Limits, Outcome, Program, Runner};
+use casemill_run::{Ending, Error, Limits, Outcome, Program, Runner};
+
+/// What C++, Python or Java, Rust and Go write to standard error when they cannot have the memory that they ask for.
+const OUT_OF_MEMORY: [&str; 5] =
+    ["std::bad_alloc", "std::length_error", "MemoryError", "memory allocation of", "out of memory"];
 
 /// A reference that is offered the named files of the program under test. One author often writes both in the
 /// same way, but a brute force may as well use the standard streams.
@@ -23,7 +27,26 @@ impl<'a> ReferenceProgram<'a> {
     }
 
     /// As [`Runner::run`]. The runner's output is its answer, wherever it has written that.
+    ///
+    /// A brute force that asks for a terabyte at once is refused before it holds any of it, and crashes. That
+    /// counts as breaking the memory limit, for which a reference is not blamed.
     pub fn run(&self, runner: &mut Runner, input: &Path, limits: Limits) -> Result<Outcome, Error> {
+        let mut outcome = self.run_with_files_or_streams(runner, input, limits)?;
+        if matches!(outcome.ending, Ending::Signal(_) | Ending::Exited(1..)) {
+            let stderr = String::from_utf8_lossy(&outcome.stderr);
+            if OUT_OF_MEMORY.iter().any(|words| stderr.contains(words)) {
+                outcome.ending = Ending::MemoryLimit;
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn run_with_files_or_streams(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        limits: Limits,
+    ) -> Result<Outcome, Error> {
         let Some(name) = &self.program.output_file else {
             return runner.run(self.program, input, limits);
         };

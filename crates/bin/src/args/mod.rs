@@ -31,7 +31,7 @@ pub(crate) use self::{
     problem::{Choice, ChoiceParser, ProblemArgs},
     program::{ProgramArgs, compile_tool},
     reference::ReferenceArgs,
-    settings::SettingArgs,
+    settings::{SettingArgs, generator},
     submissions::SubmissionArgs,
     test_set::TestSetArgs,
 };

@@ -17,11 +17,19 @@ impl SettingArgs {
         &self.settings
     }
 
-    /// The generator for the description at `path`, whose inputs keep to these settings and have so many `cases`.
+    /// The [`generator`] with these settings.
     pub(crate) fn generator(&self, path: &Path, cases: Option<u64>) -> Result<Generator> {
-        let mut pins = Pins::default();
-        pins.settings.clone_from(&self.settings);
-        pins.cases = cases;
-        Ok(Generator::new(Description::read(path)?, &pins)?)
+        generator(path, self.settings.clone(), cases)
     }
+}
+
+/// The generator for the description at `path`, whose inputs keep to `settings` and have so many `cases`.
+pub(crate) fn generator(
+    path: &Path,
+    settings: Vec<Setting>,
+    cases: Option<u64>,
+) -> Result<Generator> {
+    let mut pins = Pins::default();
+    (pins.settings, pins.cases) = (settings, cases);
+    Ok(Generator::new(Description::read(path)?, &pins)?)
 }

@@ -68,6 +68,18 @@ pub struct Scale {
     pub magnitude: u64,
 }
 
+/// How the size of a [shaped](Generator::shaped) input is divided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// As its seed decides.
+    Any,
+    /// As few cases as may be, and the first as large as may be.
+    FewestCases,
+    /// As many cases as may be, which share the rest.
+    MostCases,
+}
+
 /// Makes inputs that a description accepts. The same arguments give the same bytes on every machine, but perhaps
 /// not in another release.
 ///
@@ -145,12 +157,19 @@ impl Generator {
             Some(bytes) => (Unit::Bytes, bytes as f64),
             None => (Unit::Values, self.natural_size(seed)),
         };
-        stream::write(self, Order { seed, unit, size, magnitude: None, is_varied: false }, emit)
+        let order =
+            Order { seed, unit, size, magnitude: None, is_varied: false, shape: Shape::Any };
+        stream::write(self, order, emit)
     }
 
     /// An input that is meant to break programs. The seed chooses a few styles for it, such as all values at
     /// their bounds, equal values or sorted ones.
     pub fn varied(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, Error> {
+        self.shaped(seed, scale, Shape::Any).map(|(text, _)| text)
+    }
+
+    /// A [varied](Self::varied) input of this `shape`, and the number of its values.
+    pub fn shaped(&self, seed: u64, scale: Scale, shape: Shape) -> Result<(Vec<u8>, u64), Error> {
         let magnitude = Some(scale.magnitude).filter(|&it| it < u64::MAX);
         let order = Order {
             seed,
@@ -158,6 +177,7 @@ impl Generator {
             size: scale.values as f64,
             magnitude,
             is_varied: true,
+            shape,
         };
         Writer::new(self, order, None)
             .write()
@@ -190,6 +210,7 @@ impl Generator {
             size: tokens.len() as f64,
             magnitude: None,
             is_varied: true,
+            shape: Shape::Any,
         };
         Writer::new(self, order, None).replay(tokens)
     }

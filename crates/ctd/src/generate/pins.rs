@@ -33,6 +33,14 @@ impl Setting {
     pub fn variable(&self) -> &str {
         &self.variable
     }
+
+    /// The one whole number that it allows, if it is no range.
+    pub fn number(&self) -> Option<u64> {
+        match self.bounds {
+            [Value::Small(least), Value::Small(most)] if least == most => least.try_into().ok(),
+            _ => None,
+        }
+    }
 }
 
 impl FromStr for Setting {
@@ -72,15 +80,16 @@ impl Pins {
         let commands = description.tree.all_commands();
         let name_of =
             |command: &Command| Some(&*description.tree.variables[command.target()?.variable].name);
+        // Beside its bounds, each command has the words that asked for them.
         let mut pinned = vec![None; commands.len()];
         let mut pin = |command: &Command, bounds: &[Value; 2], what: String| {
             let place = description.place(&command.span);
             if !overlaps(command, bounds) {
                 return Err(Error::Pin(format!("{what} does not fit {place}")));
             }
-            match pinned[command.id].replace(bounds.clone()) {
-                Some(earlier) if earlier != *bounds => {
-                    Err(Error::Pin(format!("{what} is not all that is asked of {place}")))
+            match pinned[command.id].replace((bounds.clone(), what.clone())) {
+                Some((other_bounds, other)) if other_bounds != *bounds => {
+                    Err(Error::Pin(format!("{other} and {what} cannot both hold for {place}")))
                 }
                 _ => Ok(()),
             }
@@ -112,7 +121,7 @@ impl Pins {
             let count = Value::from(dashu_int::IBig::from(cases));
             pin(commands[counter], &[count.clone(), count], format!("a count of {cases} cases"))?;
         }
-        Ok(pinned)
+        Ok(pinned.into_iter().map(|pin| pin.map(|(bounds, _)| bounds)).collect())
     }
 }
 

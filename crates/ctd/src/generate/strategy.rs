@@ -9,7 +9,7 @@ use dashu_int::{
     ops::{BitTest, SquareRoot, UnsignedAbs},
 };
 
-use super::{random::Random, range::Range};
+use super::{Generator, Shape, random::Random, range::Range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
@@ -138,6 +138,30 @@ impl Strategy {
             fills: true,
             shares: true,
         }
+    }
+
+    /// These sizes, with all values in one `style`.
+    pub(super) fn with_values(mut self, style: Style) -> Self {
+        self.styles.iter_mut().for_each(|[values, _]| *values = style);
+        self
+    }
+
+    /// These values, with all sizes of an input of `generator` at the ends that `shape` names.
+    pub(super) fn with_shape(mut self, shape: Shape, generator: &Generator) -> Self {
+        if shape == Shape::Any {
+            return self;
+        }
+        for ([values, size], role) in self.styles.iter_mut().zip(&generator.roles) {
+            *size = Style::Most;
+            if !role.bounds.is_empty() {
+                *values = Style::Most;
+            }
+        }
+        if let (Shape::FewestCases, Ok(case_loop)) = (shape, &generator.description.case_loop) {
+            let count = case_loop.count_reader().unwrap_or(case_loop.commands.start);
+            self.styles[count][1] = Style::Least;
+        }
+        Self { fills: false, shares: shape == Shape::MostCases, ..self }
     }
 
     /// The values nearest to zero, and the least sizes.

@@ -29,7 +29,7 @@ pub(super) fn write(generator: &Generator, order: Order, emit: Emit) -> Result<u
     thread::scope(|scope| {
         let writer = scope.spawn(move || {
             let rest = Writer::new(generator, order, Some(sender.clone())).write();
-            rest.map(|rest| _ = sender.send(rest))
+            rest.map(|(rest, _)| _ = sender.send(rest))
         });
         let matched =
             description.attempt(&mut pieces, Reading::strict(), &mut (), Some(&mut output));

@@ -3,7 +3,7 @@
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 /// The length that stands for a repetition without end.
-const LONGEST: u64 = 1 << 40;
+const LONGEST: u64 = super::forecast::ENDLESS as u64;
 
 /// Makes the choices within one string. Each is a number below `count`.
 pub(super) trait Chooser {

@@ -34,6 +34,15 @@ impl Member {
     }
 }
 
+/// A loop whose end has not come yet.
+struct OpenLoop {
+    command: usize,
+    /// The token that counted it when it started. Its own rounds may read that variable again.
+    count: Option<usize>,
+    starts: Vec<usize>,
+    values_before: usize,
+}
+
 /// The lists of `tokens`. A loop with a constant count is none.
 pub(super) fn of(tokens: &[Token], generator: &Generator) -> Vec<List> {
     let commands = generator.description.tree.all_commands();
@@ -41,25 +50,26 @@ pub(super) fn of(tokens: &[Token], generator: &Generator) -> Vec<List> {
     // By command, the latest token that counts it; and by such a token, its list.
     let mut counted_by = vec![None; commands.len()];
     let mut list_of_count = HashMap::new();
-    // The loops that are under way: their command, the starts of their rounds, and the values before them.
-    let mut open: Vec<(usize, Vec<usize>, usize)> = Vec::new();
+    let mut open: Vec<OpenLoop> = Vec::new();
     let mut values_so_far = 0;
 
     for (at, token) in tokens.iter().enumerate() {
         values_so_far += token.values();
+        let mut count = counted_by[token.command];
         let (member, length, values) = match &token.kind {
             TokenKind::Round | TokenKind::End => {
-                if open.last().is_none_or(|(command, ..)| *command != token.command) {
-                    open.push((token.command, Vec::new(), values_so_far));
+                let command = token.command;
+                if open.last().is_none_or(|it| it.command != command) {
+                    let values_before = values_so_far;
+                    open.push(OpenLoop { command, count, starts: Vec::new(), values_before });
                 }
-                open.last_mut().expect("it is open").1.push(at);
-                let Some((_, starts, before)) =
-                    open.pop_if(|_| matches!(token.kind, TokenKind::End))
-                else {
+                open.last_mut().expect("it is open").starts.push(at);
+                let Some(ended) = open.pop_if(|_| matches!(token.kind, TokenKind::End)) else {
                     continue;
                 };
-                let rounds = starts.len() - 1;
-                (Member::Loop(starts), rounds, values_so_far - before)
+                count = ended.count;
+                let rounds = ended.starts.len() - 1;
+                (Member::Loop(ended.starts), rounds, values_so_far - ended.values_before)
             }
             _ if let Some(text) = token.string() => (Member::String(at), text.len(), text.len()),
             _ => {
@@ -70,7 +80,6 @@ pub(super) fn of(tokens: &[Token], generator: &Generator) -> Vec<List> {
                 continue;
             }
         };
-        let count = counted_by[token.command];
         let is_fixed = match &commands[token.command].kind {
             CommandKind::Loop(inner) => matches!(inner.rounds, Rounds::Count(_)),
             _ => generator.templates[token.command]

@@ -21,7 +21,7 @@ use std::{
 
 pub(crate) use self::tokens::{Token, TokenKind};
 use self::{
-    plan::{Plan, Stop},
+    plan::{Plan, Position},
     tokens::Recorder,
 };
 use crate::{Error, Generator, Options};
@@ -30,12 +30,15 @@ use crate::{Error, Generator, Options};
 /// That keeps the wait for the next input short, as when no value of a long permutation can be lowered alone.
 const FRUITLESS_TOKENS: usize = 500_000;
 
+/// Writing so many letters of a string costs about as much as one token.
+const LETTERS_PER_TOKEN: usize = 16;
+
 /// A valid input on its way to being made [simpler](Generator::simpler). Two are equal if their texts are.
 #[derive(Clone, Debug)]
 pub struct Sample {
     text: Arc<Vec<u8>>,
     /// The edit that has made it, from which the next ones go on.
-    made_at: Stop,
+    made_at: Position,
 }
 
 impl Sample {
@@ -65,7 +68,7 @@ impl Generator {
         let report = self.description.check(&mut &input[..], &Options::default())?;
         match report.layout.into_iter().next().or(report.violation) {
             Some(violation) => Err(Error::Invalid(violation.into())),
-            None => Ok(Sample { text: input.into(), made_at: Stop::default() }),
+            None => Ok(Sample { text: input.into(), made_at: Position::default() }),
         }
     }
 
@@ -73,8 +76,13 @@ impl Generator {
     /// in a shorter text, or else comes earlier in the order of bytes. So no chain of them is endless.
     ///
     /// The list of one that is kept starts where this list stood, and comes round to its beginning. If none of a list
-    /// is kept, every edit has been tried on `sample`.
-    pub fn simpler<'a>(&'a self, sample: &'a Sample) -> impl Iterator<Item = Sample> + 'a {
+    /// is kept, every edit has been tried on `sample`. The list ends early once `stop` returns true, which is asked
+    /// before each edit: many may go by without giving a valid input.
+    pub fn simpler<'a>(
+        &'a self,
+        sample: &'a Sample,
+        stop: &'a dyn Fn() -> bool,
+    ) -> impl Iterator<Item = Sample> + 'a {
         let options = Options::default();
         let recorded =
             self.description.check_observed(&mut sample.text(), &options, Recorder::default);
@@ -84,15 +92,17 @@ impl Generator {
         ));
         let own_order = (plan.values(), sample.text.len(), sample.text());
         let (mut seen, hasher) = (HashSet::new(), RandomState::new());
-        let mut fruitless = (Stop::default().group, 0);
+        let mut fruitless = (Position::default().group, 0);
+        let cost = plan.tokens.len() + own_order.0 as usize / LETTERS_PER_TOKEN;
 
-        Plan::edits_from(Rc::clone(&plan), sample.made_at).filter_map(move |(stop, edit)| {
-            if fruitless.0 != stop.group {
-                fruitless = (stop.group, 0);
+        let edits = Plan::edits_from(Rc::clone(&plan), sample.made_at);
+        edits.take_while(|_| !stop()).filter_map(move |(position, edit)| {
+            if fruitless.0 != position.group {
+                fruitless = (position.group, 0);
             } else if fruitless.1 > FRUITLESS_TOKENS {
                 return None;
             }
-            fruitless.1 += plan.tokens.len();
+            fruitless.1 += cost;
             let (text, values) = self.replay(&edit.apply(&plan)?)?;
             let is_wanted = (values, text.len(), &text[..]) < own_order
                 && seen.insert(hasher.hash_one(&text))
@@ -102,7 +112,7 @@ impl Generator {
                     .is_ok_and(|report| report.is_valid());
             is_wanted.then(|| {
                 fruitless.1 = 0;
-                Sample { text: text.into(), made_at: stop }
+                Sample { text: text.into(), made_at: position }
             })
         })
     }

@@ -8,7 +8,7 @@
 //! 4. Neighbouring rounds are put in order. That brings what matters in two arrays to the same index, so that the
 //!    rest can go.
 
-use std::{collections::HashMap, iter, rc::Rc};
+use std::{cmp::Reverse, collections::HashMap, iter, rc::Rc};
 
 use super::{
     Token, TokenKind,
@@ -22,7 +22,7 @@ const FIRST_LETTERS: usize = 3;
 
 /// The place of an edit in the order. It means about the same for the input that the edit has made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stop {
+pub(super) struct Position {
     pub(super) group: Group,
     /// What the edit works on, and its number among the edits of that.
     subject: (usize, usize),
@@ -33,8 +33,11 @@ pub(super) struct Stop {
 pub(super) enum Group {
     #[default]
     Start,
-    /// Removing blocks of 2ᵏ values (false) or making them the simplest (true), where this has `usize::BITS - k`.
-    Blocks(u32, bool),
+    /// Removing blocks of this many values, and then making them the simplest.
+    Blocks {
+        size: Reverse<usize>,
+        keeps_them: bool,
+    },
     AllNumbers,
     EqualNumbers,
     EachNumber,
@@ -45,6 +48,7 @@ pub(super) enum Group {
     Order,
 }
 
+/// The edits of one group, each after the `subject` and the `step` of its [`Position`].
 type Edits = Box<dyn Iterator<Item = ((usize, usize), usize, Edit)>>;
 
 /// An input, with what its edits need to know of it.
@@ -90,13 +94,13 @@ impl<'a> Plan<'a> {
     /// All edits in order from `start`, and then those before it.
     pub(super) fn edits_from(
         plan: Rc<Self>,
-        start: Stop,
-    ) -> impl Iterator<Item = (Stop, Edit)> + use<'a> {
+        start: Position,
+    ) -> impl Iterator<Item = (Position, Edit)> + use<'a> {
         use Group::*;
         let largest = plan.values().max(plan.tokens.len() as u64).max(1).ilog2();
-        let blocks = (0..=largest)
-            .rev()
-            .flat_map(|k| [false, true].map(|simplifies| Blocks(usize::BITS - k, simplifies)));
+        let blocks = (0..=largest).rev().flat_map(|k| {
+            [false, true].map(|keeps_them| Blocks { size: Reverse(1 << k), keeps_them })
+        });
         let groups: Vec<_> = blocks
             .chain([
                 AllNumbers,
@@ -121,16 +125,16 @@ impl<'a> Plan<'a> {
         later.chain(earlier).flat_map(move |(group, is_later)| {
             let edits = plan
                 .edits(group)
-                .map(move |(subject, step, edit)| (Stop { group, subject, step }, edit));
-            edits.filter(move |(stop, _)| (*stop >= start) == is_later)
+                .map(move |(subject, step, edit)| (Position { group, subject, step }, edit));
+            edits.filter(move |(position, _)| (*position >= start) == is_later)
         })
     }
 
     fn edits(&self, group: Group) -> Edits {
         match group {
             Group::Start => Box::new(iter::empty()),
-            Group::Blocks(shortness, false) => self.removals(1 << (usize::BITS - shortness)),
-            Group::Blocks(shortness, true) => self.simplest_blocks(1 << (usize::BITS - shortness)),
+            Group::Blocks { size, keeps_them: false } => self.removals(size.0),
+            Group::Blocks { size, keeps_them: true } => self.simplest_blocks(size.0),
             Group::AllNumbers => {
                 let ranks = ((0, 0), 0, Edit::Rank);
                 let divisions = [1000, 10, 2].map(|by| {

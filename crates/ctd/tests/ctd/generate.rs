@@ -168,7 +168,7 @@ fn pins_that_cannot_hold_are_refused_at_once() {
         (ARRAYS, "n=0", "n=0 does not fit p.ctd:2:12: INT(1, 200000, n)"),
         (ARRAYS, "n=2.5", "n=2.5 does not fit"),
         (ARRAYS, "cases=2000000", "a count of 2000000 cases does not fit p.ctd:1:1"),
-        (ARRAYS, "t=3 cases=4", "is not all that is asked of"),
+        (ARRAYS, "t=3 cases=4", "t=3 and a count of 4 cases cannot both hold"),
         (ARRAYS, "n=9..5", "the range ends before it starts"),
         (ARRAYS, "n", "expected NAME=NUMBER"),
         (ARRAYS, "n=t", "expected NAME=NUMBER"),

@@ -13,7 +13,7 @@ use crate::{
 fn shrink(generator: &Generator, input: Vec<u8>, fails: &dyn Fn(&[u8]) -> bool) -> (String, usize) {
     let (mut sample, mut tried) = (generator.sample(input).unwrap(), 0);
     loop {
-        let simpler = generator.simpler(&sample).find(|simpler| {
+        let simpler = generator.simpler(&sample, &|| false).find(|simpler| {
             tried += 1;
             let report = generator.description().check(&mut simpler.text(), &Options::default());
             assert!(report.unwrap().is_valid());
@@ -165,6 +165,21 @@ fn simpler_inputs_keep_to_the_settings() {
         shrink(&generator(ARRAY, "n=2..9 a=5..50"), b"4\n9 8 7 6\n".into(), &|_| true).0,
         "2\n5 5\n"
     );
+}
+
+#[test]
+fn a_count_may_be_read_again_inside_its_loop() {
+    let description = "INT(1, 100, k) NEWLINE REP(k) INT(1, 100, k) NEWLINE END";
+    let fails = |input: &[u8]| integers(input)[1..].iter().any(|&it| it >= 77);
+    assert_ends(description, fails, &["1\n77\n"]);
+}
+
+#[test]
+fn the_list_ends_when_the_caller_says_so() {
+    let generator = generator("INT(1, 100) NEWLINE", "");
+    let sample = generator.sample(b"99\n".into()).unwrap();
+    assert_ne!(generator.simpler(&sample, &|| false).count(), 0);
+    assert_eq!(generator.simpler(&sample, &|| true).count(), 0);
 }
 
 #[test]

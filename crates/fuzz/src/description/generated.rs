@@ -26,8 +26,11 @@ pub(super) fn round(
 
     let mut sample = generator.sample(valid.into()).unwrap();
     for _ in 0..SHRINK_STEPS / 3 {
-        let Some(simpler) =
-            generator.simpler(&sample).take(3).inspect(|it| assert_valid(it.text())).last()
+        let Some(simpler) = generator
+            .simpler(&sample, &|| false)
+            .take(3)
+            .inspect(|it| assert_valid(it.text()))
+            .last()
         else {
             break;
         };

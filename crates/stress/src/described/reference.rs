@@ -197,7 +197,7 @@ mod tests {
     fn sources() -> [Source; 4] {
         [0, 1, 2, 3].map(|number| {
             let scale = Scale { values: [5, 50][number / 2], magnitude: [10, 1000][number % 2] };
-            Source { number, scale: Some(scale) }
+            Source { number, scale: Some(scale), is_largest: false }
         })
     }
 

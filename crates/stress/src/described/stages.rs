@@ -5,7 +5,7 @@
 //! "7 values within ±10". Most mistakes show there, and they get most of the time. The large stages grow
 //! tenfold up to the largest input, and look for slow algorithms, short arrays and overflow.
 
-use casemill_ctd::Scale;
+use casemill_ctd::{Scale, Shape};
 
 use crate::{
     Error,
@@ -42,9 +42,20 @@ pub(crate) struct Source {
     pub(super) number: usize,
     /// It is `None` for inputs that the user supplies.
     pub(super) scale: Option<Scale>,
+    pub(super) is_largest: bool,
 }
 
 impl Source {
+    /// The shape of its input at `index`. The largest stage has time for only a few inputs, so it does not leave the
+    /// bounds themselves to chance.
+    pub(super) fn shape(self, index: u64) -> Shape {
+        match (self.is_largest, index) {
+            (true, 0) => Shape::MostCases,
+            (true, 1) => Shape::FewestCases,
+            _ => Shape::Any,
+        }
+    }
+
     /// Whether its inputs are at least as large as those of `other`, in both ways.
     pub(super) fn is_at_least(self, other: Self) -> bool {
         let pair = self.scale.zip(other.scale);
@@ -78,7 +89,7 @@ impl Source {
 
 /// The one stage of inputs that the user supplies.
 pub(super) fn supplied() -> Vec<Stage<Source>> {
-    Source { number: 0, scale: None }.stage(1, 1.0).into_iter().collect()
+    Source { number: 0, scale: None, is_largest: true }.stage(1, 1.0).into_iter().collect()
 }
 
 /// The most values of an input, if that is less than a description with these `scales` allows.
@@ -134,7 +145,8 @@ pub(super) fn described(scales: [Scale; 2]) -> Result<Vec<Stage<Source>>, Error>
     let mut stages = Vec::new();
     for (scales, cases_per_round, time_share) in groups {
         for &scale in &scales {
-            let source = Source { number: stages.len(), scale: Some(scale) };
+            let is_largest = scale == Scale { values: top, magnitude: u64::MAX };
+            let source = Source { number: stages.len(), scale: Some(scale), is_largest };
             stages.extend(source.stage(cases_per_round, time_share / scales.len() as f64));
         }
     }

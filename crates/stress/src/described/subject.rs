@@ -97,10 +97,10 @@ impl<'a> Described<'a> {
             if let Inputs::Described(it) = &self.stress.inputs { Some(it) } else { None };
         let reference = self.reference.as_ref().filter(|_| described.is_some());
         // A description's largest scale is only an upper bound. If even the largest stage has given inputs with
-        // far fewer bytes than the cap has values, then the cap has cut nothing off.
-        let longest = passed.classes.iter().map(|class| class.bytes).max().unwrap_or(0);
+        // far fewer values than the cap, then that has cut nothing off.
         let cap = described.and_then(|generator| stages::cap_on_values(generator.scales()));
-        let max_values = cap.filter(|&cap| longest >= cap / 2 || !passed.not_reached.is_empty());
+        let max_values = cap
+            .filter(|&cap| self.supply.most_values() >= cap / 2 || !passed.not_reached.is_empty());
         DescribedCoverage {
             cases: passed.cases,
             bytes: passed.bytes,

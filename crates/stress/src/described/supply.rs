@@ -7,6 +7,10 @@ use std::{
 
 use casemill_ctd::{Generator, Options};
 use casemill_run::{Program, Runner};
+use rand_xoshiro::{
+    SplitMix64,
+    rand_core::{Rng, SeedableRng},
+};
 
 use super::{
     Inputs,
@@ -35,11 +39,23 @@ pub(super) struct Supply<'a> {
     searched: u64,
     /// The index of the next input of the user's generator that may be shorter than a failing one.
     next_index: AtomicU64,
+    /// The most values of an input that was made from the description.
+    most_values: AtomicU64,
 }
 
 impl<'a> Supply<'a> {
     pub(super) fn new(inputs: &'a Inputs, seed: u64, searched: u64) -> Self {
-        Self { inputs, seed, searched, next_index: AtomicU64::new(searched) }
+        Self {
+            inputs,
+            seed,
+            searched,
+            next_index: AtomicU64::new(searched),
+            most_values: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn most_values(&self) -> u64 {
+        self.most_values.load(Relaxed)
     }
 
     pub(super) fn stages(&self) -> Result<Vec<Stage<Source>>, Error> {
@@ -65,7 +81,7 @@ impl<'a> Supply<'a> {
     ) -> Box<dyn Iterator<Item = Input> + 's> {
         match (input, self.description(), self.inputs) {
             (Input::Described(sample), Some(generator), _) => {
-                Box::new(generator.simpler(sample).map(Input::Described))
+                Box::new(generator.simpler(sample, stop).map(Input::Described))
             }
             (_, _, Inputs::Program(program, _)) => {
                 Box::new(self.shorter_inputs(program, input.text().len(), stop))
@@ -93,11 +109,17 @@ impl<'a> Supply<'a> {
             Inputs::Program(program, _) => Ok(self.generate(program, index, runner)?),
             Inputs::Described(generator) => {
                 let scale = source.scale.expect("the stages of a description have scales");
-                let seed = mixed(mixed(self.seed, source.number as u64), index);
-                generator.varied(seed, scale).map_err(|error| match error {
-                    casemill_ctd::Error::Unmet(..) => Unusable::NotGenerated(error),
-                    error => error.into(),
-                })
+                let seed = mixed(mixed(mixed(self.seed) ^ source.number as u64) ^ index);
+                match generator.shaped(seed, scale, source.shape(index)) {
+                    Ok((text, values)) => {
+                        self.most_values.fetch_max(values, Relaxed);
+                        Ok(text)
+                    }
+                    Err(error @ casemill_ctd::Error::Unmet(..)) => {
+                        Err(Unusable::NotGenerated(error))
+                    }
+                    Err(error) => Err(error.into()),
+                }
             }
         }
     }
@@ -149,11 +171,7 @@ impl<'a> Supply<'a> {
     }
 }
 
-/// A seed that depends on both `seed` and `index`, so that neighbours of either give unrelated inputs. This
-/// is one step of SplitMix64.
-fn mixed(seed: u64, index: u64) -> u64 {
-    let mut bits = seed.wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
+/// A seed that is unrelated to those for the neighbours of `word`.
+fn mixed(word: u64) -> u64 {
+    SplitMix64::seed_from_u64(word).next_u64()
 }

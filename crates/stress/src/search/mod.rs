@@ -239,7 +239,10 @@ impl<'a, S: Subject + ?Sized> Coordinator<'a, S> {
             .and_then(|()| self.test_many_cases_if_due())
             .and_then(|()| self.preview_if_due())
         {
-            Ok(()) if self.passed.bytes >= self.wanted_bytes => Stop::OutOfTime,
+            // An empty input counts as one byte, or a series of them would never end.
+            Ok(()) if self.passed.bytes.max(self.passed.runs) >= self.wanted_bytes => {
+                Stop::OutOfTime
+            }
             // A later batch may have failed before the time ran out, so collecting goes on.
             Ok(()) | Err(Stop::OutOfTime) => return Ok(()),
             Err(Stop::Unanswered(reason)) => {

@@ -2,7 +2,8 @@
 //!
 //! Where each case takes a run of its own, one large case may cost as much as a thousand small ones, and
 //! only running it shows how much. Most mistakes need many small cases. So each such stage has a share of
-//! the time, and its cases are passed over for as long as it has had more than that.
+//! the time, and its cases are passed over for as long as it has had more than that. Those of its first
+//! round never are.
 
 use std::time::Duration;
 
@@ -18,19 +19,19 @@ pub(super) struct TimeShares {
 
 struct StageTime {
     share: f64,
+    first_round_cases: u64,
     spent: Duration,
 }
 
 impl TimeShares {
     /// The shares of `stages`. A stage that is not among them is never passed over.
     pub(super) fn new<Source>(stages: &[Stage<Source>]) -> Self {
-        let unspent = |stage: &Stage<Source>| StageTime {
-            share: if let Extent::Steady { time_share, .. } = stage.extent {
-                time_share
-            } else {
-                1.0
-            },
-            spent: Duration::ZERO,
+        let unspent = |stage: &Stage<Source>| {
+            let (share, first_round_cases) = match stage.extent {
+                Extent::Steady { time_share, cases_per_round } => (time_share, cases_per_round),
+                _ => (1.0, 0),
+            };
+            StageTime { share, first_round_cases, spent: Duration::ZERO }
         };
         Self { stages: stages.iter().map(unspent).collect(), total: Duration::ZERO }
     }
@@ -47,13 +48,13 @@ impl TimeShares {
     pub(super) fn first_due(&self, batches: impl Iterator<Item = Batch>) -> Option<Batch> {
         let most_skipped = 4 * self.stages.len();
         let mut batches = batches.enumerate();
-        let due = batches.find(|(nth, batch)| *nth == most_skipped || self.is_due(batch.stage));
+        let due = batches.find(|(nth, batch)| *nth == most_skipped || self.is_due(batch));
         due.map(|(_, batch)| batch)
     }
 
-    fn is_due(&self, stage: usize) -> bool {
-        let StageTime { share, spent } = self.stages[stage];
-        spent.as_secs_f64() <= share * self.total.as_secs_f64()
+    fn is_due(&self, batch: &Batch) -> bool {
+        let StageTime { share, first_round_cases, spent } = self.stages[batch.stage];
+        batch.first < first_round_cases || spent.as_secs_f64() <= share * self.total.as_secs_f64()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{path::Path, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use casemill_ctd::{Description, Generator, Pins, Setting};
+use casemill_ctd::Setting;
 use casemill_grade::{BenchStep, Curve, DescribedBench, DescribedInput};
 use indicatif::DecimalBytes;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Outcome,
-    args::{first_given, refuse_unless_built_in},
+    args::{first_given, generator, refuse_unless_built_in},
 };
 
 /// The value of one `--set`.
@@ -34,9 +34,9 @@ impl FromStr for SettingList {
         let Some((name, list)) = text.split_once('=').filter(|(_, list)| list.contains(',')) else {
             return Ok(Self::Fixed(setting(text)?));
         };
-        let values: Result<_, _> = list.split(',').map(|value| value.trim().parse()).collect();
-        let values =
-            values.ok().context("expected a list of whole numbers, such as n=1000,10000")?;
+        let number = |value| setting(&format!("{name}={value}")).ok()?.number();
+        let values: Option<_> = list.split(',').map(number).collect();
+        let values = values.context("expected a list of whole numbers, such as n=1000,10^4")?;
         let name = setting(&format!("{name}=1"))?.variable().into();
         Ok(Self::Growing(name, sorted(values)))
     }
@@ -79,7 +79,7 @@ impl Args {
         )?;
         ensure!(!self.submissions.is_empty(), "name a program to time");
         let (variable, steps) = self.steps(path)?;
-        let mut bench = DescribedBench::new(generator(path, Vec::new())?, steps);
+        let mut bench = DescribedBench::new(generator(path, Vec::new(), None)?, steps);
         bench.seed = self.seed.get();
         bench.runs = self.runs.get();
         (bench.reference, bench.check) = self.reference.build(&self.program)?;
@@ -110,8 +110,10 @@ impl Args {
         }
         let lengths = sorted(self.bytes.clone());
         let step = |name: String, more: Option<Setting>, bytes: Option<u64>| -> Result<_> {
-            let mut step =
-                BenchStep::new(name, generator(path, fixed.iter().cloned().chain(more).collect())?);
+            let mut step = BenchStep::new(
+                name,
+                generator(path, fixed.iter().cloned().chain(more).collect(), None)?,
+            );
             step.bytes = bytes;
             Ok(step)
         };
@@ -144,12 +146,6 @@ impl Args {
             _ => bail!("only one thing may grow: give a list to one --set, or to --bytes"),
         }
     }
-}
-
-fn generator(path: &Path, settings: Vec<Setting>) -> Result<Generator> {
-    let mut pins = Pins::default();
-    pins.settings = settings;
-    Ok(Generator::new(Description::read(path)?, &pins)?)
 }
 
 /// Says from which input on the outputs of `curves` were not checked, if there is such an input.

@@ -26,7 +26,7 @@ const NOUN: &str = "input";
 const SHOWN_FIRST_LINE_BYTES: usize = 40;
 
 /// There is a warning if more inputs than this were passed over for each that was used.
-const MAX_PASSED_OVER_PER_INPUT: u64 = 9;
+const UNREMARKED_PASSED_OVER_PER_INPUT: u64 = 9;
 
 /// Tests the program by the description at `path`, if there is one. Returns `None` once it has reported that a
 /// reference, a generator or a checker has failed.
@@ -177,7 +177,7 @@ fn warnings_on_pass(
     let DescribedCoverage { cases, rejected, not_generated, not_reached, .. } = coverage;
     let passed_over = rejected + not_generated;
     let mut warnings = Vec::new();
-    if passed_over > MAX_PASSED_OVER_PER_INPUT * cases {
+    if passed_over > UNREMARKED_PASSED_OVER_PER_INPUT * cases {
         warnings.push(format!(
             "only {} of {} could be used; --generator can make the legal ones directly",
             HumanCount(*cases),

@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use casemill_compile::Compiler;
-use casemill_ctd::{Description, Generator, Options, Pins, Source};
+use casemill_ctd::{Description, Options, Source};
 use casemill_judge::EntryText;
 use casemill_run::Program;
 use casemill_stress::Inputs;
@@ -62,13 +62,12 @@ impl InputArgs {
 
     /// The inputs that the flags ask for, which follow the description at `path` if there is one.
     pub(super) fn inputs(&self, path: Option<&Path>) -> Result<Inputs> {
-        let mut pins = Pins::default();
-        pins.settings = self.settings.settings().into();
         ensure!(
-            pins.settings.is_empty() || (self.generator.is_none() && self.from.is_none()),
+            self.settings.settings().is_empty()
+                || (self.generator.is_none() && self.from.is_none()),
             "--set narrows the inputs that casemill makes, so it goes with neither --generator nor --from"
         );
-        let read = |path| Generator::new(Description::read(path)?, &pins).map(Arc::new);
+        let read = |path| self.settings.generator(path, None).map(Arc::new);
         let described = path.map(read).transpose()?;
         if let Some(name) = &self.generator {
             return Ok(Inputs::Program(tool(name)?.into(), described));

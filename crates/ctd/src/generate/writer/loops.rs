@@ -138,6 +138,7 @@ impl<'a> Writer<'a> {
                 Ok(false) => return Ok(()),
                 Err(mut failure) => {
                     failure.stuck_loop = Some((command.id, number));
+                    self.has_failed_in_later_loop |= !command.can_read();
                     return Err(failure);
                 }
             }

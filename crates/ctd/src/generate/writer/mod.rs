@@ -30,7 +30,12 @@ use std::sync::mpsc::SyncSender;
 
 pub(super) use self::failure::Failure;
 use self::{choice::Memory, loops::Round, output::Output, repeats::Repeats, replay::Replay};
-use super::{Generator, Unit, forecast::Premises, random::Random, strategy::Strategy};
+use super::{
+    Generator, Shape, Unit,
+    forecast::Premises,
+    random::Random,
+    strategy::{Strategy, Style},
+};
 use crate::{
     matcher::Reading,
     shrink::Token,
@@ -58,6 +63,7 @@ pub(super) struct Order {
     pub(super) magnitude: Option<u64>,
     /// Whether the seed chooses the styles, which are otherwise plain.
     pub(super) is_varied: bool,
+    pub(super) shape: Shape,
 }
 
 pub(super) struct Writer<'a> {
@@ -81,6 +87,8 @@ pub(super) struct Writer<'a> {
     rounds: Vec<Round<'a>>,
     /// By command, what is remembered from its last value.
     memories: Vec<Memory>,
+    /// Whether a loop that only tests earlier values has refused some.
+    has_failed_in_later_loop: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -106,33 +114,33 @@ impl<'a> Writer<'a> {
             blocks: Vec::new(),
             rounds: vec![Round::whole_input(order.size)],
             memories: vec![Memory::default(); tree.command_count],
+            has_failed_in_later_loop: false,
         }
     }
 
-    /// Writes the input, and returns what has not gone to the sink.
-    pub(super) fn write(mut self) -> Written<Vec<u8>> {
+    /// Writes the input. Returns what has not gone to the sink, and the number of all its values.
+    pub(super) fn write(mut self) -> Written<(Vec<u8>, u64)> {
         self.with_retries(Self::attempt)?;
-        Ok(self.output.into_text())
+        Ok(self.into_text_and_values())
     }
 
     /// The input with the values of `tokens`, each moved into its range, and its number of values.
     pub(super) fn replay(mut self, tokens: &'a [Token]) -> Option<(Vec<u8>, u64)> {
         self.replay = Some(Replay::new(tokens));
         self.commands(&self.generator.description.tree.commands).ok()?;
+        Some(self.into_text_and_values())
+    }
+
+    fn into_text_and_values(self) -> (Vec<u8>, u64) {
         let values = self.output.size(Unit::Values) as u64;
-        Some((self.output.into_text(), values))
+        (self.output.into_text(), values)
     }
 
     fn attempt(&mut self) -> Written {
         let description = &self.generator.description;
-        let (number, commands) = (self.round().tries, description.tree.command_count);
+        let number = self.round().tries;
         self.premises.trusts_trends = !(number + 1).is_multiple_of(DISTRUST_PERIOD);
-        self.strategy = match self.order.is_varied || (number >= PLAIN_ATTEMPTS && number % 2 == 1)
-        {
-            true => Strategy::varied(commands, &mut self.random),
-            false => Strategy::plain(commands),
-        };
-        self.strategy.fills |= !self.order.is_varied;
+        self.strategy = self.strategy_of_attempt(number);
         self.commands(&description.tree.commands)?;
 
         // Two values may run together, as a number does with a digit after it, and are then read as others.
@@ -154,6 +162,23 @@ impl<'a> Writer<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn strategy_of_attempt(&mut self, number: u32) -> Strategy {
+        let commands = self.generator.description.tree.command_count;
+        let is_varied = self.order.is_varied || (number >= PLAIN_ATTEMPTS && number % 2 == 1);
+        let mut strategy = match is_varied {
+            true => Strategy::varied(commands, &mut self.random),
+            false => Strategy::plain(commands),
+        };
+        strategy.fills |= !self.order.is_varied;
+        // No forecast sees what a later loop asserts of an array. Most often it is that the array is sorted.
+        let strategy = match (self.has_failed_in_later_loop, number) {
+            (true, 1) => strategy.with_values(Style::Rising),
+            (true, 2) => strategy.with_values(Style::Falling),
+            _ => strategy,
+        };
+        strategy.with_shape(self.order.shape, self.generator)
     }
 
     fn commands(&mut self, commands: &'a [Command]) -> Written {

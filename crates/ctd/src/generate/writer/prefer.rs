@@ -140,6 +140,10 @@ impl Writer<'_> {
         let most =
             range.last_passing(last, |part| size(part).is_some_and(|[least, _]| least <= room));
         let mut fitting = range.up_to(most);
+        if let Kind::Rounds(_) = choice.kind {
+            // Any number of rounds that write nothing would fit.
+            fitting = fitting.up_to(&range.least + room as u64);
+        }
         if self.strategy.fills {
             fitting = fitting.from(
                 fitting
