@@ -37,6 +37,8 @@ pub(crate) struct Shrunk<Case, Answer> {
     pub(crate) failure: Failure<Case, Answer>,
     /// Whether the program has failed on it twice. If not, it is the input as it was found.
     pub(crate) repeats: bool,
+    /// Whether the time for shrinking ended while there was more to try.
+    pub(crate) is_cut_short: bool,
 }
 
 /// Runs the program on `found` again and, if it fails as before, shrinks the input for up to `budget`.
@@ -52,7 +54,7 @@ pub(crate) fn shrink<S: Subject + ?Sized>(
     let repeats = found.has_repeated
         || tester.test_cases(&original.cases, program.time_limit)?.verdict == Some(verdict);
     if !repeats || found.is_many_cases_input {
-        return Ok(Shrunk { failure: original, repeats });
+        return Ok(Shrunk { failure: original, repeats, is_cut_short: false });
     }
 
     // A candidate that hangs uses all the time that it is given, so candidates get the shorter limit
@@ -87,14 +89,14 @@ pub(crate) fn shrink<S: Subject + ?Sized>(
     }
     shrinker.minimise()?;
 
-    let smallest = shrinker.cases;
+    let (is_cut_short, smallest) = (shrinker.budget.is_spent(), shrinker.cases);
     if !without_answers(&smallest).eq(without_answers(&original.cases)) {
         let run = tester.test_cases(&smallest, program.time_limit)?;
         if run.verdict == Some(verdict) {
-            return Ok(Shrunk { failure: tester.failure(run, smallest)?, repeats });
+            return Ok(Shrunk { failure: tester.failure(run, smallest)?, repeats, is_cut_short });
         }
     }
-    Ok(Shrunk { failure: original, repeats })
+    Ok(Shrunk { failure: original, repeats, is_cut_short })
 }
 
 fn without_answers<Case, Answer>(cases: &[(Case, Answer)]) -> impl Iterator<Item = &Case> {

@@ -16,7 +16,7 @@ fn count() -> Folder {
 #[test]
 fn each_value_of_the_list_gives_an_input() {
     let folder = count();
-    let line = "casemill bench p.ctd --set n=1000,10 --runs 2 --format json --svg n.svg -- sh -c 'head -n 1 >> log'";
+    let line = "casemill bench p.ctd --set n=10^3,10 --runs 2 --format json --svg n.svg -- sh -c 'head -n 1 >> log'";
     let report = folder.run(line).is_clean().json();
     let tests = &report["programs"][0]["tests"];
     assert_eq!(

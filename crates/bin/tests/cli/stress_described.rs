@@ -117,6 +117,63 @@ fn a_slow_reference_is_not_blamed_and_the_program_is_tried_past_it() {
 }
 
 #[test]
+fn a_reference_that_is_refused_memory_is_not_blamed() {
+    let folder = Folder::new();
+    folder.write("p.ctd", "INT(1, 10^15) NEWLINE");
+    folder.script(
+        "sieve",
+        "read n; [ $n -lt 100000 ] || { echo '  what():  std::bad_alloc' >&2; exit 134; }; echo $n",
+    );
+    let run = folder.run("casemill stress p.ctd --reference sieve --cases 100 -- cat");
+    run.is_clean().shows("the reference needs too much time or memory");
+}
+
+#[test]
+fn the_largest_case_under_a_bounded_sum_is_tried_and_no_cap_is_reported() {
+    let folder = Folder::new();
+    folder.write(
+        "p.ctd",
+        "INT(1, 10^4, t) NEWLINE SET(sum = 0) REP(t) INT(1, 3000, n) NEWLINE SET(sum = sum + n) \
+         REP(n, SPACE) INT(1, 9) END NEWLINE END ASSERT(sum <= 3000)",
+    );
+    let line =
+        "casemill stress p.ctd --cases 100 --format json -- sh -c 'head -n 2 | xargs >> log'";
+    assert_eq!(folder.run(line).is_clean().json()["max_values"], json!(null));
+    folder.run("grep -qx '1 3000' log && grep -qx '3000 1' log").is_clean();
+}
+
+#[test]
+fn a_forgotten_separator_is_an_error_and_no_pass() {
+    let folder = Folder::new();
+    folder.write("p.ctd", "INT(1, 10, n) NEWLINE REP(n) INT(1, 10) END NEWLINE");
+    folder.run("casemill stress p.ctd --cases 50 -- cat").exits(2).says("put SPACE or NEWLINE");
+}
+
+#[test]
+fn a_missing_description_is_told_from_a_missing_program() {
+    let folder = maximum();
+    folder.run("casemill stress --reference right.c wrong.c").exits(2).says("ends in .ctd");
+    folder.run(STRESS).exits(2).says("name a program");
+}
+
+#[test]
+fn empty_inputs_use_up_a_budget_in_bytes() {
+    let folder = Folder::new();
+    folder.write("p.ctd", "EOF");
+    let report = folder.run("casemill stress p.ctd --bytes 20 --format json -- cat").json();
+    assert_eq!(report["cases"], 20);
+}
+
+#[test]
+fn shrinking_says_when_it_has_run_out_of_time() {
+    let folder = maximum();
+    let line = format!("{STRESS} wrong.c --cases 500");
+    folder.run(&format!("{line} --shrink-time 1ns")).exits(1).shows("a longer --shrink-time");
+    let report = folder.run(&format!("{line} --format json")).exits(1).json();
+    assert_eq!(report["shrinking_cut_short"], false);
+}
+
+#[test]
 fn a_time_out_that_does_not_repeat_alone_is_no_failure() {
     let folder = maximum();
     let program = "sh -c 'mkdir once 2> /dev/null && while :; do :; done; true'";

@@ -165,11 +165,18 @@ impl Generator {
     /// An input that is meant to break programs. The seed chooses a few styles for it, such as all values at
     /// their bounds, equal values or sorted ones.
     pub fn varied(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, Error> {
-        self.shaped(seed, scale, Shape::Any).map(|(text, _)| text)
+        self.shaped(seed, scale, Shape::Any, &|| false).map(|(text, _)| text)
     }
 
-    /// A [varied](Self::varied) input of this `shape`, and the number of its values.
-    pub fn shaped(&self, seed: u64, scale: Scale, shape: Shape) -> Result<(Vec<u8>, u64), Error> {
+    /// A [varied](Self::varied) input of this `shape`, and the number of its values. It fails soon after `stop` has
+    /// become true.
+    pub fn shaped(
+        &self,
+        seed: u64,
+        scale: Scale,
+        shape: Shape,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<(Vec<u8>, u64), Error> {
         let magnitude = Some(scale.magnitude).filter(|&it| it < u64::MAX);
         let order = Order {
             seed,
@@ -180,6 +187,7 @@ impl Generator {
             shape,
         };
         Writer::new(self, order, None)
+            .until(stop)
             .write()
             .map_err(|failure| failure.into_error(&self.description))
     }

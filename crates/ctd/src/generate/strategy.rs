@@ -128,6 +128,9 @@ pub(super) struct Strategy {
     pub(super) fills: bool,
     /// Whether each round of a loop leaves the later ones their share, of the room and of a bounded total.
     pub(super) shares: bool,
+    /// If there is one, a bound of later values is at most the room divided by this. A graph needs few vertices for
+    /// its edges to meet, however large their weights are.
+    pub(super) room_per_bound: Option<u8>,
 }
 
 impl Strategy {
@@ -137,6 +140,7 @@ impl Strategy {
             styles: vec![[Style::Uniform, Style::Balanced]; commands],
             fills: true,
             shares: true,
+            room_per_bound: None,
         }
     }
 
@@ -157,11 +161,22 @@ impl Strategy {
                 *values = Style::Most;
             }
         }
-        if let (Shape::FewestCases, Ok(case_loop)) = (shape, &generator.description.case_loop) {
-            let count = case_loop.count_reader().unwrap_or(case_loop.commands.start);
-            self.styles[count][1] = Style::Least;
+        // Where all cases are equally large, fewer of them only make the input smaller.
+        if let Ok(case_loop) = &generator.description.case_loop
+            && generator.roles[case_loop.commands.start].has_varying_rounds
+        {
+            match (shape, case_loop.count_reader()) {
+                (Shape::MostCases, Some(_)) => {}
+                // Without a count there is no bound to reach, and a million tiny cases are slow to make.
+                (Shape::MostCases, None) => {
+                    self.styles[case_loop.commands.start][1] = Style::Balanced
+                }
+                (_, count) => {
+                    self.styles[count.unwrap_or(case_loop.commands.start)][1] = Style::Least
+                }
+            }
         }
-        Self { fills: false, shares: shape == Shape::MostCases, ..self }
+        Self { fills: false, shares: shape == Shape::MostCases, room_per_bound: None, ..self }
     }
 
     /// The values nearest to zero, and the least sizes.
@@ -170,6 +185,7 @@ impl Strategy {
             styles: vec![[Style::Small(0), Style::Least]; commands],
             fills: false,
             shares: false,
+            room_per_bound: None,
         }
     }
 
@@ -182,6 +198,7 @@ impl Strategy {
                 .collect(),
             fills: !random.one_in(3),
             shares: !random.one_in(4),
+            room_per_bound: random.one_of(&[None, Some(3), Some(6)]),
         }
     }
 

@@ -10,6 +10,7 @@ use dashu_ratio::RBig;
 
 use super::{
     Token, TokenKind,
+    graph::Graph,
     lists::{List, Member},
     plan::Plan,
 };
@@ -23,6 +24,11 @@ pub(super) enum Edit {
         elements: Range<usize>,
         renumbering: Renumbering,
         keeps_sums: bool,
+    },
+    /// Makes one vertex of the ends of some edges, in a list that is a [`Graph`].
+    MergeEnds {
+        list: usize,
+        edges: Range<usize>,
     },
     Change(Selection, Change),
     /// Replaces the integers by the smallest ones that have the same order and signs.
@@ -80,6 +86,9 @@ impl Edit {
         match *self {
             Self::Remove { list, ref elements, renumbering, keeps_sums } => {
                 return remove(plan, tokens, &plan.lists[list], elements, renumbering, keeps_sums);
+            }
+            Self::MergeEnds { list, ref edges } => {
+                return Graph::of(&plan.lists[list], plan)?.merge_ends(edges, plan);
             }
             Self::Change(ref selection, change) => {
                 for at in selection.tokens(plan) {

@@ -8,6 +8,7 @@
 //! [`plan`] says which edits are tried, and in what order. Whether a simpler input is kept is for the caller to say.
 
 mod edit;
+mod graph;
 mod lists;
 mod plan;
 mod tokens;

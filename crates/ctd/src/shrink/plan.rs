@@ -1,7 +1,8 @@
 //! The edits that are tried on an input, from those that gain most.
 //!
 //! 1. Blocks of elements are removed, and blocks of values are made the simplest. All blocks of about 2ᵏ values come
-//!    before those of 2ᵏ⁻¹, so cases go before their elements, and a long array is halved in a few steps.
+//!    before those of 2ᵏ⁻¹, so cases go before their elements, and a long array is halved in a few steps. A block
+//!    of edges that cannot be removed has its ends merged instead.
 //! 2. All numbers are lowered together, then the equal ones, then each alone, then neighbours in pairs. Each moves by
 //!    falling powers of two, which is a binary search for the least that still fails.
 //! 3. Letters are replaced by the first ones of their alphabet.
@@ -13,6 +14,7 @@ use std::{cmp::Reverse, collections::HashMap, iter, rc::Rc};
 use super::{
     Token, TokenKind,
     edit::{Change, Edit, Renumbering, Selection},
+    graph::Graph,
     lists::{self, List, Member},
 };
 use crate::{Generator, syntax::Operator, value::Value};
@@ -200,41 +202,41 @@ impl<'a> Plan<'a> {
 
     /// Removing blocks of at least `size` values, and fewer than twice as many.
     fn removals(&self, size: usize) -> Edits {
-        let blocks = self.lists.iter().enumerate().filter_map(|(number, list)| {
-            let length = size / (list.values / list.length).max(1).next_power_of_two();
+        let edits_of = |(number, list): (usize, &List)| {
+            let (total, length) =
+                (list.length, size / (list.values / list.length).max(1).next_power_of_two());
+            if !(1..=total).contains(&length) {
+                return None;
+            }
             let renumbers = list
                 .count
                 .is_some_and(|at| !self.generator.roles[self.tokens[at].command].bounds.is_empty());
             let has_loop = list.members.iter().any(|member| matches!(member, Member::Loop(_)));
-            (1..=list.length).contains(&length).then_some((
-                number,
-                list.length,
-                length,
-                renumbers,
-                has_loop,
-            ))
-        });
-        Box::new(Vec::from_iter(blocks).into_iter().flat_map(
-            |(list, total, length, renumbers, has_loop)| {
-                (0..total).step_by(length).flat_map(move |start| {
-                    let elements = start..total.min(start + length);
-                    let remove = |renumbering, keeps_sums| Edit::Remove {
-                        list,
-                        elements: elements.clone(),
-                        renumbering,
-                        keeps_sums,
-                    };
-                    let variants = [
-                        Some(remove(Renumbering::DropUnused, false)),
-                        renumbers.then(|| remove(Renumbering::DropPositions, false)),
-                        (has_loop && !renumbers && start == 0)
-                            .then(|| remove(Renumbering::DropUnused, true)),
-                    ];
-                    // After any of them has been kept, another block has this start and gets all of them.
-                    variants.into_iter().flatten().map(move |edit| ((list, start), 0, edit))
-                })
-            },
-        ))
+            let is_graph = Graph::of(list, self).is_some();
+            Some((0..total).step_by(length).flat_map(move |start| {
+                let elements = start..total.min(start + length);
+                let remove = |renumbering, keeps_sums| Edit::Remove {
+                    list: number,
+                    elements: elements.clone(),
+                    renumbering,
+                    keeps_sums,
+                };
+                let variants = [
+                    Some(remove(Renumbering::DropUnused, false)),
+                    renumbers.then(|| remove(Renumbering::DropPositions, false)),
+                    is_graph.then(|| Edit::MergeEnds { list: number, edges: elements.clone() }),
+                    (has_loop && !renumbers && start == 0)
+                        .then(|| remove(Renumbering::DropUnused, true)),
+                ];
+                // After any of them has been kept, another block has this start and gets all of them.
+                variants.into_iter().flatten().map(move |edit| ((number, start), 0, edit))
+            }))
+        };
+        Box::new(
+            Vec::from_iter(self.lists.iter().enumerate().filter_map(edits_of))
+                .into_iter()
+                .flatten(),
+        )
     }
 
     /// Making blocks of `size` numbers and strings the simplest.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use casemill_ctd::{Error, Generator, Options, Scale};
+use casemill_ctd::{Error, Generator, Options, Scale, Shape};
 
 use crate::{
     idioms::*,
@@ -186,7 +186,7 @@ fn what_cannot_be_met_is_named() {
         (CARDS, "n=53", "meets ASSERT(UNIQUE(rank, suit))"),
         (RISING, "n=11 x=1..10", "meets ASSERT(last < x)"),
         (BOUNDED_SUM, "t=3 n=70000", "meets ASSERT(sum <= 200000)"),
-        ("INT(1, 9) INT(1, 9)", "", "meets INT(1, 9)"),
+        (r#"INT(1, 9) STRING("0")"#, "", "meets INT(1, 9)"),
         ("WHILE(1 == 1) SPACE END", "", "cannot make this loop end"),
         ("INT(1, 9, a) SET(b = a / 0)", "", "divides by zero"),
     ] {
@@ -227,6 +227,63 @@ fn the_largest_inputs_lie_on_the_border_of_a_product() {
 }
 
 #[test]
+fn a_shape_reaches_the_bounds_under_a_bounded_sum() {
+    let description = "INT(1, 100, t) NEWLINE SET(sum = 0) REP(t) INT(1, 2000, n) NEWLINE SET(sum = sum + n) \
+        REP(n, SPACE) INT(1, 9) END NEWLINE END ASSERT(sum <= 2000)";
+    let generator = generator(description, "");
+    let [_, largest] = generator.scales();
+    for seed in 0..10 {
+        let shaped = |shape| generator.shaped(seed, largest, shape, &|| false).unwrap();
+        let (fewest, values) = shaped(Shape::FewestCases);
+        assert!(fewest.starts_with(b"1\n2000\n") && values == 2002);
+        assert_eq!(assert_valid(&generator, &shaped(Shape::MostCases).0), 100);
+    }
+}
+
+#[test]
+fn a_long_input_is_given_up_when_the_caller_says_so() {
+    let generator = generator("REP(10^9) INT(1, 9, a) SPACE INT(a, 9) NEWLINE END", "");
+    let error = generator.shaped(1, generator.scales()[1], Shape::Any, &|| true).unwrap_err();
+    assert!(error.to_string().contains("stopped"), "{error}");
+}
+
+#[test]
+fn a_later_loop_may_assert_that_an_array_is_sorted() {
+    for comparison in ["<", ">"] {
+        let description = format!(
+            "INT(1, 10^5, n) NEWLINE REPI(i, n) INT(1, 10^9, a[i]) NEWLINE END \
+             REPI(i, n - 1) ASSERT(a[i] {comparison} a[i + 1]) END"
+        );
+        let numbers = integers(&written(&description, "n=20000", 1, None));
+        assert_eq!(numbers.len(), 20_001);
+    }
+}
+
+#[test]
+fn a_mistake_in_the_description_is_named() {
+    let mistakes = [
+        ("INT(1, 5, n) NEWLINE SET(i = 0) WHILE(i < n) SET(j = i + 1) END", "make this loop end"),
+        ("INT(1, 30, n) NEWLINE REP(n) INT(1, 9) END NEWLINE", "put SPACE or NEWLINE between"),
+        ("INT(1, 9) FLOAT(0, 1) NEWLINE", "put SPACE or NEWLINE between"),
+    ];
+    for (description, words) in mistakes {
+        let error = try_write(&generator(description, ""), 1, None).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn graphs_with_few_vertices_and_large_weights_are_common() {
+    let description = "INT(2, 10^5, n) SPACE INT(1, 10^5, m) NEWLINE \
+        REP(m) INT(1, n) SPACE INT(1, n) SPACE INT(1, 10^9) NEWLINE END";
+    let is_wanted = |numbers: &Vec<i64>| {
+        numbers[0] <= numbers[1] && numbers[2..].iter().sum::<i64>() > i32::MAX.into()
+    };
+    let inputs = varied(description, 100, 30, u64::MAX);
+    assert!(inputs.iter().map(|input| integers(input)).filter(is_wanted).count() >= 20);
+}
+
+#[test]
 fn scales_are_those_of_the_bounds() {
     let [least, most] = generator(ARRAY, "").scales();
     assert_eq!((least.values, most.values, most.magnitude), (2, 200_001, 1_000_000_000));
@@ -255,5 +312,5 @@ fn the_same_arguments_give_the_same_bytes() {
         .flatten()
         .flatten()
         .fold(0_u64, |digest, byte| digest.wrapping_mul(1_000_003) ^ u64::from(byte));
-    assert_eq!(digest, 0);
+    assert_eq!(digest, 11_597_528_873_849_842_801);
 }

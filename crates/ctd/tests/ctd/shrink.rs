@@ -167,6 +167,28 @@ fn simpler_inputs_keep_to_the_settings() {
     );
 }
 
+/// Whether the edges on the `lines` after the first join all vertices, and close a cycle.
+fn is_connected_with_cycle(lines: &[Vec<i64>]) -> bool {
+    let mut labels = Vec::from_iter(0..=lines[0][0]);
+    for edge in lines[1..].iter().filter(|line| line.len() == 2) {
+        let [old, new] = [0, 1].map(|end| labels[edge[end] as usize]);
+        labels.iter_mut().filter(|label| **label == old).for_each(|label| *label = new);
+    }
+    lines[0][1] >= lines[0][0] && labels[1..].iter().all(|&label| label == labels[1])
+}
+
+#[test]
+fn a_connected_graph_loses_vertices_with_their_edges() {
+    let description = "INT(2, 1000, n) SPACE INT(1, 2000, m) NEWLINE REP(n) INT(0, 9) NEWLINE END \
+        REPI(i, m) INT(1, n, u[i]) SPACE INT(1, n, v[i]) NEWLINE ASSERT(u[i] < v[i]) END ASSERT(UNIQUE(u, v))";
+    let weights = (1..=300).map(|vertex| if vertex == 170 { "9\n" } else { "1\n" });
+    let path = (1..300).map(|vertex| format!("{vertex} {}\n", vertex + 1));
+    let ring = format!("300 300\n{}{}1 300\n", String::from_iter(weights), String::from_iter(path));
+    let fails = |input: &[u8]| is_connected_with_cycle(&lines(input)) && has(input, "\n9\n");
+    let (end, tried) = shrink(&generator(description, ""), ring.into(), &fails);
+    assert!(end.starts_with("3 3\n") && tried < 500, "{end} after {tried}");
+}
+
 #[test]
 fn a_count_may_be_read_again_inside_its_loop() {
     let description = "INT(1, 100, k) NEWLINE REP(k) INT(1, 100, k) NEWLINE END";

@@ -17,8 +17,8 @@ pub(crate) enum Unusable {
     NotGenerated(casemill_ctd::Error),
     /// The validator rejects it, for this reason.
     Rejected(String),
-    /// It is a candidate of the shrinker, and too much for the reference.
-    Unanswered,
+    /// There was no time to make it. Or it is a candidate of the shrinker, and too much for the reference.
+    TooSlow,
     Error(Error),
 }
 
@@ -43,7 +43,7 @@ impl PassedOver {
     pub(super) fn record(&mut self, reason: Unusable, used: u64) -> Option<Error> {
         match reason {
             Unusable::Error(error) => return Some(error),
-            Unusable::Unanswered => {}
+            Unusable::TooSlow => {}
             Unusable::Rejected(reason) => {
                 self.rejected += 1;
                 self.rejection = reason;

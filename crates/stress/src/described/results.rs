@@ -50,6 +50,8 @@ pub struct DescribedFinding {
     pub input: Vec<u8>,
     /// The length of the input before it was shrunk.
     pub original_bytes: u64,
+    /// Whether the time for shrinking ended while there was more to try.
+    pub is_shrinking_cut_short: bool,
     /// What the reference wrote, if there is one and it manages this input.
     pub expected: Option<Vec<u8>>,
     /// Whether the reference wrote nothing for every input of the search, as if it were not set up right.
@@ -73,7 +75,7 @@ impl DescribedFinding {
         original_bytes: u64,
         is_reference_silent: bool,
     ) -> Self {
-        let Shrunk { failure, repeats } = shrunk;
+        let Shrunk { failure, repeats, is_cut_short } = shrunk;
         let (input, right) = &failure.cases[0];
         let (message, difference) = match failure.wrong_output {
             Some(WrongOutput::Refused(refusal, difference)) => (Some(refusal.message), difference),
@@ -84,6 +86,7 @@ impl DescribedFinding {
             repeats,
             input: input.text().into(),
             original_bytes,
+            is_shrinking_cut_short: is_cut_short,
             expected: right.text().map(Into::into),
             is_reference_silent,
             message,

@@ -49,7 +49,7 @@ pub(crate) struct Described<'a> {
 impl<'a> Described<'a> {
     /// The subject of `stress`, whose search has been through `searched` inputs so far.
     pub(super) fn new(stress: &'a DescribedStress, searched: u64) -> Result<Self, Error> {
-        let supply = Supply::new(&stress.inputs, stress.seed, searched);
+        let supply = Supply::new(stress, searched);
         let sources = supply.stages()?.into_iter().map(|stage| stage.source);
         let time = stress.time.unwrap_or(SEARCH_TIME);
         Ok(Self {
@@ -204,9 +204,9 @@ impl Subject for Described<'_> {
         text: &mut Vec<u8>,
         answers: Option<&mut Vec<RightOutput>>,
         runner: &mut Runner,
-        _: AnswerLimit,
+        limit: AnswerLimit,
     ) -> Result<Class, Unusable> {
-        let input = self.supply.make(source, index, runner)?;
+        let input = self.supply.make(source, index, runner, limit.stop)?;
         self.validate(&input, runner)?;
         let right = match (&self.reference, &self.stress.inputs) {
             (None, _) => self.without_reference(),
@@ -245,7 +245,7 @@ impl Subject for Described<'_> {
         self.validate(input.text(), runner)?;
         let Some(reference) = &self.reference else { return Ok(self.without_reference()) };
         let right = reference.answer(runner, input.text(), limit.time.unwrap_or(SEARCH_TIME))?;
-        if right.is_checked() { Ok(right) } else { Err(Unusable::Unanswered) }
+        if right.is_checked() { Ok(right) } else { Err(Unusable::TooSlow) }
     }
 
     fn unanswered_error(&self, reason: Unusable, case: u64) -> Option<Error> {

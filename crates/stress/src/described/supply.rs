@@ -3,6 +3,7 @@
 use std::{
     iter,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
 };
 
 use casemill_ctd::{Generator, Options};
@@ -13,7 +14,7 @@ use rand_xoshiro::{
 };
 
 use super::{
-    Inputs,
+    DescribedStress, Inputs,
     case::Input,
     passed_over::Unusable,
     stages::{self, Source},
@@ -32,6 +33,9 @@ const GENERATOR_SEEDS: u64 = 1 << 31;
 /// The generator's seeds for two neighbouring seeds of the search lie this far apart.
 const GENERATOR_SEED_STRIDE: u64 = 10_000_019;
 
+/// Making one input from a description may take the time of the search divided by this.
+const SEARCH_TIME_DIVISOR: u32 = 5;
+
 pub(super) struct Supply<'a> {
     inputs: &'a Inputs,
     seed: u64,
@@ -41,16 +45,23 @@ pub(super) struct Supply<'a> {
     next_index: AtomicU64,
     /// The most values of an input that was made from the description.
     most_values: AtomicU64,
+    /// How long making one may take, and the least scale of values at which that was not enough.
+    time_per_input: Option<Duration>,
+    too_slow_values: AtomicU64,
 }
 
 impl<'a> Supply<'a> {
-    pub(super) fn new(inputs: &'a Inputs, seed: u64, searched: u64) -> Self {
+    pub(super) fn new(stress: &'a DescribedStress, searched: u64) -> Self {
+        // An amount promises certain inputs, so none may be given up then.
+        let time = stress.time.filter(|_| stress.amount.is_none());
         Self {
-            inputs,
-            seed,
+            inputs: &stress.inputs,
+            seed: stress.seed,
             searched,
             next_index: AtomicU64::new(searched),
             most_values: AtomicU64::new(0),
+            time_per_input: time.map(|time| time / SEARCH_TIME_DIVISOR),
+            too_slow_values: AtomicU64::new(u64::MAX),
         }
     }
 
@@ -103,24 +114,45 @@ impl<'a> Supply<'a> {
         source: Source,
         index: u64,
         runner: &mut Runner,
+        stop: &dyn Fn() -> bool,
     ) -> Result<Vec<u8>, Unusable> {
         match self.inputs {
             Inputs::Given(text, _) => Ok(text.clone()),
             Inputs::Program(program, _) => Ok(self.generate(program, index, runner)?),
-            Inputs::Described(generator) => {
-                let scale = source.scale.expect("the stages of a description have scales");
-                let seed = mixed(mixed(mixed(self.seed) ^ source.number as u64) ^ index);
-                match generator.shaped(seed, scale, source.shape(index)) {
-                    Ok((text, values)) => {
-                        self.most_values.fetch_max(values, Relaxed);
-                        Ok(text)
-                    }
-                    Err(error @ casemill_ctd::Error::Unmet(..)) => {
-                        Err(Unusable::NotGenerated(error))
-                    }
-                    Err(error) => Err(error.into()),
-                }
+            Inputs::Described(generator) => self.draw(generator, source, index, stop),
+        }
+    }
+
+    /// The input of `source` at `index` that is made from a description.
+    ///
+    /// Results are collected in order, so an input that is slow to make holds up all others. It is given up in
+    /// time, and then no larger one is begun.
+    fn draw(
+        &self,
+        generator: &Generator,
+        source: Source,
+        index: u64,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<u8>, Unusable> {
+        let scale = source.scale.expect("the stages of a description have scales");
+        if scale.values > self.too_slow_values.load(Relaxed) {
+            return Err(Unusable::TooSlow);
+        }
+        let started = Instant::now();
+        let is_too_slow = || self.time_per_input.is_some_and(|time| started.elapsed() > time);
+        let seed = mixed(mixed(mixed(self.seed) ^ source.number as u64) ^ index);
+        match generator.shaped(seed, scale, source.shape(index), &|| stop() || is_too_slow()) {
+            Ok((text, values)) => {
+                self.most_values.fetch_max(values, Relaxed);
+                Ok(text)
             }
+            Err(_) if is_too_slow() => {
+                self.too_slow_values.fetch_min(scale.values, Relaxed);
+                Err(Unusable::TooSlow)
+            }
+            Err(_) if stop() => Err(Unusable::TooSlow),
+            Err(error @ casemill_ctd::Error::Unmet(..)) => Err(Unusable::NotGenerated(error)),
+            Err(error) => Err(error.into()),
         }
     }
 

@@ -45,7 +45,7 @@ pub(super) fn run(args: &Args, path: Option<&Path>) -> Result<Option<Summary>> {
         searched => searched?,
     };
 
-    let mut failure = None;
+    let (mut failure, mut is_shrinking_cut_short) = (None, false);
     let (remarks, warnings);
     if let Some(suspect) = suspect {
         let finding = steps::shrink(suspect.verdict(), || stress.shrink(suspect))?;
@@ -53,6 +53,7 @@ pub(super) fn run(args: &Args, path: Option<&Path>) -> Result<Option<Summary>> {
         let diagnosis = steps::diagnose(|| stress.diagnose(&finding, &coverage));
         (remarks, warnings) =
             (remarks_on_finding(&finding, &stress), warnings_on_finding(&finding));
+        is_shrinking_cut_short = finding.is_shrinking_cut_short;
         failure = Some(failure_of(finding, &stress, diagnosis, saved));
     } else {
         remarks = remarks_on_pass(&coverage, &stress);
@@ -65,7 +66,7 @@ pub(super) fn run(args: &Args, path: Option<&Path>) -> Result<Option<Summary>> {
         shard: stress.shard,
         elapsed,
         given: args.inputs.from.as_ref().map(|file| file.display().to_string()),
-        own_fields: own_fields(&coverage),
+        own_fields: own_fields(&coverage, is_shrinking_cut_short),
         passed: passed(coverage),
         failure,
         remarks,
@@ -116,7 +117,10 @@ fn passed(coverage: DescribedCoverage) -> Passed {
     }
 }
 
-fn own_fields(coverage: &DescribedCoverage) -> Vec<(&'static str, Value)> {
+fn own_fields(
+    coverage: &DescribedCoverage,
+    is_shrinking_cut_short: bool,
+) -> Vec<(&'static str, Value)> {
     vec![
         ("checked", json!(coverage.checked)),
         ("largest_checked", json!(coverage.longest_checked.map(|bytes| size(bytes).json))),
@@ -124,6 +128,7 @@ fn own_fields(coverage: &DescribedCoverage) -> Vec<(&'static str, Value)> {
         ("rejected", json!(coverage.rejected)),
         ("not_generated", json!(coverage.not_generated)),
         ("max_values", json!(coverage.max_values)),
+        ("shrinking_cut_short", json!(is_shrinking_cut_short)),
     ]
 }
 
@@ -189,7 +194,7 @@ fn warnings_on_pass(
         warnings.push(match passed_over {
             0 => args.incomplete_warning(stress.time, elapsed, &kinds, not_reached),
             _ => format!(
-                "the search is incomplete: it got no legal example of {kinds}, such as {largest}"
+                "the search is incomplete: it got no legal example of {kinds}, such as {largest}; --generator can make them directly"
             ),
         });
     }
@@ -201,6 +206,11 @@ fn remarks_on_finding(finding: &DescribedFinding, stress: &DescribedStress) -> V
     if (finding.input.len() as u64) < finding.original_bytes {
         let lengths = [finding.original_bytes, finding.input.len() as u64].map(DecimalBytes);
         remarks.push(format!("shrunk from {} to {}", lengths[0], lengths[1]));
+    }
+    if finding.is_shrinking_cut_short && !stress.shrink_time.is_zero() {
+        remarks.push(
+            "shrinking ran out of time; a longer --shrink-time may give a smaller input".into(),
+        );
     }
     if stress.reference.is_some() && finding.expected.is_none() {
         remarks.push(

@@ -53,7 +53,7 @@ pub(crate) struct Args {
     problem: Option<FirstWord>,
 
     /// The program: a source file, a folder of sources or an executable
-    #[arg(value_name = "PROGRAM", required_unless_present_any = ["command", "generator"])]
+    #[arg(value_name = "PROGRAM", required_unless_present_any = ["command", "generator", "reference", "from"])]
     named: Option<OsString>,
 
     /// The program as a command, or else the arguments of PROGRAM

@@ -13,6 +13,9 @@ use crate::{
     value::Value,
 };
 
+/// So many candidates are drawn before a range is narrowed, which costs some dozen forecasts.
+const DRAWS_BEFORE_NARROWING: usize = 8;
+
 /// After a refusal come so many uniform draws, and then up to so many neighbours in turn.
 const REDRAWS: usize = 3;
 const NEIGHBOURS: usize = 2000;
@@ -80,13 +83,10 @@ impl<'a> Writer<'a> {
             return Ok(self.draw(choice, range).0);
         }
 
-        // Most candidates pass most assertions, so one draw often saves the narrowing.
+        // Most candidates pass most assertions, so a few draws often save the narrowing.
         let needs_range =
             is_swept || self.is_size(choice) || role.outlives > 0 || role.ends.is_some();
-        if !needs_range
-            && let (number, _) = self.draw(choice, range)
-            && self.foresee(choice, &Range::only(number.clone())).is_ok()
-        {
+        if !needs_range && let Some(number) = self.lucky_draw(choice, range) {
             return Ok(number);
         }
         choice.wish = role.ends.map(|id| (id, self.wants_more_rounds(id)));
@@ -101,6 +101,21 @@ impl<'a> Writer<'a> {
             );
         }
         self.draw_until_accepted(choice, &narrowed)
+    }
+
+    /// The first of a few draws from `range` with which the input can be finished.
+    fn lucky_draw(&mut self, choice: Choice, range: &Range) -> Option<IBig> {
+        let mut refused = None;
+        for _ in 0..DRAWS_BEFORE_NARROWING {
+            // Some styles draw the same number every time.
+            let number =
+                Some(self.draw(choice, range).0).filter(|it| refused.as_ref() != Some(it))?;
+            if self.foresee(choice, &Range::only(number.clone())).is_ok() {
+                return Some(number);
+            }
+            refused = Some(number);
+        }
+        None
     }
 
     /// Fails if the input cannot be finished once the target of `choice` has this `value`.

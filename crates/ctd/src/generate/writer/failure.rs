@@ -21,6 +21,8 @@ enum Reason {
     Fatal(Span, String),
     /// With other values, such as a divisor that is not zero, the description may not run into it.
     Mistake(Box<Mistake>),
+    /// A mistake in the description that other values could only hide.
+    SureMistake(Box<Mistake>),
     Error(Error),
 }
 
@@ -42,6 +44,10 @@ impl Failure {
         Self::new(Reason::Fatal(span.clone(), message))
     }
 
+    pub(super) fn sure_mistake(mistake: Box<Mistake>) -> Box<Self> {
+        Self::new(Reason::SureMistake(mistake))
+    }
+
     pub(super) fn because(span: &Span, message: String) -> Box<Self> {
         Self::new(Reason::Other(span.clone(), message))
     }
@@ -55,7 +61,7 @@ impl Failure {
     }
 
     pub(super) fn is_fatal(&self) -> bool {
-        matches!(self.reason, Reason::Fatal(..))
+        matches!(self.reason, Reason::Fatal(..) | Reason::SureMistake(_))
     }
 
     pub(in crate::generate) fn into_error(self, description: &Description) -> Error {
@@ -68,7 +74,9 @@ impl Failure {
                 (span, message)
             }
             Reason::Other(span, message) | Reason::Fatal(span, message) => (span, message),
-            Reason::Mistake(mistake) => return description.error(*mistake),
+            Reason::Mistake(mistake) | Reason::SureMistake(mistake) => {
+                return description.error(*mistake);
+            }
             Reason::Error(error) => return error,
         };
         Error::Unmet(description.locate(&span, message).into())

@@ -132,13 +132,13 @@ impl<'a> Writer<'a> {
                 return Err(Failure::because(&command.span, "cannot make this loop end".into()));
             }
 
+            self.require_wanted(command)?;
             self.share_room(command, size_at_end);
             match self.with_retries(|writer| writer.one_round(command, inner)) {
                 Ok(true) => self.round_mut().number += 1,
                 Ok(false) => return Ok(()),
                 Err(mut failure) => {
                     failure.stuck_loop = Some((command.id, number));
-                    self.has_failed_in_later_loop |= !command.can_read();
                     return Err(failure);
                 }
             }

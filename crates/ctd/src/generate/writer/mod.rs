@@ -53,6 +53,9 @@ const PLAIN_ATTEMPTS: u32 = 3;
 /// Every so many attempts, one does not trust the trends of loops.
 const DISTRUST_PERIOD: u32 = 4;
 
+/// The effort between two questions whether to stop, which is about a millisecond.
+const EFFORT_BETWEEN_STOPS: u64 = 10_000;
+
 /// What input is wanted.
 #[derive(Clone, Copy)]
 pub(super) struct Order {
@@ -74,6 +77,9 @@ pub(super) struct Writer<'a> {
     random: Random,
     /// The values to keep to, if this is a changed copy of another input.
     replay: Option<Replay<'a>>,
+    /// Says whether to give up, and the effort at which it is next asked.
+    stop: &'a dyn Fn() -> bool,
+    effort_at_next_stop: u64,
 
     output: Output,
     state: State<'a>,
@@ -87,8 +93,6 @@ pub(super) struct Writer<'a> {
     rounds: Vec<Round<'a>>,
     /// By command, what is remembered from its last value.
     memories: Vec<Memory>,
-    /// Whether a loop that only tests earlier values has refused some.
-    has_failed_in_later_loop: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -106,6 +110,8 @@ impl<'a> Writer<'a> {
             strategy: Strategy::simplest(tree.command_count),
             random: Random::new(order.seed, 0),
             replay: None,
+            stop: &|| false,
+            effort_at_next_stop: EFFORT_BETWEEN_STOPS,
             output: Output::new(sink),
             state: State::new(tree),
             journal: Journal::default(),
@@ -114,8 +120,12 @@ impl<'a> Writer<'a> {
             blocks: Vec::new(),
             rounds: vec![Round::whole_input(order.size)],
             memories: vec![Memory::default(); tree.command_count],
-            has_failed_in_later_loop: false,
         }
+    }
+
+    /// The same writer, which fails soon after `stop` has become true.
+    pub(super) fn until(self, stop: &'a dyn Fn() -> bool) -> Self {
+        Self { stop, ..self }
     }
 
     /// Writes the input. Returns what has not gone to the sink, and the number of all its values.
@@ -172,10 +182,14 @@ impl<'a> Writer<'a> {
             false => Strategy::plain(commands),
         };
         strategy.fills |= !self.order.is_varied;
-        // No forecast sees what a later loop asserts of an array. Most often it is that the array is sorted.
-        let strategy = match (self.has_failed_in_later_loop, number) {
-            (true, 1) => strategy.with_values(Style::Rising),
-            (true, 2) => strategy.with_values(Style::Falling),
+        // No forecast sees all that a later loop asserts of an array. Most often it is that the array is sorted.
+        let has_later_loop = || {
+            let commands = self.generator.description.tree.all_commands();
+            commands.iter().any(|it| matches!(it.kind, CommandKind::Loop(_)) && !it.can_read())
+        };
+        let strategy = match number {
+            1 if has_later_loop() => strategy.with_values(Style::Rising),
+            2 if has_later_loop() => strategy.with_values(Style::Falling),
             _ => strategy,
         };
         strategy.with_shape(self.order.shape, self.generator)
@@ -225,6 +239,18 @@ impl<'a> Writer<'a> {
                 self.commands(if holds { then } else { otherwise })
             }
         }
+    }
+
+    /// Fails if the caller no longer wants the input. It is called between two rounds of `command`.
+    fn require_wanted(&mut self, command: &Command) -> Written {
+        let effort = self.premises.effort.get();
+        if effort >= self.effort_at_next_stop {
+            self.effort_at_next_stop = effort.saturating_add(EFFORT_BETWEEN_STOPS);
+            if (self.stop)() {
+                return Err(Failure::fatal(&command.span, "stopped in this loop".into()));
+            }
+        }
+        Ok(())
     }
 
     fn assertion(&mut self, command: &Command, test: &Test) -> Written {

@@ -38,6 +38,7 @@ impl Promise {
 pub(super) struct TextMark {
     bytes: u64,
     values: u64,
+    number_end: Option<u64>,
     promise: Option<Promise>,
 }
 
@@ -47,12 +48,14 @@ pub(super) struct Output {
     /// The bytes before `text`, which the sink has.
     sent: u64,
     values: u64,
+    /// The bytes up to the end of the last number.
+    number_end: Option<u64>,
     promise: Option<Promise>,
 }
 
 impl Output {
     pub(super) fn new(sink: Option<SyncSender<Vec<u8>>>) -> Self {
-        Self { text: Vec::new(), sink, sent: 0, values: 0, promise: None }
+        Self { text: Vec::new(), sink, sent: 0, values: 0, number_end: None, promise: None }
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -83,10 +86,21 @@ impl Output {
         Ok(())
     }
 
-    /// The same for a number or a string, which counts as so many `values`.
+    /// The same for a string, which counts as so many `values`.
     pub(super) fn write_value(&mut self, text: &[u8], values: usize, command: &Command) -> Written {
         self.values += values as u64;
         self.write(text, command)
+    }
+
+    /// The same for a number.
+    pub(super) fn write_number(&mut self, text: &[u8], command: &Command) -> Written {
+        self.write_value(text, 1, command)?;
+        self.number_end = Some(self.bytes());
+        Ok(())
+    }
+
+    pub(super) fn ends_with_number(&self) -> bool {
+        self.number_end == Some(self.bytes())
     }
 
     /// The text, to which so many `values` will be added. It is `None` while there is a promise to keep.
@@ -123,14 +137,19 @@ impl Output {
     }
 
     pub(super) fn mark(&self) -> TextMark {
-        TextMark { bytes: self.bytes(), values: self.values, promise: self.promise }
+        TextMark {
+            bytes: self.bytes(),
+            values: self.values,
+            number_end: self.number_end,
+            promise: self.promise,
+        }
     }
 
     /// Takes back all since `mark`, and returns true, unless some of that has been sent.
     pub(super) fn rewind(&mut self, mark: TextMark) -> bool {
         let Some(kept) = mark.bytes.checked_sub(self.sent) else { return false };
         self.text.truncate(kept as usize);
-        (self.values, self.promise) = (mark.values, mark.promise);
+        (self.values, self.number_end, self.promise) = (mark.values, mark.number_end, mark.promise);
         true
     }
 

@@ -183,7 +183,12 @@ impl Writer<'_> {
         let role = self.role(choice);
         let is_plain_bound =
             !self.order.is_varied && !role.bounds.is_empty() && !self.is_free_in_pin(choice);
-        let distance = match self.order.magnitude {
+        let divisor = self
+            .strategy
+            .room_per_bound
+            .filter(|_| self.order.is_varied && !role.bounds.is_empty());
+        let by_room = divisor.map(|it| (self.room() / f64::from(it)).max(2.0) as u64);
+        let distance = match self.order.magnitude.into_iter().chain(by_room).min() {
             Some(magnitude) => IBig::from(magnitude),
             // A graph with a few edges is easier to read if it has a few vertices.
             None if is_plain_bound => IBig::from(

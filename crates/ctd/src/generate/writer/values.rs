@@ -8,6 +8,7 @@ use super::{
     sweep::Sweep,
 };
 use crate::{
+    error::Mistake,
     generate::{
         Template, USUAL_DECIMALS,
         random::Random,
@@ -42,6 +43,7 @@ impl<'a> Writer<'a> {
         let range = Range::new(bound(&number.least)?, bound(&number.most)?);
         let range =
             self.pinned_part(command, range, 0).ok_or_else(|| Failure::unmet(&command.span))?;
+        self.require_separated(command, &range)?;
         let recorded = self.recorded(command).and_then(Value::to_integer);
         let value = Value::from(self.choose(
             Choice::new(command, number.target.as_ref(), Kind::Integer),
@@ -49,14 +51,11 @@ impl<'a> Writer<'a> {
             recorded,
         )?);
         match &value {
-            Value::Small(small) => self.output.write_value(
-                itoa::Buffer::new().format(*small).as_bytes(),
-                1,
-                command,
-            )?,
-            big => self.output.write_value(
+            Value::Small(small) => {
+                self.output.write_number(itoa::Buffer::new().format(*small).as_bytes(), command)?
+            }
+            big => self.output.write_number(
                 big.to_integer().unwrap_or_default().to_string().as_bytes(),
-                1,
                 command,
             )?,
         }
@@ -102,6 +101,7 @@ impl<'a> Writer<'a> {
         let (decimals, range) =
             (fewest..=most).find_map(with_range).ok_or_else(|| Failure::unmet(&command.span))?;
 
+        self.require_separated(command, &range)?;
         let recorded = recorded.map(|it| (it * UBig::from(10_u8).pow(decimals)).trunc());
         let mut digits = self.choose(
             Choice::new(command, number.target.as_ref(), Kind::Float(decimals)),
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
             Some(Notation::Scientific) => scientific(&mut digits, decimals, allowed),
             _ => fixed(&digits, decimals),
         };
-        self.output.write_value(text.as_bytes(), 1, command)?;
+        self.output.write_number(text.as_bytes(), command)?;
         number
             .target
             .as_ref()
@@ -193,6 +193,17 @@ impl<'a> Writer<'a> {
                 return accepted.map(|()| text);
             }
         }
+    }
+
+    /// Fails if the description has a number follow another directly. Trying other values would hide that mistake,
+    /// since a list of one number needs no separator. Only a minus sign may have been meant to part them.
+    fn require_separated(&self, command: &Command, range: &Range) -> Written {
+        if self.output.ends_with_number() && range.least >= IBig::ZERO {
+            let message = "this number comes right after another, so the two would read as one; put SPACE or \
+                           NEWLINE between them, as in REP(n, SPACE)";
+            return Err(Failure::sure_mistake(Mistake::at(&command.span, message)));
+        }
+        Ok(())
     }
 
     fn recorded(&mut self, command: &Command) -> Option<&'a Value> {
