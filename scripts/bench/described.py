@@ -96,5 +96,5 @@ def generation(bench: Bench) -> None:
 
     table(
         ["Description", "Size", "`gen`, MB/s", "`gen -o`, MB/s", "`validate`, MB/s", "Peak, MB"],
-        [row("array.ctd", "1GB"), row("graph.ctd", "50MB"), row("grid.ctd", "100MB")],
+        [row("array.ctd", "1GB"), row("graph.ctd", "10MB"), row("grid.ctd", "20MB")],
     )

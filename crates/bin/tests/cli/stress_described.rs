@@ -92,7 +92,7 @@ fn set_narrows_the_inputs_and_a_cap_on_their_size_is_reported() {
         .is_clean();
     folder.run("sort -u log | tr -d '\\n'").prints("56789");
     folder
-        .run("casemill stress p.ctd --cases 1 -- true")
+        .run("casemill stress p.ctd --cases 50 -- true")
         .exits(0)
         .shows("kept to 2,100,000 values");
     folder

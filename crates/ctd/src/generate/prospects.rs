@@ -68,6 +68,10 @@ impl<'a> Prospects<'a> {
     }
 
     fn index(&self, reference: &Reference) -> Index {
+        // Most variables are no arrays, and collecting even nothing is a tenth of a forecast's time.
+        if reference.indices.is_empty() {
+            return Some(SmallVec::new());
+        }
         reference.indices.iter().map(|index| self.estimate(index).as_small()).collect()
     }
 

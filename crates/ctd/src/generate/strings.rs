@@ -108,6 +108,9 @@ impl Template {
                 let least_times = length.div_ceil(part.longest.max(1)).clamp(*fewest, *most);
                 let most_times = (length / part.shortest.max(1)).clamp(least_times, *most);
                 let times = least_times + chooser.structure(most_times - least_times + 1);
+                if let Form::Class(_) = part.form {
+                    return (0..times).for_each(|_| part.write(1, text, chooser));
+                }
                 for later in (0..times).rev() {
                     let others = [part.shortest, part.longest].map(|it| it.saturating_mul(later));
                     let [least, most] = part.lengths_beside(others, left(text));

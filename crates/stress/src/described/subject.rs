@@ -99,8 +99,7 @@ impl<'a> Described<'a> {
         // A description's largest scale is only an upper bound. If even the largest stage has given inputs with
         // far fewer values than the cap, then that has cut nothing off.
         let cap = described.and_then(|generator| stages::cap_on_values(generator.scales()));
-        let max_values = cap
-            .filter(|&cap| self.supply.most_values() >= cap / 2 || !passed.not_reached.is_empty());
+        let max_values = cap.filter(|&cap| self.supply.most_values() >= cap / 2);
         DescribedCoverage {
             cases: passed.cases,
             bytes: passed.bytes,

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use casemill_ctd::{Generator, Options};
+use casemill_ctd::{Generator, Options, Shape};
 use casemill_run::{Program, Runner};
 use rand_xoshiro::{
     SplitMix64,
@@ -135,13 +135,15 @@ impl<'a> Supply<'a> {
         stop: &dyn Fn() -> bool,
     ) -> Result<Vec<u8>, Unusable> {
         let scale = source.scale.expect("the stages of a description have scales");
-        if scale.values > self.too_slow_values.load(Relaxed) {
+        let shape = source.shape(index);
+        // Many small cases are what is usually slow, so one large case is still worth a try.
+        if scale.values > self.too_slow_values.load(Relaxed) && shape != Shape::FewestCases {
             return Err(Unusable::TooSlow);
         }
         let started = Instant::now();
         let is_too_slow = || self.time_per_input.is_some_and(|time| started.elapsed() > time);
         let seed = mixed(mixed(mixed(self.seed) ^ source.number as u64) ^ index);
-        match generator.shaped(seed, scale, source.shape(index), &|| stop() || is_too_slow()) {
+        match generator.shaped(seed, scale, shape, &|| stop() || is_too_slow()) {
             Ok((text, values)) => {
                 self.most_values.fetch_max(values, Relaxed);
                 Ok(text)

@@ -100,6 +100,9 @@ impl<'a> Writer<'a> {
                 narrowed.least + self.round_mut().sweep.get_or_insert_default().choose(count)
             );
         }
+        if narrowed.is_single() {
+            return Ok(narrowed.least);
+        }
         self.draw_until_accepted(choice, &narrowed)
     }
 

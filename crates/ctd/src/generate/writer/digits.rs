@@ -1,13 +1,28 @@
-//! Writing many integers quickly, eight digits at a time with arithmetic on one 64-bit word.
+//! Writing many integers quickly, four digits at a time from a table.
 
-/// The most bytes that an integer and its separator touch: 20 and 1, and the rest of the last word.
+/// Enough bytes for an integer and its separator, and for the store of 16 that writes a short one.
 const ROOM: usize = 32;
 
-const EIGHT_DIGITS: u64 = 100_000_000;
-const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+/// The integers that are drawn before any is written. Two short loops keep the processor busier than one long one.
+const BATCH: usize = 256;
+
+const TEN_DIGITS: u64 = 10_000_000_000;
+
+/// The text of each number below 10,000, with leading zeros.
+static FOUR_DIGITS: [[u8; 4]; 10_000] = {
+    let (mut table, mut number) = ([[b'0'; 4]; 10_000], 0);
+    while number < 10_000 {
+        table[number][0] += (number / 1000) as u8;
+        table[number][1] += (number / 100 % 10) as u8;
+        table[number][2] += (number / 10 % 10) as u8;
+        table[number][3] += (number % 10) as u8;
+        number += 1;
+    }
+    table
+};
 
 /// Appends `count` integers from `next`. Each has a `separator` after it, or before it if that `comes_first`.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn write_list(
     text: &mut Vec<u8>,
     count: usize,
@@ -16,52 +31,42 @@ pub(super) fn write_list(
     mut next: impl FnMut() -> i64,
 ) {
     text.extend(comes_first.then_some(separator));
-    let mut end = text.len();
-    text.resize(end + count * ROOM, 0);
-    for _ in 0..count {
-        let room = text[end..].first_chunk_mut().expect("the text was grown");
-        let length = write_integer(room, next());
-        room[length] = separator;
-        end += length + 1;
+    let (mut numbers, mut bytes) = ([0; BATCH], [0; BATCH * ROOM]);
+    for start in (0..count).step_by(BATCH) {
+        let numbers = &mut numbers[..BATCH.min(count - start)];
+        numbers.fill_with(&mut next);
+        let mut end = 0;
+        for &number in &*numbers {
+            let room = bytes[end..].first_chunk_mut().expect("each has its room");
+            let length = write_integer(room, number);
+            room[length] = separator;
+            end += length + 1;
+        }
+        text.extend_from_slice(&bytes[..end]);
     }
-    text.truncate(end - usize::from(comes_first));
+    text.truncate(text.len() - usize::from(comes_first));
 }
 
-/// Writes `value` at the start of `room`, and returns its length. Signs and lengths are often random, so within
-/// a word they take no branch.
+/// Writes `value` at the start of `room`, and returns its length. Signs and lengths are often random, so up to ten
+/// digits they take no branch.
 #[inline(always)]
 fn write_integer(room: &mut [u8; ROOM], value: i64) -> usize {
-    room[0] = b'-';
-    let mut length = usize::from(value < 0);
-    let mut put = |group: u64, is_first: bool| {
-        let digits = digits_of(group);
-        // The last digit stays, even if it is a zero.
-        let skipped = if is_first { (digits | 1 << 56).trailing_zeros() as usize / 8 } else { 0 };
-        room[length..length + 8]
-            .copy_from_slice(&((digits | ZEROS) >> (8 * skipped)).to_le_bytes());
-        length += 8 - skipped;
-    };
     let magnitude = value.unsigned_abs();
-    let (high, low) = (magnitude / EIGHT_DIGITS, magnitude % EIGHT_DIGITS);
-    if high >= EIGHT_DIGITS {
-        put(high / EIGHT_DIGITS, true);
-        put(high % EIGHT_DIGITS, false);
-    } else if high > 0 {
-        put(high, true);
+    if magnitude >= TEN_DIGITS {
+        let mut buffer = itoa::Buffer::new();
+        let text = buffer.format(value).as_bytes();
+        room[..text.len()].copy_from_slice(text);
+        return text.len();
     }
-    put(low, high == 0);
-    length
-}
-
-/// The eight digits of `group`, each in a byte, with the first in the lowest. The number is split three times, into
-/// halves of four, two and one digit. Each multiplication and shift divides all parts at once, by 100 and by 10.
-#[inline(always)]
-fn digits_of(group: u64) -> u64 {
-    let fours = (group / 10_000) | ((group % 10_000) << 32);
-    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007F_0000_007F;
-    let twos = hundreds | ((fours - 100 * hundreds) << 16);
-    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    tens | ((twos - 10 * tens) << 8)
+    let four = |number: u64| u64::from(u32::from_le_bytes(FOUR_DIGITS[(number % 10_000) as usize]));
+    let first_two = four(magnitude / 100_000_000) >> 16;
+    let last_eight = four(magnitude / 10_000) | four(magnitude) << 32;
+    let digits = u128::from(first_two) | u128::from(last_eight) << 16;
+    let count = magnitude.checked_ilog10().unwrap_or(0) as usize + 1;
+    let sign = usize::from(value < 0);
+    room[0] = b'-';
+    room[sign..sign + 16].copy_from_slice(&(digits >> (8 * (10 - count))).to_le_bytes());
+    sign + count
 }
 
 #[cfg(test)]
