@@ -375,7 +375,8 @@ fn usual_length(least: &Value, most: &Value, is_float: bool) -> f64 {
     if !(to - from).is_normal() {
         return least.bits().max(most.bits()) as f64 * LOG10_2 + decimals;
     }
-    let share_above = |limit: f64| ((to - limit) / (to - from)).clamp(0.0, 1.0);
+    let share_of_one = (to - from).recip();
+    let share_above = |limit: f64| ((to - limit) * share_of_one).clamp(0.0, 1.0);
     let powers = iter::successors(Some(10.0), |power| Some(power * 10.0));
     let reached = powers.take_while(|&power| power <= to.max(-from));
     let more_digits =

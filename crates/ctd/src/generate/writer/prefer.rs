@@ -145,10 +145,12 @@ impl Writer<'_> {
             fitting = fitting.up_to(&range.least + room as u64);
         }
         if self.strategy.fills {
-            fitting = fitting.from(
-                fitting
-                    .first_passing(first, |part| size(part).is_some_and(|[_, most]| most >= room)),
-            );
+            // The room differs from round to round, but the number of sizes that fill it hardly does.
+            let guess = &fitting.most - (last - first);
+            fitting = fitting
+                .from(fitting.first_passing(&guess, |part| {
+                    size(part).is_some_and(|[_, most]| most >= room)
+                }));
         }
         self.memories[choice.command.id].fitting = [fitting.least.clone(), fitting.most.clone()];
 
