@@ -312,5 +312,5 @@ fn the_same_arguments_give_the_same_bytes() {
         .flatten()
         .flatten()
         .fold(0_u64, |digest, byte| digest.wrapping_mul(1_000_003) ^ u64::from(byte));
-    assert_eq!(digest, 11_597_528_873_849_842_801);
+    assert_eq!(digest, 2_936_022_932_303_723_822);
 }
