@@ -153,7 +153,7 @@ fn a_forgotten_separator_is_an_error_and_no_pass() {
 fn a_missing_description_is_told_from_a_missing_program() {
     let folder = maximum();
     folder.run("casemill stress --reference right.c wrong.c").exits(2).says("ends in .ctd");
-    folder.run(STRESS).exits(2).says("name a program");
+    folder.run(STRESS).exits(2).says("no program was named");
 }
 
 #[test]

@@ -97,7 +97,11 @@ impl<'a> Graph<'a> {
         let per_vertex = plan.lists.iter().filter(|list| list.count == Some(vertex_count));
         for member in per_vertex.flat_map(|list| &list.members) {
             let Member::Loop(starts) = member else { continue };
-            for &vertex in gone.iter().filter(|_| starts != self.starts) {
+            // The edges of a tree are counted by the same number.
+            if starts[0] == self.starts[0] {
+                continue;
+            }
+            for &vertex in &gone {
                 let nth = usize::try_from(vertex.checked_sub(first_vertex)?).ok()?;
                 is_kept[Member::tokens_of(starts, &(nth..nth + 1))].fill(false);
             }
