@@ -12,6 +12,8 @@ use super::graph::{KNIGHT, Support, scramble};
 
 /// The most sets in one cut.
 const MAX_SETS: usize = 62;
+/// The most teeth in a star cut.
+const MAX_TEETH: usize = 32;
 /// The mark of a vertex in the handle. The low bits mark the sets.
 const HANDLE: u64 = 1 << 63;
 
@@ -79,28 +81,31 @@ impl Cut {
         (inner_edges % 2 == 1).then(|| Self::new(members.collect(), Kind::Parity, least))
     }
 
-    /// A star cut: the crossings of nested handles and of disjoint `teeth`, which lack the exit.
-    /// Each vertex lies in as many handles as `depths` says.
+    /// A star cut: the crossings of nested handles and of disjoint `teeth`, none of which has every
+    /// vertex. Each vertex lies in as many handles as `depths` says.
     ///
     /// A tooth *counts* for a handle if it has a vertex just inside and any outside. A cycle that
     /// visits a tooth in one go crosses every such handle inside it. Each further visit costs two
-    /// crossings of the tooth, and spares at most one of these handles at most two.
+    /// crossings of the tooth, and spares at most one of these handles at most two. The edge from
+    /// the knight to the exit is one more crossing, unless it lies inside a tooth.
     pub(super) fn star(depths: &[usize], teeth: &[Set]) -> Self {
         let exit = depths.len() - 1;
         let mut marks: Vec<_> = depths.iter().map(|&depth| (depth as u64) << 32).collect();
         // For each handle, a bit for each tooth that counts.
         let mut counted = vec![0_u32; depths.iter().max().map_or(0, |deepest| deepest + 1)];
-        assert!(teeth.len() <= 32 && depths.contains(&0));
+        assert!(teeth.len() <= MAX_TEETH && depths.contains(&0));
         for (index, tooth) in teeth.iter().enumerate() {
+            assert!(tooth.len() < depths.len());
             let tooth = tooth.iter().map(|&vertex| usize::from(vertex));
             let outermost = tooth.clone().map(|vertex| depths[vertex]).min().expect("a vertex");
             for vertex in tooth {
-                assert!(vertex != exit && marks[vertex] as u32 == 0);
+                assert!(marks[vertex] as u32 == 0);
                 marks[vertex] |= 1 << index;
                 counted[depths[vertex]] |= u32::from(depths[vertex] > outermost) << index;
             }
         }
-        let is_tied = |handle| (depths[KNIGHT] >= handle) != (depths[exit] >= handle);
+        let share_a_tooth = (marks[KNIGHT] & marks[exit]) as u32 != 0;
+        let is_tied = |at| !share_a_tooth && (depths[KNIGHT] >= at) != (depths[exit] >= at);
         let by_handles: u32 = (1..counted.len())
             .map(|at| least_crossings(counted[at].count_ones(), is_tied(at)))
             .sum();
@@ -158,6 +163,30 @@ impl Cut {
         self.kind == Kind::Subtour
     }
 
+    /// The depths and teeth of a star cut, or of one that is like this parity cut. Where the sets
+    /// of a parity cut overlap, the later one is left out.
+    pub(super) fn as_star(&self, vertices: usize) -> Option<(Vec<usize>, Vec<Set>)> {
+        let (depth_shift, sets) = match self.kind {
+            Kind::Subtour => return None,
+            Kind::Parity => (HANDLE.ilog2(), !HANDLE),
+            Kind::Star => (32, u32::MAX.into()),
+        };
+        let mut depths = vec![0; vertices];
+        for &(vertex, mark) in &self.members {
+            depths[usize::from(vertex)] = (mark >> depth_shift) as usize;
+        }
+        let all = self.members.iter().fold(0, |all, &(_, mark)| all | mark & sets);
+        let (mut teeth, mut overlapping) = (Vec::new(), 0);
+        for bit in (0..MAX_TEETH).map(|index| 1 << index).filter(|bit| all & bit != 0) {
+            if overlapping & bit == 0 {
+                let members = self.members.iter().filter(|&&(_, mark)| mark & bit != 0);
+                overlapping = members.clone().fold(overlapping, |bits, &(_, mark)| bits | mark);
+                teeth.push(members.map(|&(vertex, _)| vertex).collect());
+            }
+        }
+        depths.contains(&0).then_some((depths, teeth))
+    }
+
     /// The handle of a parity cut. Other cuts have none.
     pub(super) fn handle(&self) -> Set {
         self.members
@@ -200,8 +229,9 @@ mod tests {
             let mut depths = [0; VERTICES].map(|_| random.random_range(0..=deepest));
             depths[random.random_range(0..VERTICES)] = 0;
             let mut teeth = vec![Set::new(); 3];
-            (0..VERTICES as u16 - 1).for_each(|at| teeth[random.random_range(0..3)].push(at));
-            teeth.retain(|tooth| tooth.len() > 1);
+            let in_teeth = VERTICES as u16 - random.random_range(0..2);
+            (0..in_teeth).for_each(|at| teeth[random.random_range(0..3)].push(at));
+            teeth.retain(|tooth| (2..VERTICES).contains(&tooth.len()));
 
             for (kind, cut) in [parity, Some(Cut::star(&depths, &teeth))].iter().enumerate() {
                 let Some(cut) = cut else { continue };

@@ -18,7 +18,7 @@ use super::graph::{Edge, Graph, Support};
 use super::node::{Disjunction, Node};
 use super::relaxation::Relaxation;
 use super::simplex::Status;
-use super::{STEP_EFFORT, parity, stars, subtours};
+use super::{STEP_EFFORT, parity, reshape, stars, subtours};
 
 /// How far the relaxation must pass the target for the rounded duals to prove it.
 const CUTOFF_MARGIN: f64 = 0.01;
@@ -42,6 +42,11 @@ const MAX_COUNTED_GAP: f64 = 2.0;
 /// The effort for each vertex that is charged for a round of subtour cuts, and of strong cuts.
 const SUBTOUR_EFFORT: u64 = 100;
 const STRONG_CUT_EFFORT: u64 = 200;
+
+/// Nearly all random boards take less effort than this times the cube of their vertices. A board
+/// with fewer vertices than `MIN_ORDINARY_SIZE` counts as one of that size.
+const ORDINARY_EFFORT: u64 = 10;
+const MIN_ORDINARY_SIZE: usize = 100;
 
 /// What a step has led to.
 pub(super) enum Outcome<'a> {
@@ -276,16 +281,7 @@ impl NodeSolver {
         });
         if is_progressing && relaxation.rows().len() < vertices + MAX_SUBTOUR_CUTS {
             self.optima.push(optimum);
-            // Star cuts come first. One does the work of many parity cuts, which would slow the
-            // simplex method.
-            let mut cuts = stars::separate(graph, &self.support, MAX_STAR_CUTS);
-            if cuts.is_empty() {
-                let mut tight = self.tight.take().unwrap_or_default();
-                tight.extend(relaxation.tight_sets());
-                let limit = BASE_PARITY_CUTS + vertices / VERTICES_PER_PARITY_CUT;
-                cuts = parity::separate(vertices, &self.support, tight, limit);
-            }
-            relaxation.simplex.effort += STRONG_CUT_EFFORT * vertices as u64;
+            let cuts = self.find_strong_cuts(graph, relaxation);
             if relaxation.add_cuts(cuts.into_iter()) {
                 return Outcome::Unfinished;
             }
@@ -302,6 +298,31 @@ impl NodeSolver {
         Outcome::Unfinished
     }
 
+    /// Star and parity cuts that the latest solution violates.
+    fn find_strong_cuts(&mut self, graph: &Graph, relaxation: &mut Relaxation) -> Vec<Cut> {
+        let vertices = graph.vertices();
+        let is_hard = is_hard(graph, relaxation);
+        // Star cuts come first. One does the work of many parity cuts, which would slow the simplex
+        // method.
+        let mut cuts = stars::separate(graph, &self.support, MAX_STAR_CUTS, is_hard);
+        if cuts.is_empty() || is_hard {
+            let mut tight = self.tight.take().unwrap_or_default();
+            tight.extend(relaxation.tight_sets());
+            let limit = BASE_PARITY_CUTS + vertices / VERTICES_PER_PARITY_CUT;
+            cuts.extend(parity::separate(vertices, &self.support, tight, limit));
+        }
+        relaxation.simplex.effort += STRONG_CUT_EFFORT * vertices as u64;
+        if is_hard {
+            let old = relaxation.strong_cuts().take(MAX_STAR_CUTS);
+            let known = old.chain(cuts.iter().take(MAX_STAR_CUTS));
+            let (reshaped, effort) =
+                reshape::separate(vertices, &self.support, known, MAX_STAR_CUTS);
+            relaxation.simplex.effort += effort;
+            cuts.extend(reshaped);
+        }
+        cuts
+    }
+
     /// A copy of the node with this solution's edges and cuts, from which any worker's program can
     /// start.
     fn node_with_warm_start(&self, relaxation: &Relaxation) -> Node {
@@ -315,6 +336,13 @@ impl NodeSolver {
             ..self.node
         }
     }
+}
+
+/// Whether the board has already taken more effort than most of its size do. Only then are the
+/// costlier methods used, since an ordinary board is proven sooner without them.
+fn is_hard(graph: &Graph, relaxation: &Relaxation) -> bool {
+    let size = graph.vertices().max(MIN_ORDINARY_SIZE) as u64;
+    relaxation.simplex.effort > ORDINARY_EFFORT * size.pow(3)
 }
 
 #[cfg(test)]

@@ -254,6 +254,15 @@ impl Relaxation {
         self.rows.iter().filter(|row| row.idle == 0).map(|row| Arc::clone(&row.cut)).collect()
     }
 
+    /// The star and parity cuts that the solution needs, the one that it leans on most first.
+    pub(super) fn strong_cuts(&self) -> impl Iterator<Item = &Cut> {
+        let rows = self.simplex.duals().into_iter().skip(self.vertices).zip(&self.rows);
+        let mut rows: Vec<_> =
+            rows.filter(|(_, row)| row.idle == 0 && !row.cut.is_subtour()).collect();
+        rows.sort_by(|a, b| b.0.total_cmp(&a.0));
+        rows.into_iter().map(|(_, row)| &*row.cut)
+    }
+
     /// The handles of the parity cuts that the solution needs, with their multipliers.
     pub(super) fn handles(&self) -> impl Iterator<Item = (f64, Set)> {
         let rows = self.simplex.duals().into_iter().skip(self.vertices).zip(&self.rows);

@@ -6,88 +6,41 @@
 //! mends only one border at a time. A star cut ([`Cut::star`]) mends them all at once: the lines
 //! are its teeth, and its handles are nested borders that move along them.
 //!
-//! [`find_lines`] guesses the lines from the short edges in use, and [`sweep_order`] sorts the
-//! pieces along them. A dynamic program, [`Sweep::best_borders`], then picks the borders.
+//! `lines.rs` guesses the lines and sorts the pieces along them. A dynamic program,
+//! [`Sweep::best_borders`], then picks the borders.
 
 use super::cut::{Cut, Set, least_crossings};
 use super::graph::{Graph, KNIGHT, Support, TOLERANCE};
-use super::union_find::UnionFind;
+use super::lines::{MAX_LINES, find_lines, slanted_order, straight_order};
 
-/// The fewest pieces in a line, and the most lines.
-const MIN_LINE: usize = 5;
-const MAX_LINES: usize = 8;
 /// The sweep is divided into this many equal parts, and a cut is tried for each run of them.
 const PARTS: usize = 8;
 /// A cut that is violated by less is not worth a row.
 const MIN_VIOLATION: f64 = 0.3;
 
-/// At most `limit` violated cuts.
-pub(super) fn separate(graph: &Graph, support: &Support, limit: usize) -> Vec<Cut> {
+/// At most `limit` violated cuts. Slanted borders take longer to find, and are tried on request.
+pub(super) fn separate(graph: &Graph, support: &Support, limit: usize, slant: bool) -> Vec<Cut> {
     let mut found = Vec::new();
     for lines in find_lines(graph, support) {
-        let order = sweep_order(graph, &lines);
-        // The edge from the knight to the exit can act as one more line. With an odd number of
-        // lines, the exit goes next to the knight, so that the edge crosses almost no border. With
-        // an even number it goes to either end, which makes the number odd on that side of the
-        // knight.
-        let knight = order.iter().take_while(|&&piece| usize::from(piece) != KNIGHT).count();
-        let places = if lines.len() % 2 == 1 { vec![knight] } else { vec![0, order.len()] };
-        for place in places {
-            let mut order = order.clone();
-            order.insert(place, graph.exit() as u16);
-            found.extend(Sweep::new(support, order, &lines).violated_cuts(support));
+        let straight = straight_order(graph, &lines);
+        let slanted = slant.then(|| slanted_order(graph, &lines, &straight));
+        for order in [straight].into_iter().chain(slanted) {
+            // The edge from the knight to the exit can act as one more line. With an odd number of
+            // lines, the exit goes next to the knight, so that the edge crosses almost no border.
+            // With an even number it goes to either end, which makes the number odd on that side
+            // of the knight.
+            let knight = order.iter().take_while(|&&piece| usize::from(piece) != KNIGHT).count();
+            let places = if lines.len() % 2 == 1 { vec![knight] } else { vec![0, order.len()] };
+            for place in places {
+                let mut order = order.clone();
+                order.insert(place, graph.exit() as u16);
+                found.extend(Sweep::new(support, order, &lines).violated_cuts(support));
+            }
         }
     }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found.dedup_by(|a, b| a.1 == b.1);
     found.into_iter().take(limit).map(|(_, cut)| cut).collect()
-}
-
-/// Guesses at the lines. The edges of `support` are joined in order of length, and whenever only a
-/// few groups are left, the large ones among them are one guess.
-fn find_lines(graph: &Graph, support: &Support) -> Vec<Vec<Set>> {
-    let mut edges: Vec<_> = support.iter().map(|&(edge, _)| edge).collect();
-    edges.retain(|edge| edge.ends().0 != KNIGHT && edge.ends().1 != graph.exit());
-    edges.sort_by_key(|&edge| graph.length(edge));
-    let mut groups = UnionFind::new(graph.exit());
-    let mut count = graph.exit();
-    let mut choices = Vec::new();
-    for level in edges.chunk_by(|&a, &b| graph.length(a) == graph.length(b)) {
-        let joined = level.iter().filter(|&&edge| groups.join(edge)).count();
-        count -= joined;
-        if joined > 0 && count <= 2 * MAX_LINES {
-            let mut lines = vec![Set::new(); graph.exit()];
-            (0..graph.exit()).for_each(|piece| lines[groups.root(piece)].push(piece as u16));
-            lines.retain(|line| line.len() >= MIN_LINE);
-            choices.extend((2..=MAX_LINES).contains(&lines.len()).then_some(lines));
-        }
-    }
-    choices
-}
-
-/// The pieces from one end of the board to the other, and those of each line from end to end.
-fn sweep_order(graph: &Graph, lines: &[Set]) -> Set {
-    let distance = |a: u16, b: u16| graph.distance(a.into(), b.into());
-    let farthest = |set: &[u16], from: u16| {
-        set.iter().copied().max_by_key(|&piece| distance(from, piece)).unwrap_or(from)
-    };
-    let longest = lines.iter().max_by_key(|line| line.len()).expect("there are lines");
-    let first = farthest(longest, longest[0]);
-    let last = farthest(longest, first);
-    let mut order: Set = (0..graph.exit() as u16).collect();
-    // In a plane, this difference of squares orders the pieces by their projection on the longest
-    // line.
-    order.sort_by_key(|&piece| distance(first, piece).pow(2) - distance(last, piece).pow(2));
-    // A knight's distances are not quite a plane's, so each line's pieces are sorted again among
-    // their own places, by the distance from that line's end.
-    for line in lines {
-        let end = farthest(line, farthest(line, first));
-        let mut sorted = line.clone();
-        sorted.sort_by_key(|&piece| distance(end, piece));
-        let places = order.iter_mut().filter(|piece| line.binary_search(piece).is_ok());
-        places.zip(sorted).for_each(|(place, piece)| *place = piece);
-    }
-    order
 }
 
 /// All vertices in order along the lines. Border number k has the first k of them on one side, and
