@@ -6,6 +6,8 @@ from .workloads import GIGABYTES, Workload
 LOADS = {
     "999 × 999": Workload("puzzle", 50, 999, 999),
     "3 × 3": Workload("puzzle", 5_000_000, 3, 3),
+    "4 × 4": Workload("puzzle", 3_000_000, 4, 4),
+    "15 × 15": Workload("puzzle", 200_000, 15, 15),
     "Knight, sides 5 to 100": Workload("knight", 40_000, 0, 0),
     "Knight, 10 × 10": Workload("knight", 1_000_000, 10, 10, 5),
 }
@@ -19,6 +21,7 @@ def speed(bench: Bench) -> None:
             f"--cols={load.cols or '5..100'}",
         ]
         flags += [f"--enemies={load.enemies or '2..10'}"] * (load.problem == "knight")
+        flags += ["--allow-even"] * (load.problem == "puzzle")
         command: Command = [bench.casemill, "gen", load.problem, *flags, f"--seed={bench.seed}"]
         ours, theirs = bench.medians([command, load.command(bench)])
         return [name, f"{load.cases:,}", f"{ours:.3f}", f"{theirs:.3f}", f"{theirs / ours:.1f}×"]

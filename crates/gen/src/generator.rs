@@ -5,14 +5,16 @@
 //! board of that size. Because the size comes first, the length of a file can be worked out without
 //! making any board, which is how `stream.rs` meets a request for so many bytes.
 
-use casemill_io::{Answer, Bounds, Problem, Size, write_knight, write_puzzle};
+use casemill_io::{Answer, Bounds, CaseWriter, Problem, Size};
 use casemill_knight::{SearchLimit, Solver, Unproven};
 use casemill_par::Mill;
+use casemill_simd::Kernel;
 
 use crate::{
-    Board, Error, Recipe, Shape,
+    Board, Error, Recipe, Shape, knight,
     problem::{Definition, Sampler},
-    random::Random,
+    puzzle,
+    random::{Random, Seed},
     require,
     sizes::Sizes,
 };
@@ -24,22 +26,26 @@ pub struct Generator {
     pub(crate) bounds: Bounds,
     pub(crate) sizes: Sizes,
     sampler: Sampler,
-    seed: u64,
+    seed: Seed,
 }
 
 /// Memory that is kept from one call of [`Generator::append`] to the next.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    tiles: Vec<u32>,
+    kernel: Kernel,
+    sizes: Vec<Size>,
+    random: Vec<Random>,
+    puzzle: puzzle::Scratch,
     enemies: Vec<u32>,
     board: casemill_knight::Board,
     solver: Solver,
 }
 
 impl Scratch {
-    /// Memory whose solver runs on the kernel of `mill`.
+    /// Memory for work on the kernel of `mill`.
     pub(crate) fn for_mill(mill: &Mill) -> Self {
-        Self { solver: Solver::new(mill.config().kernel), ..Self::default() }
+        let kernel = mill.config().kernel;
+        Self { kernel, solver: Solver::new(kernel), ..Self::default() }
     }
 }
 
@@ -55,7 +61,7 @@ impl Generator {
         );
         let sampler = (Definition::of(problem).sampler)(recipe)?;
         let sizes = Sizes::new(recipe, |size| sampler.fits(size), || sampler.why_none_fits())?;
-        Ok(Self { problem, bounds, sizes, sampler, seed })
+        Ok(Self { problem, bounds, sizes, sampler, seed: Seed::new(seed) })
     }
 
     /// The size of case `index`, from 0, in O(1).
@@ -66,16 +72,17 @@ impl Generator {
     /// The board of case `index`, from 0.
     pub fn board(&self, index: u64) -> Board {
         let (size, mut random) = self.start(index);
-        let mut scratch = Scratch::default();
         match &self.sampler {
             Sampler::Puzzle(sampler) => {
-                sampler.draw(size, &mut random, &mut scratch.tiles);
-                let board = casemill_puzzle::Board::new(size.rows(), size.cols(), scratch.tiles);
+                let mut tiles = vec![0; size.cells() as usize];
+                sampler.draw(size, random, &mut tiles, Kernel::default());
+                let board = casemill_puzzle::Board::new(size.rows(), size.cols(), tiles);
                 Board::Puzzle(board.expect("tiles are only moved"))
             }
             Sampler::Knight(sampler) => {
-                sampler.draw(size, &mut random, &mut scratch.enemies, &mut scratch.board);
-                Board::Knight(scratch.board)
+                let mut board = casemill_knight::Board::default();
+                sampler.draw(size, &mut random, &mut Vec::new(), &mut board);
+                Board::Knight(board)
             }
         }
     }
@@ -99,34 +106,62 @@ impl Generator {
         &self,
         indices: impl IntoIterator<Item = u64>,
         text: &mut Vec<u8>,
-        mut answers: Option<&mut Vec<Answer>>,
+        answers: Option<&mut Vec<Answer>>,
         scratch: &mut Scratch,
         limit: SearchLimit,
     ) -> Result<(), Unproven> {
-        let Scratch { tiles, enemies, board, solver } = scratch;
-        let mut outcome = Ok(());
-        for index in indices {
-            let (size, mut random) = self.start(index);
-            match &self.sampler {
-                Sampler::Puzzle(sampler) => {
-                    let solvable = sampler.draw(size, &mut random, tiles);
-                    write_puzzle(size, tiles, text);
-                    if let Some(answers) = &mut answers {
-                        answers.push(Answer::Solvable(solvable));
-                    }
-                }
-                Sampler::Knight(sampler) => {
-                    sampler.draw(size, &mut random, enemies, board);
-                    if answers.is_some()
-                        && let Err(unproven) = solver.push_within(board, limit)
-                    {
-                        outcome = Err(unproven);
-                        break;
-                    }
-                    write_knight(board, text);
-                }
+        let (indices, text) = (indices.into_iter(), CaseWriter::new(text, scratch.kernel));
+        match &self.sampler {
+            Sampler::Puzzle(sampler) => {
+                self.append_puzzles(sampler, indices, text, answers, scratch);
+                Ok(())
+            }
+            Sampler::Knight(sampler) => {
+                self.append_knights(sampler, indices, text, answers, scratch, limit)
             }
         }
+    }
+
+    fn append_puzzles(
+        &self,
+        sampler: &puzzle::Sampler,
+        mut indices: impl Iterator<Item = u64>,
+        mut text: CaseWriter,
+        mut answers: Option<&mut Vec<Answer>>,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { kernel, sizes, random, puzzle, .. } = scratch;
+        loop {
+            random.clear();
+            let group = indices.by_ref().take(puzzle::GROUP);
+            random.extend(group.map(|index| Random::new(self.seed, index)));
+            self.sizes.draw_each(random, |size| self.fits(size), sizes);
+            sampler.append(sizes, random, &mut text, answers.as_deref_mut(), puzzle, *kernel);
+            if random.len() < puzzle::GROUP {
+                return;
+            }
+        }
+    }
+
+    fn append_knights(
+        &self,
+        sampler: &knight::Sampler,
+        mut indices: impl Iterator<Item = u64>,
+        mut text: CaseWriter,
+        answers: Option<&mut Vec<Answer>>,
+        scratch: &mut Scratch,
+        limit: SearchLimit,
+    ) -> Result<(), Unproven> {
+        let Scratch { enemies, board, solver, .. } = scratch;
+        let outcome = indices.try_for_each(|index| {
+            let (size, mut random) = self.start(index);
+            sampler.draw(size, &mut random, enemies, board);
+            if answers.is_some() {
+                solver.push_within(board, limit)?;
+            }
+            text.knight(board);
+            Ok(())
+        });
         if let Some(answers) = answers {
             answers.extend(solver.finish().into_iter().map(Answer::Moves));
         }
@@ -134,10 +169,14 @@ impl Generator {
     }
 
     /// The size of case `index`, and its random numbers as they stand after the size was drawn.
-    #[inline]
+    #[inline(always)]
     fn start(&self, index: u64) -> (Size, Random) {
         let mut random = Random::new(self.seed, index);
-        let fits = |size| self.bounds.admits(size) && self.sampler.fits(size);
-        (self.sizes.draw(&mut random, fits), random)
+        (self.sizes.draw(&mut random, |size| self.fits(size)), random)
+    }
+
+    #[inline]
+    fn fits(&self, size: Size) -> bool {
+        self.bounds.admits(size) && self.sampler.fits(size)
     }
 }

@@ -11,7 +11,11 @@ use std::ops::RangeInclusive;
 
 use casemill_io::{Bounds, MAX_CELLS, Size};
 
-use crate::{Error, Recipe, random::Random, require};
+use crate::{
+    Error, Recipe,
+    random::{Random, Seed},
+    require,
+};
 
 /// Ranges with at most this many sizes are always listed.
 const ALWAYS_LISTED: u64 = 4096;
@@ -74,7 +78,7 @@ impl Sizes {
         let mut sizes = Self { rows, cols, listed: None };
         let fits = |size: &Size| recipe.bounds.admits(*size) && fits(*size);
 
-        let mut random = Random::new(0, 0);
+        let mut random = Random::new(Seed::new(0), 0);
         if u64::from(width(&sizes.rows)) * u64::from(width(&sizes.cols)) > ALWAYS_LISTED
             && (0..PROBES).map(|_| sizes.any(&mut random)).filter(fits).count()
                 >= MIN_FITTING_PROBES
@@ -101,7 +105,7 @@ impl Sizes {
     }
 
     /// Draws a size that `fits` accepts. That test must include the bounds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw(&self, random: &mut Random, fits: impl Fn(Size) -> bool) -> Size {
         match self.listed.as_deref() {
             Some(&[only]) => only,
@@ -112,6 +116,20 @@ impl Sizes {
                     return size;
                 }
             },
+        }
+    }
+
+    /// Replaces `sizes` with a [draw](Sizes::draw) from each of `random`.
+    pub(crate) fn draw_each(
+        &self,
+        random: &mut [Random],
+        fits: impl Fn(Size) -> bool,
+        sizes: &mut Vec<Size>,
+    ) {
+        sizes.clear();
+        match self.listed.as_deref() {
+            Some(&[only]) => sizes.resize(random.len(), only),
+            _ => sizes.extend(random.iter_mut().map(|random| self.draw(random, &fits))),
         }
     }
 

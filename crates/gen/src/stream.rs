@@ -6,9 +6,11 @@
 //! calling thread passes on in order.
 
 use std::{
-    cell::RefCell,
     ops::Range,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -159,17 +161,19 @@ impl Stream {
         let job_cases = (JOB_BYTES / problem.case_bytes(largest)).clamp(1, share);
         let job_memory =
             job_cases * problem.case_bytes(largest) + largest.cells() * size_of::<u32>() as u64;
-        let spare = RefCell::new(Vec::<JobBuffers>::new());
+        // A job takes its buffers only when it begins, so that few are in use and those stay in cache.
+        let spare = Mutex::new(Vec::<JobBuffers>::new());
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let jobs = self.part.clone().step_by(job_cases as usize).map(|start| {
             let places = start..self.part.end.min(start.saturating_add(job_cases));
-            ((places, spare.borrow_mut().pop().unwrap_or_default()), job_memory as usize)
+            (places, job_memory as usize)
         });
         // After an error, the searches of later jobs must end too, or the error would wait for them.
         let has_failed = AtomicBool::new(false);
         let limit = SearchLimit { time: case_time_limit, stop: &|| has_failed.load(Relaxed) };
-        let work = |(places, mut buffers): (Range<u64>, JobBuffers),
-                    scratch: &mut Option<Scratch>| {
+        let work = |places: Range<u64>, scratch: &mut Option<Scratch>| {
             let scratch = scratch.get_or_insert_with(|| Scratch::for_mill(mill));
+            let mut buffers = spare().pop().unwrap_or_default();
             let JobBuffers { text, answers, answer_text } = &mut buffers;
             text.clear();
             answers.clear();
@@ -191,7 +195,7 @@ impl Stream {
                 .and_then(|()| cases.map_err(to_error))
                 .inspect_err(|_| has_failed.store(true, Relaxed))?;
             mill.progress().advance(buffers.text.len() as u64, cases);
-            spare.borrow_mut().push(buffers);
+            spare().push(buffers);
             Ok(())
         })?;
 

@@ -58,6 +58,7 @@ pub use self::{
     compat::*,
     diagnostic::clip,
     document::Next,
+    problem::write::CaseWriter,
     puzzle::{BoardPart, LargeBoard},
     read::{IllegalCase, Reading, Segment, SegmentReader, Skim},
     spacing::{BatchIssues, SpacingChecker, SpacingIssue, SpacingReport},

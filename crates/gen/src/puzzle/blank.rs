@@ -2,6 +2,8 @@
 
 use casemill_io::Size;
 
+use crate::random::Random;
+
 /// Where a puzzle's blank stands. [`Blank::about`] describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -60,6 +62,14 @@ impl Blank {
             Self::OddRow => ("odd-row", "with an odd number of rows below it"),
             Self::EvenRow => ("even-row", "with an even number of rows below it"),
         }
+    }
+
+    /// A row and a column where it may stand.
+    #[inline(always)]
+    pub(super) fn draw(self, size: Size, random: &mut Random) -> (u32, u32) {
+        let [rows, cols] = self.lines(size);
+        let [row, col] = random.below_each([rows.count, cols.count]);
+        (rows.nth(row), cols.nth(col))
     }
 
     /// The rows and the columns that the blank may be in. It may stand wherever they cross.

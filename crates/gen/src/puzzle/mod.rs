@@ -8,15 +8,22 @@
 //! so the answer is NO. If the recipe wants YES, the first two tiles are swapped. A shape with a
 //! fixed parity, such as `reversed`, can meet a wanted answer only through the size and the blank's
 //! row.
+//!
+//! [`Sampler::draw`] defines every board. `append.rs` writes many, and has a quicker way to small random ones.
 
+mod append;
 mod blank;
 mod shapes;
+mod shuffle;
+mod small;
 pub(crate) mod suite;
 
 use casemill_io::Size;
+use casemill_simd::Kernel;
 
 pub use self::blank::Blank;
-pub(crate) use self::shapes::SHAPES;
+use self::shuffle::shuffle;
+pub(crate) use self::{append::Scratch, shapes::SHAPES, small::GROUP};
 use crate::{Error, Only, Recipe, Shape, random::Random, require};
 
 /// The most moves that the shape `few-moves` makes from the goal.
@@ -128,28 +135,32 @@ impl Sampler {
         })
     }
 
-    /// Fills `tiles` for a size that fits, and returns whether the board can be solved.
-    #[inline]
-    pub(crate) fn draw(&self, size: Size, random: &mut Random, tiles: &mut Vec<u32>) -> bool {
-        let [rows, cols] = self.blank.lines(size);
+    /// Fills `tiles`, one for each cell of a size that fits, and returns whether the board can be solved.
+    pub(crate) fn draw(
+        &self,
+        size: Size,
+        mut random: Random,
+        tiles: &mut [u32],
+        kernel: Kernel,
+    ) -> bool {
+        let random = &mut random;
         let fixed = self.fixed_inversions(size);
         let (row, col) = loop {
-            let [row, col] = random.below_each([rows.count, cols.count]);
+            let (row, col) = self.blank.draw(size, random);
             let gives_wanted_answer = match (fixed, self.solvable) {
-                (Some(fixed), Some(wanted)) => fixed.are_solvable(size, rows.nth(row)) == wanted,
+                (Some(fixed), Some(wanted)) => fixed.are_solvable(size, row) == wanted,
                 _ => true,
             };
             if gives_wanted_answer {
-                break (rows.nth(row), cols.nth(col));
+                break (row, col);
             }
         };
-        let last = size.cells() as usize - 1;
-        tiles.resize(last + 1, 0);
+        let last = tiles.len() - 1;
         let order = &mut tiles[..last];
-        let odd = self.arrange(order, random);
+        let odd = self.arrange(order, random, kernel);
         let solvable = match fixed {
             Some(fixed) => fixed.are_solvable(size, row),
-            None if is_line(size) => self.force_line_answer(order, random),
+            None if is_line(size) => self.force_line_answer(order, random, kernel),
             None => {
                 let inversions = if odd { Inversions::Odd } else { Inversions::Even };
                 let solvable = inversions.are_solvable(size, row);
@@ -171,9 +182,9 @@ impl Sampler {
 
     /// Orders the tiles from 1 on. Where the shape does not fix it, returns whether the order is odd.
     #[inline]
-    fn arrange(&self, order: &mut [u32], random: &mut Random) -> bool {
+    fn arrange(&self, order: &mut [u32], random: &mut Random, kernel: Kernel) -> bool {
         if self.shape == Shape::Random {
-            return shuffle(order, random);
+            return shuffle(order, random, kernel);
         }
         let count = order.len() as u32;
         order.iter_mut().zip(1..).for_each(|(slot, tile)| *slot = tile);
@@ -196,53 +207,18 @@ impl Sampler {
     /// Gives a board of one row or column the wanted answer, if any, and returns its answer. Only
     /// the sorted order can be solved there.
     #[cold]
-    fn force_line_answer(&self, order: &mut [u32], random: &mut Random) -> bool {
+    fn force_line_answer(&self, order: &mut [u32], random: &mut Random, kernel: Kernel) -> bool {
         match self.solvable {
             Some(true) => order.sort_unstable(),
             Some(false) => {
                 while order.is_sorted() {
-                    shuffle(order, random);
+                    shuffle(order, random, kernel);
                 }
             }
             None => {}
         }
         order.is_sorted()
     }
-}
-
-/// Fills `order` with the tiles from 1 on, uniformly, and returns whether the order is odd.
-///
-/// This is Fisher and Yates's shuffle inside out: each new tile takes a random place, whose tile
-/// moves to the end. Places are drawn a block ahead, so that a large board's cache misses overlap.
-#[inline]
-fn shuffle(order: &mut [u32], random: &mut Random) -> bool {
-    const BLOCK: usize = 3 * 16;
-    /// Up to this tile, three draws come from one random word. The product of their bounds is at
-    /// most 2⁶⁰, so a rejection stays rare.
-    const MAX_SHARED_DRAW: usize = 1 << 20;
-    let mut block = [0; BLOCK];
-    // Each tile that does not stay at the end is one swap, which changes the parity.
-    let mut stayed = 0;
-    for start in (0..order.len()).step_by(BLOCK) {
-        let places = &mut block[..BLOCK.min(order.len() - start)];
-        let shared = places.len().min(MAX_SHARED_DRAW.saturating_sub(start)) / 3 * 3;
-        let (triples, singles) = places.split_at_mut(shared);
-        let mut tile = start as u32;
-        for triple in triples.as_chunks_mut().0 {
-            *triple = random.below_each([tile + 1, tile + 2, tile + 3]);
-            tile += 3;
-        }
-        for single in singles {
-            tile += 1;
-            *single = random.below(tile);
-        }
-        for (&place, end) in places.iter().zip(start..) {
-            order[end] = order[place as usize];
-            order[place as usize] = end as u32 + 1;
-            stayed += usize::from(place as usize == end);
-        }
-    }
-    (order.len() - stayed) % 2 == 1
 }
 
 /// Reverses a run of sorted tiles and puts some of its pairs back, each for one inversion less. One

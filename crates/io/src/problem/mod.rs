@@ -6,6 +6,7 @@
 
 mod answer;
 mod bounds;
+pub(crate) mod word;
 pub(crate) mod write;
 
 use std::fmt;

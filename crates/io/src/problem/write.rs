@@ -1,29 +1,16 @@
 //! Writing cases as a judge requires them: single spaces, and a line feed after each line.
 //!
-//! The length of a legal case follows from its size, so its room is made in one step and then filled.
-//! Numbers are written as whole 8-byte words, of which only the first bytes count. Each one runs past its
-//! end, and the next one writes over that.
+//! Room for the text is made a few kilobytes at a time and then filled, while it is still in the cache.
+//! Numbers are written as whole 8-byte words (`word.rs`), of which only the first bytes count. Each one runs
+//! past its end, and the next one writes over that.
 
+use casemill_simd::Kernel;
+
+use super::word::{NUMBER_ROOM, put_number};
 use crate::{Problem, Size};
 
-/// The numbers below this fit in one [`word`].
-pub(crate) const ONE_WORD: u32 = 1_000_000;
-
-/// The bytes past its end that writing a number may touch.
-const SLACK: usize = 8;
-
-/// An `|` with this turns six digit values into their characters, and adds a space after them.
-const TO_TEXT: u64 = u64::from_le_bytes(*b"000000 \0");
-
-/// The three digits of each number below 1,000, the first in the lowest byte.
-static TRIPLES: [u32; 1000] = {
-    let (mut triples, mut value) = ([0; 1000], 0);
-    while value < 1000 {
-        triples[value as usize] = (value / 100) | (value / 10 % 10) << 8 | (value % 10) << 16;
-        value += 1;
-    }
-    triples
-};
+/// The room that a writer for many cases makes ahead of them.
+const EXTRA_ROOM: usize = 4 << 10;
 
 impl Problem {
     /// Appends what stands before the first of `cases` cases.
@@ -49,57 +36,70 @@ impl Problem {
     }
 }
 
-/// Appends the header of a case, and has `fill` write its board into the room after it.
-#[inline(always)]
-pub(crate) fn write_case(
-    problem: Problem,
-    size: Size,
-    out: &mut Vec<u8>,
-    fill: impl FnOnce(&mut [u8]),
-) {
-    let start = out.len();
-    let end = start + problem.case_bytes(size) as usize;
-    out.resize(end + SLACK, 0);
-    let after_rows = put_number(size.rows(), out, start);
-    let board = put_number(size.cols(), out, after_rows);
-    out[board - 1] = b'\n';
-    fill(&mut out[board..]);
-    out.truncate(end);
-}
-
-/// Writes `value` and a space at `text[at]`, and returns the offset after them.
-#[inline(always)]
-pub(crate) fn put_number(value: u32, text: &mut [u8], at: usize) -> usize {
-    if value < ONE_WORD {
-        return put_word(word(value), text, at);
-    }
-    // The last six digits go over the space after the first ones.
-    let at = put_word(word(value / ONE_WORD), text, at) - 1;
-    text[at..at + 8].copy_from_slice(&(six_digits(value % ONE_WORD) | TO_TEXT).to_le_bytes());
-    at + 7
-}
-
-/// The six digits of `value`, one to a byte, the first in the lowest.
-#[inline(always)]
-fn six_digits(value: u32) -> u64 {
-    u64::from(TRIPLES[value as usize / 1000]) | u64::from(TRIPLES[value as usize % 1000]) << 24
-}
-
-/// The text of `value` and a space, with their length in the highest byte.
+/// Appends cases to some text, which is complete once this is dropped.
 ///
-/// The lengths of shuffled tiles cannot be predicted, so leading zeros are dropped by a shift and not by a
-/// branch.
-#[inline(always)]
-pub(crate) fn word(value: u32) -> u64 {
-    let digits = six_digits(value);
-    // The bit in the sixth byte keeps one digit of the number 0.
-    let zeros = (digits | 1 << 40).trailing_zeros() / 8;
-    (digits | TO_TEXT) >> (8 * zeros) | u64::from(7 - zeros) << 56
+/// Making room for a small case takes as long as writing it, so this makes room for many at a time.
+#[derive(Debug)]
+pub struct CaseWriter<'a> {
+    out: &'a mut Vec<u8>,
+    /// The length of the text. The rest of `out` is room.
+    end: usize,
+    /// The room that is made beyond what a case needs.
+    extra_room: usize,
+    pub(crate) kernel: Kernel,
 }
 
-/// Writes a [`word`] at `text[at]`, and returns the offset after its space.
-#[inline(always)]
-pub(crate) fn put_word(word: u64, text: &mut [u8], at: usize) -> usize {
-    text[at..at + 8].copy_from_slice(&word.to_le_bytes());
-    at + (word >> 56) as usize
+impl<'a> CaseWriter<'a> {
+    /// A writer for many cases.
+    #[inline]
+    pub fn new(out: &'a mut Vec<u8>, kernel: Kernel) -> Self {
+        Self { end: out.len(), out, extra_room: EXTRA_ROOM, kernel }
+    }
+
+    #[inline]
+    pub(crate) fn for_one_case(out: &'a mut Vec<u8>) -> Self {
+        Self { end: out.len(), out, extra_room: 0, kernel: Kernel::default() }
+    }
+
+    /// Has `fill` write into room of so many `bytes`, and keeps the length that it returns.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, bytes: usize, fill: impl FnOnce(&mut [u8]) -> usize) {
+        if self.out.len() - self.end < bytes {
+            self.make_room(bytes);
+        }
+        self.end += fill(&mut self.out[self.end..][..bytes]);
+    }
+
+    #[cold]
+    fn make_room(&mut self, bytes: usize) {
+        self.out.resize(self.end + bytes + self.extra_room, 0);
+    }
+
+    /// Has the memory for a long case found in one step, so that it is not copied as it grows.
+    pub(crate) fn reserve(&mut self, bytes: usize) {
+        self.out.reserve(bytes + 2 * EXTRA_ROOM);
+    }
+
+    /// Appends the header of a case.
+    #[inline(always)]
+    pub(crate) fn header(&mut self, size: Size) {
+        self.append(2 * NUMBER_ROOM, |text| {
+            if size.rows().max(size.cols()) < 10 {
+                let [rows, cols] = [size.rows(), size.cols()].map(|side| b'0' + side as u8);
+                text[..4].copy_from_slice(&[rows, b' ', cols, b'\n']);
+                return 4;
+            }
+            let after_rows = put_number(size.rows(), text, 0);
+            let end = put_number(size.cols(), text, after_rows);
+            text[end - 1] = b'\n';
+            end
+        });
+    }
+}
+
+impl Drop for CaseWriter<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.out.truncate(self.end);
+    }
 }

@@ -15,6 +15,7 @@ mod parts;
 mod scanner;
 mod template;
 mod write;
+mod write_small;
 
 use std::ops::Range;
 

@@ -1,13 +1,14 @@
 //! Writing a puzzle's case.
 
+use casemill_simd::{Kernel, dispatch};
+
 use crate::{
-    Problem, Size,
-    problem::write::{ONE_WORD, put_number, put_word, word, write_case},
+    CaseWriter, Problem, Size,
+    problem::word::{NUMBER_ROOM, ONE_WORD, SHORT, WORDS_AT_ONCE, Word, put_number, put_words},
 };
 
-/// The number of words that are made before any is written. Making a word takes divisions, and writing it
-/// needs the length of the one before, so doing them in turn would make each wait for the other.
-const WORDS_AT_ONCE: usize = 16;
+/// The number of words that are made before any is written.
+const BLOCK: usize = 8 * WORDS_AT_ONCE;
 
 /// Appends the case of a puzzle whose `tiles` are in reading order.
 ///
@@ -15,45 +16,54 @@ const WORDS_AT_ONCE: usize = 16;
 /// It may, unless `tiles` holds each of 0 … cells − 1 once.
 #[inline]
 pub fn write_puzzle(size: Size, tiles: &[u32], out: &mut Vec<u8>) {
-    write_case(Problem::Puzzle, size, out, |text| match size.cells() {
-        ..=10 => put_rows(size, tiles, text, put_digits),
-        cells if cells <= ONE_WORD.into() => put_rows(size, tiles, text, put_words),
-        _ => put_rows(size, tiles, text, |row, text, at| {
-            row.iter().fold(at, |at, &tile| put_number(tile, text, at))
-        }),
-    });
+    CaseWriter::for_one_case(out).puzzle(size, tiles);
 }
 
-/// `put_row` writes each tile of a row with a space after it, and returns the offset after the last.
-#[inline(always)]
-fn put_rows(
-    size: Size,
-    tiles: &[u32],
-    text: &mut [u8],
-    put_row: impl Fn(&[u32], &mut [u8], usize) -> usize,
-) {
-    let mut at = 0;
-    for row in tiles.chunks(size.cols() as usize) {
-        at = put_row(row, text, at);
-        text[at - 1] = b'\n';
+impl CaseWriter<'_> {
+    /// The same as [`write_puzzle`].
+    pub fn puzzle(&mut self, size: Size, tiles: &[u32]) {
+        self.header(size);
+        let cols = size.cols() as usize;
+        if tiles.len() <= SHORT as usize {
+            return self.words(tiles, cols, Word::short);
+        }
+        self.reserve(Problem::Puzzle.board_bytes(size) as usize);
+        if tiles.len() <= ONE_WORD as usize {
+            return match self.kernel {
+                Kernel::SCALAR => self.words(tiles, cols, Word::from_tables),
+                kernel => dispatch!(kernel, |_simd| self.words(tiles, cols, Word::new)),
+            };
+        }
+        for row in tiles.chunks(cols) {
+            for (index, tiles) in row.chunks(BLOCK).enumerate() {
+                self.append(BLOCK * NUMBER_ROOM, |text| {
+                    let end = tiles.iter().fold(0, |at, &tile| put_number(tile, text, at));
+                    text[end - 1] = if (index + 1) * BLOCK < cols { b' ' } else { b'\n' };
+                    end
+                });
+            }
+        }
     }
-}
 
-#[inline(always)]
-fn put_words(values: &[u32], text: &mut [u8], mut at: usize) -> usize {
-    let mut words = [0; WORDS_AT_ONCE];
-    for values in values.chunks(words.len()) {
-        words.iter_mut().zip(values).for_each(|(slot, &value)| *slot = word(value));
-        at = words[..values.len()].iter().fold(at, |at, &word| put_word(word, text, at));
+    /// Appends `tiles` in rows of `cols`, where each fits in a `word`.
+    #[inline(always)]
+    fn words(&mut self, tiles: &[u32], cols: usize, word: impl Fn(u32) -> Word) {
+        let mut words = [Word::EMPTY; BLOCK + WORDS_AT_ONCE];
+        let mut row_end = cols - 1;
+        for tiles in tiles.chunks(BLOCK) {
+            words.iter_mut().zip(tiles).for_each(|(slot, &tile)| *slot = word(tile));
+            words[tiles.len()..][..WORDS_AT_ONCE].fill(Word::EMPTY);
+            while row_end < tiles.len() {
+                words[row_end] = words[row_end].ending_line();
+                row_end += cols;
+            }
+            row_end -= tiles.len();
+            let groups = &words.as_chunks().0[..tiles.len().div_ceil(WORDS_AT_ONCE)];
+            self.append(size_of_val(groups), |text| {
+                groups.iter().fold(0, |at, &group| put_words(group, text, at))
+            });
+        }
     }
-    at
-}
-
-#[inline(always)]
-fn put_digits(values: &[u32], text: &mut [u8], at: usize) -> usize {
-    let pairs = text[at..].as_chunks_mut().0.iter_mut();
-    pairs.zip(values).for_each(|(pair, &value)| *pair = [b'0' + value as u8, b' ']);
-    at + 2 * values.len()
 }
 
 #[cfg(test)]
