@@ -4,7 +4,7 @@
 Builds casemill and the peers, makes the inputs and compares answers before it times anything.
 Needs Linux, cargo, g++, GNU time and about 8 GB under --dir, where all is kept between runs.
 The section `tours` also needs `pip install ortools`, `test` needs `online-judge-tools`, and
-`described` needs `checktestdata`.
+`described` needs `checktestdata`. `compress` and `unpack` need pigz and pzstd.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import (
+    compression,
     described,
     explain,
     generate,
@@ -41,6 +42,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "explain": explain.moves_and_reach,
     "tours": tours.kinds,
     "gen": generate.speed,
+    "compress": compression.write,
+    "unpack": compression.read,
     "extract": generate.extract,
     "stress": stress.speed,
     "stress-described": stress_described.speed,

@@ -3,8 +3,8 @@
 //! A case's place in a file is known only once all cases before it are read, and yet the reading should
 //! be shared among threads. So an input is cut into *batches* at places where a case probably starts.
 //! Any thread can read a batch on that guess, and its result counts once the batch before it has ended
-//! exactly there. This crate has each of those steps, and no threads: `casemill-par` runs them in
-//! parallel, and most programs should start there.
+//! exactly there. This crate has each of those steps, and starts no threads: `casemill-par` runs them
+//! in parallel, and most programs should start there.
 //!
 //! One plain reader, which takes a word at a time, defines what a file means. The vector code is only
 //! a shortcut. It may declare a board legal, and it leaves anything else to the plain reader, so errors
@@ -39,7 +39,8 @@
 //! | `output` | Write a file so that it appears only when it is complete | [`Output`] |
 //!
 //! All of them use `text` (words, lines and blocks of bytes), `problem` (sizes, bounds and answers) and
-//! `diagnostic` (errors and their places).
+//! `diagnostic` (errors and their places). `source` and `output` hand compressed data to the caller's threads
+//! through `workers`.
 
 mod compat;
 mod diagnostic;
@@ -52,6 +53,7 @@ mod read;
 mod source;
 mod spacing;
 mod text;
+mod workers;
 
 #[doc(hidden)]
 pub use self::{
@@ -63,6 +65,7 @@ pub use self::{
     read::{IllegalCase, Reading, Segment, SegmentReader, Skim},
     spacing::{BatchIssues, SpacingChecker, SpacingIssue, SpacingReport},
     text::BOM,
+    workers::Workers,
 };
 pub use self::{
     diagnostic::{Diagnostic, Error, Excerpt, Fault},

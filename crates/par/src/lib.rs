@@ -38,6 +38,7 @@ mod knight;
 mod mill;
 mod pick;
 mod pipeline;
+mod pool;
 mod progress;
 mod puzzle;
 mod solve;

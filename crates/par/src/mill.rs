@@ -1,13 +1,13 @@
 //! The threads and settings that every job runs with.
 
-use std::{num::NonZeroUsize, sync::OnceLock, thread, time::Duration};
+use std::{num::NonZeroUsize, sync::Arc, thread, time::Duration};
 
-use casemill_io::{Document, Input, Problem, ReadOptions};
+use casemill_io::{Document, Input, Output, Problem, ReadOptions};
 use casemill_knight::DistanceMethod;
 use casemill_simd::Kernel;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
-use crate::{Error, Progress};
+use crate::{Error, Progress, pool::Pool};
 
 /// How a [`Mill`] works. None of it changes an answer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,8 +34,7 @@ pub struct Config {
 /// A pool of threads that reads, solves and writes cases in order.
 #[derive(Debug)]
 pub struct Mill {
-    threads: usize,
-    pool: OnceLock<Option<ThreadPool>>,
+    pool: Arc<Pool>,
     pub(crate) config: Config,
     pub(crate) progress: Progress,
 }
@@ -45,19 +44,18 @@ impl Mill {
     pub fn new(config: Config) -> Self {
         let threads = config.threads.or_else(|| thread::available_parallelism().ok());
         let threads = threads.map_or(1, NonZeroUsize::get);
-        Self { threads, pool: OnceLock::new(), config, progress: Progress::default() }
+        Self { pool: Arc::new(Pool::new(threads)), config, progress: Progress::default() }
     }
 
     /// The number of working threads.
     pub fn threads(&self) -> usize {
-        self.threads
+        self.pool.threads
     }
 
     /// The threads, which are started at the first call. `None` if the system lets none start, as a judge's
     /// sandbox may. Every job then runs on the calling thread.
     pub(crate) fn pool(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        self.pool.get_or_init(start).as_ref()
+        self.pool.get()
     }
 
     /// Its settings.
@@ -73,10 +71,16 @@ impl Mill {
     /// Reads `input` up to its first case. Without `problem`, the content decides.
     pub fn open<'r>(
         &self,
-        input: Input<'r>,
+        mut input: Input<'r>,
         problem: Option<Problem>,
     ) -> Result<Document<'r>, Error> {
+        input.unpack_on(self.pool.clone());
         Ok(Document::open(input, problem, self.config.kernel)?)
+    }
+
+    /// Has its threads compress `output`, if that is a `.gz` or `.zst` file. The bytes stay the same.
+    pub fn compress(&self, output: &mut Output) {
+        output.compress_on(self.pool.clone());
     }
 
     pub(crate) fn read_options(&self) -> ReadOptions {

@@ -35,11 +35,13 @@ pub(crate) struct OutputArgs {
 }
 
 impl OutputArgs {
-    /// Opens the output, unless it is the same file as `input`.
-    pub(crate) fn open(&self, input: Option<&InputArgs>) -> Result<Output> {
+    /// Opens the output, unless it is the same file as `input`. `mill` does any compressing.
+    pub(crate) fn open(&self, input: Option<&InputArgs>, mill: &Mill) -> Result<Output> {
         if let Some(description) = input.and_then(|input| input.problem.description_path()) {
             refuse_to_overwrite(&self.output, description)?;
         }
-        open_output(&self.output, input.map(|input| input.file.as_path()))
+        let mut output = open_output(&self.output, input.map(|input| input.file.as_path()))?;
+        mill.compress(&mut output);
+        Ok(output)
     }
 }

@@ -67,7 +67,7 @@ impl Args {
                 "--svg and --output name the same file"
             );
         }
-        let mut output = self.output.open(Some(&self.input))?;
+        let mut output = self.output.open(Some(&self.input), &mill)?;
         let picture = svg_path.map(|path| open_output(path, Some(&self.input.file))).transpose()?;
         let mut document = self.input.open(&mill)?;
 

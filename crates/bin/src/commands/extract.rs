@@ -78,7 +78,7 @@ fn parse_case_range(text: &str) -> Result<CaseRange> {
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let mill = self.threads.mill()?;
-        let mut output = self.output.open(Some(&self.input))?;
+        let mut output = self.output.open(Some(&self.input), &mill)?;
         match self.input.problem.description()? {
             Some(description) => self.extract_described(&description, &mut output)?,
             None => self.extract_built_in(&mill, &mut output)?,

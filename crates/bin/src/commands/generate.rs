@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use casemill_gen::{Amount, Generator, Recipe, Shard, Stream};
 use casemill_io::{Bounds, Output, Problem};
 use casemill_knight::MAX_ENEMIES;
-use casemill_par::Progress;
+use casemill_par::{Mill, Progress};
 use clap::builder::Resettable;
 use indicatif::DecimalBytes;
 
@@ -103,8 +103,8 @@ impl Args {
         let amount = self.series.amount().unwrap_or(DEFAULT_AMOUNT);
         let stream = Stream::new(generator, amount, self.series.shard())?;
         let mill = self.search.mill()?;
-        let mut output = self.output.open(None)?;
-        let mut answers = self.open_answers()?;
+        let mut output = self.output.open(None, &mill)?;
+        let mut answers = self.open_answers(&mill)?;
 
         let progress = mill.progress().clone();
         let template = "{bar:24} {human_pos} of {human_len} cases, {msg}, {eta} left";
@@ -154,7 +154,7 @@ impl Args {
         );
         let SeriesArgs { cases, bytes, .. } = self.series;
         let generator = self.settings.generator(path, cases)?;
-        let mut output = self.output.open(None)?;
+        let mut output = self.output.open(None, &self.search.mill()?)?;
 
         let progress = Progress::default();
         let shown = progress.clone();
@@ -196,7 +196,7 @@ impl Args {
         Ok(recipe)
     }
 
-    fn open_answers(&self) -> Result<Option<Output>> {
+    fn open_answers(&self, mill: &Mill) -> Result<Option<Output>> {
         let Some(answers) = &self.answers else { return Ok(None) };
         let destination = resolve_output_path(answers);
         ensure!(
@@ -204,6 +204,8 @@ impl Args {
                 || destination == Path::new("/dev/null"),
             "the cases and the answers would go to the same place; give each a file of its own"
         );
-        open_output(answers, None).map(Some)
+        let mut output = open_output(answers, None)?;
+        mill.compress(&mut output);
+        Ok(Some(output))
     }
 }

@@ -13,7 +13,7 @@ const HARD: &str = "--enemies 1000 --max-enemies 1000 --rows 105 --cols 105";
 const NO_TIME: &str = "--case-time-limit 1ns";
 
 /// No system has room for a stack of this size, so no thread can be started.
-const NO_THREADS: &str = "RUST_MIN_STACK=1000000000000000000";
+pub(crate) const NO_THREADS: &str = "RUST_MIN_STACK=1000000000000000000";
 
 /// The two bounds in the message of a case that is not proven.
 fn bounds(message: &str) -> [u64; 2] {

@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod bench_described;
 mod check;
+mod compression;
 mod contestants;
 mod described;
 mod described_cases;

@@ -7,6 +7,7 @@
 //! and hands that to [`Output::replace`] or [`Output::remove`]. They refuse if the file has changed,
 //! so that nobody's newer work is lost.
 
+mod compression;
 mod encoder;
 mod temporary;
 mod version;
@@ -17,6 +18,7 @@ use std::{
     io::{self, BufWriter, IsTerminal, Write},
     os::fd::AsFd,
     path::Path,
+    sync::Arc,
 };
 
 use self::{
@@ -24,7 +26,7 @@ use self::{
     temporary::{Replaces, TemporaryFile},
     version::{Version, ensure_unchanged, metadata},
 };
-use crate::Error;
+use crate::{Error, Workers};
 
 /// The kernel's own limit on a chain of symbolic links.
 const MAX_LINKS: usize = 40;
@@ -47,8 +49,7 @@ impl Output {
     /// followed, and a device or FIFO is written in place.
     pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let opened =
-            open(path).and_then(|(file, temporary)| Ok((Encoder::new(path, file)?, temporary)));
+        let opened = open(path).map(|(file, temporary)| (Encoder::new(path, file), temporary));
         Self::new(path.display().to_string(), opened)
     }
 
@@ -83,6 +84,14 @@ impl Output {
                 Ok(Self { name, writer: BufWriter::new(encoder), temporary })
             }
             Err(source) => Err(Error::Write { name, source }),
+        }
+    }
+
+    /// Lets `workers` compress it, if it is compressed. Its bytes are the same without them.
+    #[doc(hidden)]
+    pub fn compress_on(&mut self, workers: Arc<dyn Workers>) {
+        if let Encoder::Compressed(compressor) = self.writer.get_ref() {
+            compressor.workers().lend(workers);
         }
     }
 
@@ -184,9 +193,50 @@ fn is_in_proc(path: &Path) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Read;
+
     use tempfile::TempDir;
 
     use super::*;
+    use crate::workers::TestWorkers;
+
+    #[test]
+    fn compressed_bytes_depend_only_on_the_text() {
+        let folder = TempDir::new().unwrap();
+        let text: Vec<u8> =
+            (0..800_000).flat_map(|n| format!("{}\n", n % 5003).into_bytes()).collect();
+        for length in [0, 1, 1 << 20, (1 << 20) + 1, text.len()] {
+            for name in ["file.gz", "file.zst"] {
+                let (path, text) = (folder.path().join(name), &text[..length]);
+                let ways = [(None, 1 << 30), (Some(0), 1000), (Some(3), 100_000)];
+                let [bytes, others @ ..] = ways.map(|(threads, step)| {
+                    let mut output = Output::create(&path).unwrap();
+                    if let Some(threads) = threads {
+                        output.compress_on(Arc::new(TestWorkers(threads)));
+                    }
+                    text.chunks(step).try_for_each(|piece| output.write(piece)).unwrap();
+                    output.finish().unwrap();
+                    fs::read(&path).unwrap()
+                });
+                assert!(others.iter().all(|other| *other == bytes), "{name} of {length}");
+                // This reader of gzip stops after one member.
+                let mut reader: Box<dyn Read> = match name {
+                    "file.gz" => Box::new(flate2::read::GzDecoder::new(bytes.as_slice())),
+                    _ => Box::new(zstd::Decoder::new(bytes.as_slice()).unwrap()),
+                };
+                let mut unpacked = Vec::new();
+                reader.read_to_end(&mut unpacked).unwrap();
+                assert!(unpacked == text, "{name} of {length}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_output_can_be_shared_and_unwound() {
+        use std::panic::{RefUnwindSafe, UnwindSafe};
+        fn check<T: Send + Sync + UnwindSafe + RefUnwindSafe>() {}
+        check::<Output>();
+    }
 
     #[test]
     fn a_file_is_removed_only_while_it_is_unchanged() {

@@ -20,13 +20,11 @@ use flate2::bufread::GzDecoder;
 use infer::archive::{self, is_gz};
 use zstd::zstd_safe::{MAGIC_SKIPPABLE_MASK, MAGIC_SKIPPABLE_START, MAGICNUMBER};
 
-use super::Packing;
+use super::{Packing, zstd::ZstdFrames};
+use crate::workers::LentWorkers;
 
 /// Enough to know a format by. A tar archive has its mark furthest in, at byte 257.
 const HEAD: usize = 264;
-
-/// The window of `zstd --long=31`. Memory is taken only if a file asks for it.
-const ZSTD_WINDOW_LOG: u32 = 31;
 
 /// The compressed bytes that are read at once.
 const GZIP_BUFFER: usize = 32 << 10;
@@ -42,8 +40,8 @@ pub(super) struct Decoded<'r> {
 }
 
 /// Fails only if the first bytes of `reader` itself cannot be read.
-pub(super) fn decode<'r>(reader: impl Read + 'r) -> io::Result<Decoded<'r>> {
-    let (compressed, bytes) = decompress(reader)?;
+pub(super) fn decode<'r>(reader: impl Read + 'r, workers: &LentWorkers) -> io::Result<Decoded<'r>> {
+    let (compressed, bytes) = decompress(reader, workers)?;
     let mut packing = Packing { compressed, utf16: false };
     let text = look_ahead(bytes).and_then(|(head, bytes)| {
         if let Some(format) = UnsupportedFormat::of(&head) {
@@ -77,14 +75,12 @@ fn is_compressed(head: &[u8]) -> bool {
 }
 
 /// Whether `reader` is compressed, and what it holds.
-fn decompress<'r>(reader: impl Read + 'r) -> io::Result<(bool, Reader<'r>)> {
+fn decompress<'r>(reader: impl Read + 'r, workers: &LentWorkers) -> io::Result<(bool, Reader<'r>)> {
     let (head, whole) = look_ahead(reader)?;
     Ok(if is_gz(&head) {
         (true, Box::new(GzipMembers::new(whole)))
     } else if is_zstd(&head) {
-        let mut decoder = zstd::Decoder::new(whole)?;
-        decoder.window_log_max(ZSTD_WINDOW_LOG)?;
-        (true, Box::new(decoder))
+        (true, Box::new(ZstdFrames::new(whole, workers)?))
     } else {
         (false, whole)
     })

@@ -1,8 +1,8 @@
 //! Where text comes from.
 //!
 //! A plain file is mapped into memory (`map.rs`). Anything else, such as a pipe or a compressed file, is a
-//! stream that is read into buffers (`stream.rs`, `decode.rs`). [`Input`] hides which it is: the caller
-//! *peeks* at the text ahead to choose a cut, and then *takes* the text up to that cut as a [`Batch`].
+//! stream that is read into buffers (`stream.rs`, `decode.rs`, `zstd/`). [`Input`] hides which it is: the
+//! caller *peeks* at the text ahead to choose a cut, and then *takes* the text up to that cut as a [`Batch`].
 
 mod batch;
 mod buffer;
@@ -10,6 +10,7 @@ mod decode;
 mod guard;
 mod map;
 mod stream;
+mod zstd;
 
 use std::{
     fmt,
@@ -23,7 +24,7 @@ use std::{
 pub use self::batch::Batch;
 use self::{decode::UnsupportedFormat, map::InputBytes, stream::Stream};
 pub(crate) use self::{guard::note_change, map::release_pages};
-use crate::{Diagnostic, Error, Excerpt};
+use crate::{Diagnostic, Error, Excerpt, Workers, workers::LentWorkers};
 
 /// An input's text, decompressed and in UTF-8. A plain file is mapped; all else is streamed.
 pub struct Input<'r> {
@@ -98,7 +99,7 @@ impl<'r> Input<'r> {
     /// The text that [`Input::from_reader`] would see, for files that hold no cases. An archive, or
     /// a compression other than gzip and zstd, is an error of the kind [`io::ErrorKind::Unsupported`].
     pub fn decode(reader: impl Read + 'r) -> io::Result<Box<dyn Read + 'r>> {
-        decode::decode(reader)?.text
+        decode::decode(reader, &LentWorkers::default())?.text
     }
 
     /// [`Input::decode`], which also tells what had to be undone.
@@ -106,12 +107,20 @@ impl<'r> Input<'r> {
     pub fn decode_with_packing(
         reader: impl Read + 'r,
     ) -> io::Result<(Box<dyn Read + 'r>, Packing)> {
-        let decoded = decode::decode(reader)?;
+        let decoded = decode::decode(reader, &LentWorkers::default())?;
         Ok((decoded.text?, decoded.packing))
     }
 
     fn new(name: &str, source: Source<'r>) -> Self {
         Self { name: name.into(), source, taken: 0, is_at_line_start: true }
+    }
+
+    /// Lets `workers` unpack the rest of it, if it is a zstd file of many frames.
+    #[doc(hidden)]
+    pub fn unpack_on(&mut self, workers: Arc<dyn Workers>) {
+        if let Source::Stream(stream) = &self.source {
+            stream.workers.lend(workers);
+        }
     }
 
     /// What messages call it.

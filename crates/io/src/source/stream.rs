@@ -14,6 +14,7 @@ use super::{
     buffer::Buffer,
     decode::{Decoded, Reader, decode},
 };
+use crate::workers::LentWorkers;
 
 /// The most bytes that one call reads. A pipe is locked while it is read, so its writer would have to wait
 /// for a longer one.
@@ -42,16 +43,18 @@ pub(super) struct Stream<'r> {
     filled: usize,
     state: State,
     pub(super) packing: Packing,
+    pub(super) workers: LentWorkers,
 }
 
 impl<'r> Stream<'r> {
     pub(super) fn new(reader: impl Read + 'r) -> io::Result<Self> {
-        let Decoded { text, packing } = decode(reader)?;
+        let workers = LentWorkers::default();
+        let Decoded { text, packing } = decode(reader, &workers)?;
         let (reader, state) = match text {
             Ok(reader) => (reader, State::Open),
             Err(error) => (Box::new(io::empty()) as Reader, State::Failed(Some(error))),
         };
-        Ok(Self { reader, buffer: Buffer::default(), filled: 0, state, packing })
+        Ok(Self { reader, buffer: Buffer::default(), filled: 0, state, packing, workers })
     }
 
     pub(super) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {

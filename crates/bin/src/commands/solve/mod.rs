@@ -64,7 +64,7 @@ impl Args {
         let started = Instant::now();
         let mill = self.solver.mill()?;
         let (outcome, progress) = if let Some(named) = &self.with {
-            let output = self.output.open(Some(&self.input))?;
+            let output = self.output.open(Some(&self.input), &mill)?;
             let program = with::build(&self.program, named.as_deref(), &self.command)?;
             for word in named.iter().chain(&self.command).chain(&program.words()) {
                 files::refuse_to_overwrite(&self.output.output, word.as_ref())?;
@@ -99,7 +99,7 @@ impl Args {
                 description.name()
             );
         }
-        let mut output = self.output.open(Some(&self.input))?;
+        let mut output = self.output.open(Some(&self.input), mill)?;
         let mut document = self.input.open(mill)?;
 
         let bar = Bar::start(mill.progress(), document.length());

@@ -1,0 +1,137 @@
+//! Files of many frames give the same text and the same error, whoever unpacks them.
+
+use std::{
+    io::{self, Read, Write},
+    sync::Arc,
+};
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use super::{LEAST_TEXT_LIMIT, ZstdFrames};
+use crate::workers::{LentWorkers, TestWorkers};
+
+const SKIPPABLE_FRAME: &[u8] = b"\x50\x2A\x4D\x18\x04\0\0\0skip";
+
+fn digits(length: usize, random: &mut SplitMix64) -> Vec<u8> {
+    (0..length).map(|_| b"0123456789 \n"[random.random_range(0..12)]).collect()
+}
+
+fn frame(text: &[u8], has_checksum: bool, has_length: bool) -> Vec<u8> {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.include_checksum(has_checksum).unwrap();
+    encoder.set_pledged_src_size(has_length.then_some(text.len() as u64)).unwrap();
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// Some text, and a file that has it in frames of every kind.
+fn text_and_file(random: &mut SplitMix64) -> (Vec<u8>, Vec<u8>) {
+    let (mut text, mut file) = (Vec::new(), Vec::new());
+    for _ in 0..12 {
+        let longest = [1, 100, 50_000, 300_000][random.random_range(0..4)];
+        let part = digits(random.random_range(0..longest), random);
+        if random.random() {
+            file.extend(SKIPPABLE_FRAME);
+        }
+        file.extend(frame(&part, random.random(), random.random()));
+        text.extend(part);
+    }
+    (text, file)
+}
+
+/// Gives `bytes` a few at a time, and then fails if it `breaks`.
+struct Pipe<'a> {
+    bytes: &'a [u8],
+    step: usize,
+    breaks: bool,
+}
+
+impl Read for Pipe<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.bytes.is_empty() && self.breaks {
+            return Err(io::Error::other("the pipe broke"));
+        }
+        let length = buffer.len().min(self.step);
+        self.bytes.read(&mut buffer[..length])
+    }
+}
+
+fn open(file: Pipe<'_>, threads: usize) -> ZstdFrames<'_> {
+    let workers = LentWorkers::default();
+    workers.lend(Arc::new(TestWorkers(threads)));
+    ZstdFrames::new(Box::new(file), &workers).unwrap()
+}
+
+/// The text of a file and the error after it, which must be the same for several threads and read sizes.
+fn outcome(bytes: &[u8], breaks: bool) -> (Vec<u8>, Option<String>) {
+    let [first, others @ ..] =
+        [(0, 1 << 20), (0, 777), (2, 1 << 20), (5, 1000)].map(|(threads, step)| {
+            let mut frames = open(Pipe { bytes, step, breaks }, threads);
+            let (mut text, mut buffer) = (Vec::new(), vec![0; step]);
+            loop {
+                match frames.read(&mut buffer) {
+                    Ok(0) => return (text, None),
+                    Ok(length) => text.extend(&buffer[..length]),
+                    Err(error) => return (text, Some(error.to_string())),
+                }
+            }
+        });
+    for (text, error) in others {
+        assert_eq!((text.len(), &error), (first.0.len(), &first.1));
+        assert!(text == first.0);
+    }
+    first
+}
+
+#[test]
+fn frames_of_every_kind_give_their_text() {
+    for seed in 0..20 {
+        let (text, file) = text_and_file(&mut SplitMix64::seed_from_u64(seed));
+        assert!(outcome(&file, false) == (text.clone(), None), "seed {seed}");
+        assert!(outcome(&file, true) == (text, Some("the pipe broke".into())), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_frames_before_a_fault_are_read() {
+    for seed in 0..60 {
+        let random = &mut SplitMix64::seed_from_u64(seed);
+        let (sound_text, sound) = text_and_file(random);
+        let (_, mut damaged) = text_and_file(random);
+        // Headers are a tiny part of a file, so half of the faults are aimed at the first.
+        let range = if random.random() { 24 } else { damaged.len() };
+        let place = random.random_range(0..range);
+        match seed % 3 {
+            0 => damaged.truncate(place),
+            _ => damaged[place] ^= 1 << random.random_range(0..8),
+        }
+        let file = [sound, damaged].concat();
+        let (text, error) = outcome(&file, false);
+        assert!(text.starts_with(&sound_text), "seed {seed}");
+        let mut plain = zstd::Decoder::new(file.as_slice()).unwrap();
+        plain.window_log_max(31).unwrap();
+        let mut plain_text = Vec::new();
+        assert_eq!(error.is_some(), plain.read_to_end(&mut plain_text).is_err(), "seed {seed}");
+        assert!(text.starts_with(&plain_text), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_wrong_checksum_comes_after_all_the_text_of_its_frame() {
+    let text = digits(200_000, &mut SplitMix64::seed_from_u64(1));
+    let mut file = frame(&text, true, true).repeat(3);
+    *file.last_mut().unwrap() ^= 1;
+    let (read, error) = outcome(&file, false);
+    assert!(read == text.repeat(3) && error.unwrap().contains("checksum"));
+}
+
+#[test]
+fn a_frame_with_far_more_text_than_those_before_is_read_whole() {
+    let long = vec![b'0'; 5 * LEAST_TEXT_LIMIT];
+    for has_checksum in [false, true] {
+        let parts: [&[u8]; _] = [b"first", &long, b"third", &long];
+        let file = parts.map(|part| frame(part, has_checksum, true)).concat();
+        assert!(outcome(&file, false) == (parts.concat(), None));
+    }
+}
