@@ -7,7 +7,18 @@ pub use crate::{
     BatchIssues as Proofs, BoardPart as Run, BoundsViolation as Breach,
     SpacingChecker as Proofreader, SpacingIssue as Blemish, SpacingReport as Form,
 };
-use crate::{Bounds, BoundsViolation, Document, Error, Size};
+use crate::{Bounds, BoundsViolation, Case, Document, Error, Size, SpacingChecker};
+
+impl SpacingChecker<'_> {
+    /// The former [`SpacingChecker::check`]. Its result said whether the case was known to have the header
+    /// of the one before, which it now never is.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn read<Board>(&mut self, case: &Case<Board>, size: impl FnOnce() -> Size) -> bool {
+        self.check(case, size());
+        false
+    }
+}
 
 impl Document<'_> {
     /// The former name of [`Document::check_unchanged`].

@@ -35,10 +35,6 @@ impl Square {
             })
             .filter(move |square| square.row < rows && square.col < cols)
     }
-
-    pub(crate) fn transposed(self) -> Self {
-        Self::new(self.col, self.row)
-    }
 }
 
 /// Why some pieces do not make a board.
@@ -124,6 +120,37 @@ impl Board {
             )?;
         }
         Ok(())
+    }
+
+    /// [`Board::assign`] for a board of up to 128 squares, with a bit of `enemies` for each. Returns whether
+    /// the board is legal, and leaves it as it was if not.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn assign_small(&mut self, rows: u32, cols: u32, knight: u32, mut enemies: u128) -> bool {
+        let cells = u64::from(rows) * u64::from(cols);
+        let is_on_board = |place: u32| u64::from(place) < cells;
+        if cells > 128
+            || !is_on_board(knight)
+            || !is_on_board((enemies | 1).ilog2())
+            || enemies >> knight & 1 == 1
+        {
+            return false;
+        }
+        // One division serves all pieces. It is exact, since its error is below 128 × 128 in 2¹⁶.
+        let reciprocal = (1 << 16) / cols + 1;
+        let square = |place: u32| {
+            let row = (place * reciprocal) >> 16;
+            Square::new(row, place - row * cols)
+        };
+        (self.rows, self.cols) = (rows, cols);
+        self.pieces.truncate(1);
+        self.pieces[0] = square(knight);
+        self.pieces.extend((0..enemies.count_ones()).map(|_| {
+            let place = enemies.trailing_zeros();
+            enemies &= enemies - 1;
+            square(place)
+        }));
+        true
     }
 
     /// The number of rows.

@@ -8,7 +8,7 @@ use crate::{Board, Square, bfs, formula, strip};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DistanceMethod {
-    /// O(1) a pair: the closed form, or on narrow boards a remembered search of a short strip.
+    /// O(1) a pair: the closed form, or on narrow boards a table of short strips.
     #[default]
     Auto,
     /// O(cells) a piece: one breadth-first search from each.
@@ -32,7 +32,8 @@ impl Board {
     /// The first enemy that the knight cannot reach.
     #[inline]
     pub fn unreachable_enemy(&self) -> Option<Square> {
-        if self.rows().min(self.cols()) >= formula::MIN_SIDE {
+        // A knight reaches every square of a board of 3 × 4 or more.
+        if (self.rows().min(self.cols()) >= 3) & (self.cells() >= 12) {
             return None;
         }
         self.enemies().iter().copied().find(|&enemy| self.distance(self.knight(), enemy).is_none())

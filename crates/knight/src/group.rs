@@ -4,7 +4,7 @@
 //! its column, and so on. The formula for a distance then runs on all boards at once.
 
 use crate::{
-    Board, Square, formula,
+    Board, Square, bfs, formula,
     lanes::{LANES, LaneDistances, MAX_LANE_ENEMIES, SATURATED},
     strip,
 };
@@ -63,6 +63,15 @@ impl Group {
         self.filled = 0;
     }
 
+    /// Whether the knight of `lane` has an enemy that it cannot reach.
+    pub(crate) fn has_unreachable_enemy(&self, lane: usize, enemies: usize) -> bool {
+        let (size, knight) = (self.sizes.size(lane), self.pieces[0].square(lane));
+        let is_out_of_reach =
+            |enemy: &Pairs| strip::distance(size, knight, enemy.square(lane)) == bfs::UNREACHABLE;
+        size.0.min(size.1) < formula::MIN_SIDE
+            && self.pieces[1..=enemies].iter().any(is_out_of_reach)
+    }
+
     pub(crate) fn board(&self, lane: usize, enemies: usize) -> Board {
         let pieces: Vec<_> =
             self.pieces[..=enemies].iter().map(|pairs| pairs.square(lane)).collect();
@@ -70,36 +79,42 @@ impl Group {
         Board::new(rows, cols, pieces[0], &pieces[1..]).expect("it was a board")
     }
 
-    /// Fills in `steps`: the formula on all lanes at once, and then the narrow boards one by one.
+    /// Fills in `steps`, for all lanes at once.
     #[inline(always)]
     pub(crate) fn measure(&self, enemies: usize, steps: &mut LaneDistances) {
         let clamp = |steps: u32| steps.min(SATURATED.into()) as u8;
-        let is_narrow =
+        let is_strip =
             |lane: usize| self.sizes.rows[lane].min(self.sizes.cols[lane]) < formula::MIN_SIDE;
-        // A bit for each lane whose board is too narrow for the formula.
-        let narrow =
-            (0..self.filled).fold(0_u32, |lanes, lane| lanes | u32::from(is_narrow(lane)) << lane);
+        let has_strips = (0..self.filled).fold(false, |any, lane| any | is_strip(lane));
         for (from, a) in self.pieces[..=enemies].iter().enumerate() {
             for (to, b) in self.pieces[..from].iter().enumerate() {
-                let mut per_lane = [0; LANES];
-                for (lane, steps) in per_lane.iter_mut().enumerate() {
-                    *steps = clamp(formula::distance(
+                let mut moves = [0; LANES];
+                for (lane, moves) in moves.iter_mut().enumerate() {
+                    *moves = clamp(formula::distance(
                         self.sizes.size(lane),
                         a.square(lane),
                         b.square(lane),
                     ));
                 }
-                let mut lanes = narrow;
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize;
-                    per_lane[lane] = clamp(strip::distance(
-                        self.sizes.size(lane),
-                        a.square(lane),
-                        b.square(lane),
-                    ));
-                    lanes &= lanes - 1;
+                if has_strips {
+                    // The loops are apart so that only the middle one, with its loads, goes lane by lane.
+                    let (mut entries, mut extra_moves, mut found) =
+                        ([0; LANES], [0; LANES], [0; LANES]);
+                    for lane in 0..LANES {
+                        let reduced =
+                            strip::reduce(self.sizes.size(lane), a.square(lane), b.square(lane));
+                        (entries[lane], extra_moves[lane]) =
+                            (reduced.entry, clamp(reduced.extra_moves));
+                    }
+                    for lane in 0..LANES {
+                        found[lane] = strip::look_up(entries[lane]);
+                    }
+                    for lane in 0..LANES {
+                        let on_strip = found[lane].saturating_add(extra_moves[lane]);
+                        moves[lane] = if is_strip(lane) { on_strip } else { moves[lane] };
+                    }
                 }
-                (steps[from][to].0, steps[to][from].0) = (per_lane, per_lane);
+                (steps[from][to].0, steps[to][from].0) = (moves, moves);
             }
         }
     }

@@ -16,7 +16,7 @@ use casemill_simd::{Lanes, Simd};
 
 pub(crate) const LANES: usize = 32;
 /// The most enemies of a board that is solved in a lane. One with more is left to the search.
-pub(crate) const MAX_LANE_ENEMIES: usize = 12;
+pub(crate) const MAX_LANE_ENEMIES: usize = 15;
 /// A distance or a sum that reached this has saturated. A tour below it is exact.
 pub(crate) const SATURATED: u8 = u8::MAX;
 /// A power of two above `MAX_LANE_ENEMIES`, so that a mask stands in for a bounds check.
@@ -97,7 +97,7 @@ impl Tables {
                     }
                 };
             }
-            unrolled!(1 2 3 4 5 6 7 8 9 10 11);
+            unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13 14);
             (values, next) = (next, values);
         }
         let mut best = simd.splat(if enemies == 0 { 0 } else { SATURATED });

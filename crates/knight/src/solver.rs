@@ -9,12 +9,12 @@ use casemill_simd::{Kernel, dispatch};
 use crate::{
     Board, DistanceMethod, Distances, Search, SearchLimit, Tour, Unproven,
     group::Group,
-    lanes::{self, SATURATED, Tables},
+    lanes::{self, LANES, LaneBytes, SATURATED, Tables},
 };
 
 impl Distances {
-    /// The most enemies for which the subset DP is quicker than a [`Search`].
-    pub const CROSSOVER: usize = lanes::MAX_LANE_ENEMIES;
+    /// The most enemies for which the subset DP is quicker than a [`Search`], on a single board.
+    pub const CROSSOVER: usize = 12;
 
     /// A shortest tour, found on this thread by the quickest exact method.
     pub fn tour(self, arena: &Bump) -> Tour {
@@ -67,6 +67,10 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// The most enemies of the boards that it solves many at a time. These never take long.
+    #[doc(hidden)]
+    pub const MAX_QUICK_ENEMIES: usize = lanes::MAX_LANE_ENEMIES;
+
     /// A solver that runs on `kernel`.
     pub fn new(kernel: Kernel) -> Self {
         Self { kernel, ..Self::default() }
@@ -120,14 +124,22 @@ impl Solver {
         else {
             return;
         };
-        let moves = dispatch!(self.kernel, |simd| {
-            group.measure(enemies, self.tables.steps());
-            self.tables.solve(simd, enemies)
-        });
+        // The DP takes as long for one lane as for all, and twice as long with each enemy. Past the
+        // crossover, a few boards are searched sooner.
+        let least_boards = 1 << enemies.saturating_sub(Distances::CROSSOVER);
+        let moves = if group.answer_indices().len() < least_boards {
+            LaneBytes([SATURATED; LANES])
+        } else {
+            dispatch!(self.kernel, |simd| {
+                group.measure(enemies, self.tables.steps());
+                self.tables.solve(simd, enemies)
+            })
+        };
         for (lane, (&answer_index, moves)) in group.answer_indices().iter().zip(moves.0).enumerate()
         {
             self.answers[answer_index] = match moves {
-                // The tour is too long for a byte, or an enemy is out of reach.
+                SATURATED if group.has_unreachable_enemy(lane, enemies) => None,
+                // The tour is too long for a byte, or the DP was not run.
                 SATURATED => {
                     self.arena.reset();
                     let distances =

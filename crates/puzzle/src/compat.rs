@@ -1,4 +1,31 @@
-//! The names that items had in earlier releases.
+//! What earlier releases had, which programs written against them still use.
 
-#[doc(hidden)]
-pub use crate::TinySize as Tiny;
+use casemill_simd::Simd;
+
+use crate::{Summary, small::Permutation};
+
+/// A size of at most ten cells, with both sides at least 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tiny {
+    rows: u32,
+    cols: u32,
+}
+
+impl Tiny {
+    /// The most cells.
+    pub const MAX_CELLS: u32 = 10;
+
+    /// The size `rows` × `cols`, if it is tiny.
+    #[inline]
+    pub fn new(rows: u32, cols: u32) -> Option<Self> {
+        let fits = rows.min(cols) >= 2 && rows.saturating_mul(cols) <= Self::MAX_CELLS;
+        fits.then_some(Self { rows, cols })
+    }
+
+    /// The board whose tiles fill the first lanes of both halves of `tiles`, if it is legal.
+    #[inline(always)]
+    pub fn summary<S: Simd>(self, simd: S, tiles: S::Lanes) -> Option<Summary> {
+        let permutation = Permutation::of_register(simd, self.rows * self.cols, tiles)?;
+        Some(permutation.summary(self.rows, self.cols))
+    }
+}

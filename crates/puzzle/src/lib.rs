@@ -11,8 +11,8 @@
 //! gives a solution. The board below has odd width and four inversions: 3 and 4 each stand before
 //! 2, and 7 and 8 before 6.
 //!
-//! In the source, `summary.rs` has the rule. `tally.rs` finds the parity in linear time, `tiny.rs`
-//! does so in one register for the smallest boards, and `board.rs` has the plain way that names
+//! In the source, `summary.rs` has the rule. `tally.rs` finds the parity in linear time, `small.rs`
+//! does so in registers for small boards, and `board.rs` has the plain way that names
 //! what is wrong with an illegal one. `inversions.rs` counts exactly, and `moves/` finds solutions.
 //!
 //! ```
@@ -30,9 +30,10 @@ mod board;
 mod compat;
 mod inversions;
 mod moves;
+mod root;
+mod small;
 mod summary;
 mod tally;
-mod tiny;
 
 pub use board::{Board, Error, MAX_CELLS};
 #[doc(hidden)]
@@ -40,8 +41,8 @@ pub use compat::*;
 #[doc(hidden)]
 pub use inversions::Inversions;
 pub use moves::Move;
+#[doc(hidden)]
+pub use small::SmallTiles;
 pub use summary::Summary;
 #[doc(hidden)]
 pub use tally::Tally;
-#[doc(hidden)]
-pub use tiny::TinySize;

@@ -26,13 +26,10 @@ impl Summary {
         // again.
         let odd = odd_with_blank ^ (blank % 2 == 1);
         // A move up or down passes a tile over `cols - 1` others and moves the blank by one row.
-        let solvable = if rows == 1 || cols == 1 {
-            in_order
-        } else if cols % 2 == 1 {
-            !odd
-        } else {
-            odd == ((rows - 1 - blank / cols) % 2 == 1)
-        };
+        // Widths may come in any order, so there is no branch on them.
+        let rows_that_count = (rows - 1 - blank / cols) * (1 - cols % 2);
+        let solvable =
+            if rows == 1 || cols == 1 { in_order } else { odd == (rows_that_count % 2 == 1) };
         Self { rows, cols, blank, odd, solvable }
     }
 

@@ -8,11 +8,13 @@
 //!
 //! The lowest level toggles one bit a value. If n tiles leave n bits set, none stood twice.
 
-use casemill_simd::{Lanes, Simd};
+use casemill_simd::Simd;
 
-use crate::{Error, Summary, board};
+use crate::{
+    Error, Summary, board,
+    root::{ROOT_BITS, Root, RootBits, ones, words},
+};
 
-const ROOT_BITS: usize = 256;
 /// 256 × 64⁴ values cover `MAX_CELLS`.
 const MAX_LEVELS: usize = 4;
 
@@ -20,25 +22,6 @@ const MAX_LEVELS: usize = 4;
 /// constants, and one mask on a tile stands in for all bounds checks.
 const CHECK_FREE_DEPTH: usize = 2;
 const CHECK_FREE_WORDS: usize = ROOT_BITS << (6 * (CHECK_FREE_DEPTH - 1));
-
-type Root = [u8; ROOT_BITS / 8];
-
-/// For each digit of the root, its own bit and the bits above it.
-#[repr(align(64))]
-struct RootMasks([[Root; 2]; ROOT_BITS]);
-
-static ROOT_MASKS: RootMasks = {
-    let mut masks = [[[0; _]; 2]; ROOT_BITS];
-    let mut digit = ROOT_BITS;
-    let mut above = [0; _];
-    while digit > 0 {
-        digit -= 1;
-        masks[digit][0][digit / 8] = 1 << (digit % 8);
-        masks[digit][1] = above;
-        above[digit / 8] |= 1 << (digit % 8);
-    }
-    RootMasks(masks)
-};
 
 /// A run of a board's tiles, reduced to the set of its values and the parity of its inversions.
 ///
@@ -60,7 +43,7 @@ pub struct Tally {
     cols: u32,
     depth: usize,
     levels: [Vec<u64>; MAX_LEVELS],
-    root: Root,
+    root: RootBits,
     odd: bool,
     fed: usize,
     blank: usize,
@@ -74,7 +57,7 @@ impl Tally {
     #[inline(always)]
     pub fn start(&mut self, rows: u32, cols: u32) -> Result<(), Error> {
         let mut nodes = board::cells(rows, cols)?;
-        (self.rows, self.cols, self.depth, self.root) = (rows, cols, 0, Root::default());
+        (self.rows, self.cols, self.depth, self.root) = (rows, cols, 0, RootBits::default());
         (self.fed, self.blank) = (0, 0);
         (self.odd, self.out_of_range, self.displaced) = (false, false, false);
         while nodes > ROOT_BITS {
@@ -117,9 +100,16 @@ impl Tally {
     /// Takes the next tiles. Returns false once one is out of range.
     #[inline(always)]
     pub fn feed<S: Simd>(&mut self, simd: S, tiles: &[u32]) -> bool {
+        self.feed_any(simd, tiles)
+    }
+
+    /// [`Tally::feed`] for tiles of any width.
+    #[inline(always)]
+    pub(crate) fn feed_any<S: Simd>(&mut self, simd: S, tiles: &[impl Copy + Into<u32>]) -> bool {
         let mut largest = 0;
         let mut blank = 0;
         for (&tile, place) in tiles.iter().zip(self.fed as u32..u32::MAX) {
+            let tile = tile.into();
             largest = largest.max(tile);
             blank |= if tile == 0 { place } else { 0 };
         }
@@ -179,11 +169,11 @@ impl Tally {
 
     /// Enters `tiles` in a tree of `DEPTH` levels below the root, and updates the parity.
     #[inline(always)]
-    fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[u32]) {
+    fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[impl Copy + Into<u32>]) {
         let mut levels = self.levels.each_mut().map(Vec::as_mut_slice);
-        let mut root = simd.load(&self.root);
-        // The bits of larger tiles that were read, folded with exclusive or: the root's, and the levels'.
-        let (mut root_larger, mut larger) = (simd.splat(0), 0);
+        let mut root = Root::new(simd, &self.root);
+        // The bits of larger tiles that were read in the levels, folded with exclusive or.
+        let mut larger = 0;
         if DEPTH <= CHECK_FREE_DEPTH {
             for (height, level) in levels[..DEPTH].iter_mut().enumerate() {
                 *level = &mut std::mem::take(level)[..CHECK_FREE_WORDS >> (6 * height)];
@@ -193,14 +183,12 @@ impl Tally {
         macro_rules! visit {
             ($tiles:expr) => {
                 for &tile in $tiles {
-                    let mut node = tile as usize % values;
+                    let mut node = tile.into() as usize % values;
                     for level in &mut levels[..DEPTH] {
                         larger ^= simd.toggle(level, node);
                         node /= 64;
                     }
-                    let [own, above] = &ROOT_MASKS.0[node];
-                    root_larger = root_larger ^ (root & simd.load(above));
-                    root = root ^ simd.load(own);
+                    root.add(node);
                 }
             };
         }
@@ -210,20 +198,18 @@ impl Tally {
             visit!(four);
         }
         visit!(rest);
-        self.root = root.bytes();
+        self.root = root.seen();
         // Bit 0 of `larger` folds each tile's own node, which holds no larger value.
-        let folded =
-            words(&root_larger.bytes()).into_iter().fold(larger >> 1, |all, word| all ^ word);
-        self.odd ^= folded.count_ones() % 2 == 1;
+        self.odd ^= root.has_odd_inversions() ^ ((larger >> 1).count_ones() % 2 == 1);
     }
 
     /// Notes whether a single row or column is out of order. In order, the tile at place p is p + 1
     /// before the blank and p after it. Conversely, a permutation in which every tile is one of
     /// those two values is in order.
     #[cold]
-    fn check_order(&mut self, tiles: &[u32]) {
-        let displaced = |(&tile, place)| tile != 0 && (tile as usize).wrapping_sub(place) > 1;
-        self.displaced |= tiles.iter().zip(self.fed..).any(displaced);
+    fn check_order(&mut self, tiles: &[impl Copy + Into<u32>]) {
+        let displaced = |(tile, place)| tile != 0 && (tile as usize).wrapping_sub(place) > 1;
+        self.displaced |= tiles.iter().map(|&tile| tile.into()).zip(self.fed..).any(displaced);
     }
 
     /// Continues this run with `next`, which was started on the same size, in O(cells / 64).
@@ -262,20 +248,6 @@ impl Tally {
         }
         Some(Summary::new(self.rows, self.cols, self.blank as u32, self.odd, !self.displaced))
     }
-}
-
-#[inline(always)]
-fn ones(words: &[u64]) -> u32 {
-    let mut count = 0;
-    for word in words {
-        count += word.count_ones();
-    }
-    count
-}
-
-#[inline(always)]
-fn words(root: &Root) -> [u64; ROOT_BITS / 64] {
-    std::array::from_fn(|word| u64::from_le_bytes(root.as_chunks().0[word]))
 }
 
 /// Whether an odd number of pairs has a value from `earlier` above a value from `later`.

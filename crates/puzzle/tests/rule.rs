@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use casemill_puzzle::{Board, Error, Inversions, Summary, Tally, TinySize};
+use casemill_puzzle::{Board, Error, Inversions, Summary, Tally, Tiny};
 use casemill_simd::{Kernel, Simd, dispatch};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -51,7 +51,7 @@ fn decide(rows: u32, cols: u32, tiles: &[u32]) -> Option<Summary> {
     let plain = Summary::of(rows, cols, tiles, &bumpalo::Bump::new()).ok();
     for kernel in Kernel::available() {
         assert_eq!(run(kernel, rows, cols, tiles).finish(), plain, "{kernel} {rows}x{cols}");
-        if let Some(tiny) = TinySize::new(rows, cols) {
+        if let Some(tiny) = Tiny::new(rows, cols) {
             let lanes = std::array::from_fn(|lane| *tiles.get(lane % 16).unwrap_or(&0) as u8);
             assert_eq!(dispatch!(kernel, |simd| tiny.summary(simd, simd.load(&lanes))), plain);
         }
@@ -88,7 +88,7 @@ fn the_tally_agrees_at_every_depth_and_notices_every_illegal_board() {
         assert!(decide(rows, cols, &tiles).is_some());
         let place = random.random_range(0..tiles.len());
         for wrong in [(tiles[place] + 1) % (rows * cols).max(2), rows * cols, 255 + rows * cols] {
-            if TinySize::new(rows, cols).is_none() || wrong < 256 {
+            if Tiny::new(rows, cols).is_none() || wrong < 256 {
                 tiles[place] = wrong;
                 assert_eq!(decide(rows, cols, &tiles), None);
             }

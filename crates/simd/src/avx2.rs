@@ -10,7 +10,11 @@ use std::{
     ops::{BitAnd, BitOr, BitXor},
 };
 
-use crate::{BLOCK, Classes, GAPS, GATHER_ROOM, LOOKBACK, Lanes, Simd, private::Sealed};
+use crate::{
+    BLOCK, BLOCK_NUMBERS, Classes, GATHER_ROOM, LOOKBACK, Lanes, NumberEnd, Simd,
+    private::Sealed,
+    tables::{DOUBLE_PLACES, GAP_BY_NIBBLE, KEEP_SHUFFLES, SHUFFLES_4, SHUFFLES_8, TIMES_TEN},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());
@@ -20,49 +24,6 @@ pub struct Ymm(__m256i);
 
 impl Sealed for Avx2 {}
 impl Sealed for Ymm {}
-
-/// Each gap at the index of its low four bits, so that shuffling this table by a byte gives that
-/// byte back exactly when it is a gap. The other entries are 0, and NUL is not mistaken for a gap
-/// because index 0 holds the space. The table is repeated for each 16 bytes of a vector.
-pub(crate) const GAP_BY_NIBBLE: [u8; 64] = {
-    let mut table = [0; 64];
-    let mut entry = 0;
-    while entry < 4 * GAPS.len() {
-        let gap = GAPS[entry / 4];
-        table[entry % 4 * 16 + gap as usize % 16] = gap;
-        entry += 1;
-    }
-    table
-};
-
-/// For each pattern of ends in eight bytes, the shuffle that gathers its (at most four) words from
-/// those bytes and the eight before.
-#[repr(align(64))]
-struct GatherShuffles([[u8; 32]; 256]);
-
-impl GatherShuffles {
-    const fn new(width: usize) -> Self {
-        let mut table = [[0; 32]; 256];
-        let mut pattern = 0;
-        while pattern < 256 {
-            let mut ends = pattern;
-            let mut lane = 0;
-            while ends != 0 && lane < 4 * width {
-                let end = LOOKBACK + usize::trailing_zeros(ends) as usize;
-                table[pattern][lane] = (end - 1 - lane % width) as u8;
-                lane += 1;
-                if lane % width == 0 {
-                    ends &= ends - 1;
-                }
-            }
-            pattern += 1;
-        }
-        Self(table)
-    }
-}
-
-static SHUFFLES_4: GatherShuffles = GatherShuffles::new(4);
-static SHUFFLES_8: GatherShuffles = GatherShuffles::new(8);
 
 impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
@@ -103,6 +64,41 @@ impl Avx2 {
             _mm256_madd_epi16(pairs, _mm256_set1_epi32(100 << 16 | 1))
         }
     }
+
+    /// The numbers that end in half number `half` of the block in `window`.
+    #[inline(always)]
+    fn short_numbers_of_half(self, window: &[u8; LOOKBACK + BLOCK], half: usize) -> PairLanes {
+        let back = |bytes: usize| {
+            self.load(window[LOOKBACK + 32 * half - bytes..].first_chunk().expect("in the window"))
+        };
+        let (gap, units, tens, hundreds) = (back(0), back(1), back(2), back(3));
+        let has_tens = self.digits(tens);
+        let tens = self.load_halves(&TIMES_TEN)[0].shuffle(tens & has_tens);
+        let below_hundred = tens.saturating_add(units & self.splat(0x0F));
+        let hundreds = hundreds & self.splat(0x0F) & self.digits(hundreds) & has_tens;
+        let is_not_space = (gap.equals(self.splat(b' ')) & self.splat(1)) ^ self.splat(1);
+        let ends = self.load_halves(&DOUBLE_PLACES)[half] | is_not_space;
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let is_end = Ymm(_mm256_andnot_si256(self.digits(gap).0, self.digits(units).0));
+            // Only one byte of a pair can be an end, so the sum of the pair is that byte.
+            let of_pairs =
+                |bytes: Ymm, factor| _mm256_maddubs_epi16((bytes & is_end).0, self.splat(factor).0);
+            PairLanes {
+                values: _mm256_add_epi16(of_pairs(below_hundred, 1), of_pairs(hundreds, 100)),
+                ends: of_pairs(ends, 1),
+                is_empty: _mm256_cmpeq_epi16(is_end.0, _mm256_setzero_si256()),
+            }
+        }
+    }
+}
+
+/// A 16-bit lane for each pair of bytes, with the number that ends there.
+struct PairLanes {
+    values: __m256i,
+    ends: __m256i,
+    /// All ones where no number ends.
+    is_empty: __m256i,
 }
 
 /// One bit for each byte of a block, from the comparisons of its two halves.
@@ -152,6 +148,48 @@ impl Simd for Avx2 {
     fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
         let [low, high] = self.load_halves(block);
         block_mask(low.equals(self.splat(byte)), high.equals(self.splat(byte)))
+    }
+
+    #[inline(always)]
+    fn short_numbers(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        offset: u16,
+        values: &mut [u16; BLOCK_NUMBERS],
+        ends: &mut [NumberEnd; BLOCK_NUMBERS],
+    ) {
+        let halves = [self.short_numbers_of_half(window, 0), self.short_numbers_of_half(window, 1)];
+        // SAFETY: `self` proves AVX2. A load covers one entry of the table. At most 24 numbers precede
+        // a store of eight, so it stays within its array, and any `u16` is a `NumberEnd`.
+        unsafe {
+            // Packing works within 128 bits, so the second and third quarter change places here.
+            let is_empty = Ymm(_mm256_packs_epi16(halves[0].is_empty, halves[1].is_empty));
+            let [first, third, second, fourth] = (!is_empty.mask()).to_le_bytes();
+            let shuffle = |kept: u8| KEEP_SHUFFLES.0[usize::from(kept)].as_ptr().cast();
+            let offset = _mm256_set1_epi16(NumberEnd::new(offset, true).0.cast_signed());
+            let mut count = 0;
+            for (half, (low, high)) in halves.iter().zip([(first, second), (third, fourth)]) {
+                let keep = _mm256_loadu2_m128i(shuffle(high), shuffle(low));
+                let middle = count + low.count_ones() as usize;
+                let store = |out: *mut u16, lanes| {
+                    let kept = _mm256_shuffle_epi8(lanes, keep);
+                    _mm256_storeu2_m128i(out.add(middle).cast(), out.add(count).cast(), kept);
+                };
+                store(values.as_mut_ptr(), half.values);
+                store(ends.as_mut_ptr().cast(), _mm256_add_epi16(half.ends, offset));
+                count = middle + high.count_ones() as usize;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn narrow(self, [low, high]: [&[u16; 16]; 2]) -> Ymm {
+        // SAFETY: `self` proves AVX2, and each load covers exactly its array.
+        unsafe {
+            let low = _mm256_loadu_si256(low.as_ptr().cast());
+            let high = _mm256_loadu_si256(high.as_ptr().cast());
+            Ymm(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(low, high)))
+        }
     }
 
     #[inline(always)]

@@ -5,26 +5,16 @@
 use std::arch::x86_64::*;
 
 use crate::{
-    BLOCK, Classes, GATHER_ROOM, LOOKBACK, Simd,
-    avx2::{Avx2, GAP_BY_NIBBLE, Ymm},
+    BLOCK, BLOCK_NUMBERS, Classes, GATHER_ROOM, LOOKBACK, NumberEnd, Simd,
+    avx2::{Avx2, Ymm},
     private::Sealed,
+    tables::{DOUBLE_PLACES, GAP_BY_NIBBLE, TIMES_TEN, lane_pattern},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512(Avx2);
 
 impl Sealed for Avx512 {}
-
-/// `lane / divisor % modulus` in each lane.
-const fn lane_pattern(divisor: usize, modulus: usize) -> [u8; BLOCK] {
-    let mut lanes = [0; BLOCK];
-    let mut lane = 0;
-    while lane < BLOCK {
-        lanes[lane] = (lane / divisor % modulus) as u8;
-        lane += 1;
-    }
-    lanes
-}
 
 impl Avx512 {
     pub(crate) fn detect() -> Option<Self> {
@@ -93,6 +83,60 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn short_numbers(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        offset: u16,
+        values: &mut [u16; BLOCK_NUMBERS],
+        ends: &mut [NumberEnd; BLOCK_NUMBERS],
+    ) {
+        let back = |bytes: usize| {
+            self.load_block(window[LOOKBACK - bytes..].first_chunk().expect("in the window"))
+        };
+        // SAFETY: `self` proves AVX-512 with VBMI2. Each store covers exactly its array, and any `u16` is
+        // a `NumberEnd`.
+        unsafe {
+            let (one, ten) = (_mm512_set1_epi8(1), _mm512_set1_epi8(10));
+            let digit = |bytes| _mm512_sub_epi8(back(bytes), _mm512_set1_epi8(b'0'.cast_signed()));
+            let (gap, units, tens, hundreds) = (digit(0), digit(1), digit(2), digit(3));
+            let is_end = _mm512_mask_cmplt_epu8_mask(_mm512_cmpge_epu8_mask(gap, ten), units, ten);
+            let has_tens = _mm512_mask_cmplt_epu8_mask(is_end, tens, ten);
+            let has_hundreds = _mm512_mask_cmplt_epu8_mask(has_tens, hundreds, ten);
+            let tens = _mm512_maskz_shuffle_epi8(has_tens, self.load_block(&TIMES_TEN), tens);
+            // Only one byte of a pair can be an end, so the sum of the pair is that byte.
+            let value_lanes = _mm512_add_epi16(
+                _mm512_maddubs_epi16(_mm512_maskz_add_epi8(is_end, units, tens), one),
+                _mm512_maddubs_epi16(_mm512_maskz_set1_epi8(has_hundreds, 100), hundreds),
+            );
+            let is_not_space =
+                _mm512_cmpneq_epi8_mask(back(0), _mm512_set1_epi8(b' '.cast_signed()));
+            let places = self.load_block(&DOUBLE_PLACES);
+            let ones_at_ends = _mm512_maskz_mov_epi8(is_end, one);
+            let end_lanes = _mm512_add_epi16(
+                _mm512_maddubs_epi16(
+                    _mm512_mask_add_epi8(places, is_not_space, places, one),
+                    ones_at_ends,
+                ),
+                _mm512_set1_epi16(NumberEnd::new(offset, true).0.cast_signed()),
+            );
+            let kept = _mm512_test_epi16_mask(ones_at_ends, ones_at_ends);
+            _mm512_storeu_si512(
+                values.as_mut_ptr().cast(),
+                _mm512_maskz_compress_epi16(kept, value_lanes),
+            );
+            _mm512_storeu_si512(
+                ends.as_mut_ptr().cast(),
+                _mm512_maskz_compress_epi16(kept, end_lanes),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn narrow(self, halves: [&[u16; 16]; 2]) -> Ymm {
+        self.0.narrow(halves)
+    }
+
+    #[inline(always)]
     fn gather<const WIDTH: usize>(
         self,
         window: &[u8; LOOKBACK + BLOCK],
@@ -100,9 +144,9 @@ impl Simd for Avx512 {
         words: &mut [u8; GATHER_ROOM],
     ) {
         const { assert!(WIDTH == 4 || WIDTH == 8) };
-        let places = self.load_block(&const { lane_pattern(1, BLOCK) });
-        let word_of_lane = self.load_block(&const { lane_pattern(WIDTH, BLOCK) });
-        let place_in_word = self.load_block(&const { lane_pattern(1, WIDTH) });
+        let places = self.load_block(&const { lane_pattern(1, BLOCK, 1) });
+        let word_of_lane = self.load_block(&const { lane_pattern(WIDTH, BLOCK, 1) });
+        let place_in_word = self.load_block(&const { lane_pattern(1, WIDTH, 1) });
         let per_vector = BLOCK / WIDTH;
         // SAFETY: `self` proves AVX-512 with VBMI2. The two loads cover exactly the window, and each
         // store exactly one chunk of `words`.

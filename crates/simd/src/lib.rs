@@ -29,6 +29,8 @@ mod avx2;
 mod avx512;
 mod kernel;
 mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod tables;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
@@ -39,7 +41,11 @@ pub use kernel::{Error, Kernel};
 /// The bytes that are classified at once.
 pub const BLOCK: usize = 64;
 
-/// The bytes before a block that [`Simd::gather`] may look back at.
+/// The most numbers that can end in a block, since a number and its gap take at least two bytes.
+#[doc(hidden)]
+pub const BLOCK_NUMBERS: usize = BLOCK / 2;
+
+/// The bytes before a block in which a number that ends in it may start.
 #[doc(hidden)]
 pub const LOOKBACK: usize = 8;
 
@@ -60,6 +66,31 @@ pub struct Classes {
     pub digits: u64,
     /// One of [`GAPS`].
     pub gaps: u64,
+}
+
+/// The byte just after a number: its offset, and in the lowest bit whether it is anything but a space.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct NumberEnd(u16);
+
+impl NumberEnd {
+    #[inline(always)]
+    fn new(offset: u16, is_space: bool) -> Self {
+        Self(offset << 1 | u16::from(!is_space))
+    }
+
+    /// Its offset, which is below 2¹⁵.
+    #[inline(always)]
+    pub fn offset(self) -> usize {
+        usize::from(self.0 >> 1)
+    }
+
+    /// Whether it is a space.
+    #[inline(always)]
+    pub fn is_space(self) -> bool {
+        self.0 & 1 == 0
+    }
 }
 
 mod private {
@@ -98,6 +129,24 @@ pub trait Simd: Copy + private::Sealed {
 
     /// The places where a block holds `byte`.
     fn find(self, block: &[u8; BLOCK], byte: u8) -> u64;
+
+    /// Lists the numbers that end in a block, in order: the value of the last three digits of each, and
+    /// its end. A number ends at a byte that is no digit and comes after one.
+    ///
+    /// `window` is the block with [`LOOKBACK`] bytes before it, and the block starts at `offset`. The
+    /// rest of both lists is left with anything.
+    #[doc(hidden)]
+    fn short_numbers(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        offset: u16,
+        values: &mut [u16; BLOCK_NUMBERS],
+        ends: &mut [NumberEnd; BLOCK_NUMBERS],
+    );
+
+    /// A vector of two halves of numbers, which are read as signed and clamped to 0 to 255.
+    #[doc(hidden)]
+    fn narrow(self, halves: [&[u16; 16]; 2]) -> Self::Lanes;
 
     /// Copies out the text of each number, as the first half of parsing a block.
     ///

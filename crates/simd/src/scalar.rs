@@ -6,7 +6,10 @@ use std::{
     ops::{BitAnd, BitOr, BitXor},
 };
 
-use crate::{BLOCK, Classes, GAPS, GATHER_ROOM, LOOKBACK, Lanes, Simd, private::Sealed};
+use crate::{
+    BLOCK, BLOCK_NUMBERS, Classes, GAPS, GATHER_ROOM, LOOKBACK, Lanes, NumberEnd, Simd,
+    private::Sealed,
+};
 
 /// 1 in every byte.
 const ONES: u64 = u64::MAX / 0xFF;
@@ -63,6 +66,49 @@ impl Simd for Scalar {
     #[inline(always)]
     fn find(self, block: &[u8; BLOCK], byte: u8) -> u64 {
         mask_where(block, |other| other == byte)
+    }
+
+    #[inline(always)]
+    fn short_numbers(
+        self,
+        window: &[u8; LOOKBACK + BLOCK],
+        offset: u16,
+        values: &mut [u16; BLOCK_NUMBERS],
+        ends: &mut [NumberEnd; BLOCK_NUMBERS],
+    ) {
+        // A value is worked out for every place, since that loop becomes vector code.
+        let (mut value_at, mut end_at) = ([0; BLOCK + 1], [NumberEnd::default(); BLOCK + 1]);
+        for at in 0..BLOCK {
+            let digit = |back: usize| window[LOOKBACK + at - back].wrapping_sub(b'0');
+            let hundreds = if digit(3) < 10 { u16::from(digit(3)) * 100 } else { 0 };
+            let upper = if digit(2) < 10 { u16::from(digit(2)) * 10 + hundreds } else { 0 };
+            value_at[at] = upper + u16::from(digit(1));
+            end_at[at] = NumberEnd::new(offset + at as u16, window[LOOKBACK + at] == b' ');
+        }
+        let digits = self.classify(window.last_chunk().expect("the block")).digits;
+        let mut places = !digits & (digits << 1 | u64::from(window[LOOKBACK - 1].is_ascii_digit()));
+        // Numbers are copied eight at a time, since a few too many cost less than a mispredicted branch.
+        for (values, ends) in
+            values.as_chunks_mut::<8>().0.iter_mut().zip(ends.as_chunks_mut::<8>().0)
+        {
+            for (value, end) in values.iter_mut().zip(ends) {
+                let at = places.trailing_zeros() as usize;
+                (*value, *end) = (value_at[at], end_at[at]);
+                places &= places.wrapping_sub(1);
+            }
+            if places == 0 {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn narrow(self, halves: [&[u16; 16]; 2]) -> Bytes {
+        let mut bytes = [0; 32];
+        for (bytes, half) in bytes.as_chunks_mut::<16>().0.iter_mut().zip(halves) {
+            *bytes = array::from_fn(|lane| half[lane].cast_signed().clamp(0, 255) as u8);
+        }
+        Bytes(bytes)
     }
 
     #[inline(always)]

@@ -2,11 +2,12 @@
 //!
 //! A board is a grid of `0` (empty), `1` (an enemy) and one `3` (the knight). The reader keeps only the
 //! places of the pieces, so its memory does not grow with the board. This file has the plain reader, which
-//! defines a legal board, and `scan.rs` has the vector code.
+//! defines a legal board, and `scan.rs` and `small.rs` have the vector code.
 
 mod answers;
 mod bounds;
 mod scan;
+mod small;
 mod write;
 
 use casemill_knight::{Board, MAX_ENEMIES};
@@ -16,7 +17,7 @@ pub use self::write::write_knight;
 use crate::{
     Fault, Format, Problem, ReadOptions, Size,
     read::{
-        Cells, ReadBoard, Scanned,
+        Cells, ReadBoard, Scanned, SmallCells,
         incremental::{Incremental, StretchCounts},
     },
     text::words::{Halt, Word},
@@ -49,6 +50,9 @@ impl Format for Knight {
 }
 
 impl ReadBoard<Board> for Knight {
+    /// Past this, the scan is quicker, since it only counts the blocks that have no piece.
+    const SMALL_CELLS: u64 = 128;
+
     #[inline(always)]
     fn scan<S: Simd>(
         &mut self,
@@ -62,6 +66,21 @@ impl ReadBoard<Board> for Knight {
             #[inline(always)]
             || self.scan_blocks(simd, size, text, at),
         )
+    }
+
+    #[inline(always)]
+    fn read_small<S: Simd>(
+        &mut self,
+        simd: S,
+        size: Size,
+        cells: &SmallCells,
+        visit: impl FnOnce(&Board),
+    ) -> bool {
+        let is_legal = self.assign_small(simd, size, cells);
+        if is_legal {
+            visit(&self.board);
+        }
+        is_legal
     }
 
     fn read_plainly(&mut self, cells: &mut Cells) -> Result<(), Halt> {

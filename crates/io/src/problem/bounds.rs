@@ -87,9 +87,10 @@ impl Bounds {
     #[inline]
     pub fn admits(&self, size: Size) -> bool {
         let (rows, cols) = (size.rows(), size.cols());
-        rows.min(cols) >= self.min_side
-            && rows.max(cols) <= self.max_side
-            && (self.allow_even || (rows | cols) % 2 == 1)
+        // Sizes may come in any order, so the three tests share one branch.
+        (rows.min(cols) >= self.min_side)
+            & (rows.max(cols) <= self.max_side)
+            & (self.allow_even | ((rows | cols) % 2 == 1))
     }
 
     /// Why a board may not have `size`, if it may not.

@@ -4,35 +4,31 @@
 //! It decodes them a chunk at a time (`scanner.rs`) and feeds them to a [`Tally`], which proves the board
 //! legal and finds the parity that decides it, with one bit of memory a cell.
 //!
-//! Two kinds of file have a quicker way: a run of tiny boards of one size (`template.rs`), and one board
-//! so large that threads should share it (`parts.rs`). `faults.rs` names what is wrong with an illegal
-//! board.
+//! A small board comes as an array of tiles instead. One board that is so large that threads should share it
+//! is read in parts (`parts.rs`). `faults.rs` names what is wrong with an illegal board.
 
 mod answers;
 mod faults;
 mod guess;
 mod parts;
 mod scanner;
-mod template;
 mod write;
 mod write_small;
-
-use std::ops::Range;
 
 use bumpalo::Bump;
 use casemill_puzzle::{Board, Summary, Tally};
 use casemill_simd::{Kernel, Simd, dispatch};
 
 pub(crate) use self::guess::{could_follow, could_start};
+use self::scanner::Scanner;
 pub use self::{
     parts::{BoardPart, LargeBoard},
     write::write_puzzle,
 };
-use self::{scanner::Scanner, template::Template};
 use crate::{
     Case, Fault, Format, Problem, ReadOptions, Size,
     read::{
-        Cells, ReadBoard, Scanned,
+        Cells, ReadBoard, Scanned, SmallCells,
         incremental::{Incremental, StretchCounts},
     },
     source::note_change,
@@ -61,15 +57,8 @@ impl Format for Puzzle {
 /// The digits of all tiles of a legal board, without leading zeros.
 #[inline]
 pub(crate) fn digits(size: Size) -> u64 {
-    let cells = size.cells();
-    // Every tile has one digit, and each power of ten adds one to every tile from it on.
-    let mut digits = cells;
-    let mut power = 10;
-    while power < cells {
-        digits += cells - power;
-        power *= 10;
-    }
-    digits
+    // Each power of ten, from 1 on, gives a digit to every tile from it on. The blank has one too.
+    (0..9).fold(1, |digits, exponent| digits + size.cells().saturating_sub(10_u64.pow(exponent)))
 }
 
 impl Puzzle {
@@ -85,6 +74,9 @@ impl Puzzle {
 }
 
 impl ReadBoard<Summary> for Puzzle {
+    /// Up to here, tiles have at most three digits.
+    const SMALL_CELLS: u64 = 1000;
+
     #[inline(always)]
     fn scan<S: Simd>(
         &mut self,
@@ -157,20 +149,18 @@ impl ReadBoard<Summary> for Puzzle {
     }
 
     #[inline(always)]
-    fn read_similar<S: Simd>(
+    fn read_small<S: Simd>(
         &mut self,
         simd: S,
-        text: &[u8],
-        model: Range<usize>,
-        next: &mut usize,
-        most: u64,
-        visit: &mut impl FnMut(Case<Summary>),
-    ) -> u64 {
-        let Some(summary) = self.summary.filter(|_| S::SHUFFLES) else { return 0 };
-        match Template::learn(summary, text, model, *next) {
-            Some(template) => template.read(simd, text, next, most, visit),
-            None => 0,
-        }
+        size: Size,
+        tiles: &SmallCells,
+        visit: impl FnOnce(&Summary),
+    ) -> bool {
+        let Some(board) = self.tally.small_board(simd, size.rows(), size.cols(), tiles) else {
+            return false;
+        };
+        visit(&board);
+        true
     }
 
     fn large_board(kernel: Kernel, size: Size, text: &[u8], at: usize) -> Option<LargeBoard<'_>> {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use casemill_simd::{Kernel, Simd, dispatch};
 
-use super::{Cells, Scanned, header, rows};
+use super::{Cells, Scanned, header, rows, small::SmallReader};
 use crate::{
     Batch, BoardPart, Fault, Format, LargeBoard, ReadOptions, Size,
+    spacing::SmallSpacing,
     text::{
         lines::Extent,
         skip_plain_gaps,
@@ -29,12 +30,14 @@ pub struct Case<'a, Board> {
     pub text: &'a [u8],
     /// Where that text starts in the batch.
     pub offset: usize,
+    /// Whether reading it has already shown it to be tidy; see [`Cases::find_tidy_cases`].
+    pub(crate) is_known_tidy: bool,
 }
 
 impl<'a, Board> Case<'a, Board> {
     #[inline(always)]
     pub(crate) fn new(board: &'a Board, batch: &'a [u8], span: Range<usize>) -> Self {
-        Self { board, offset: span.start, text: &batch[span] }
+        Self { board, offset: span.start, text: &batch[span], is_known_tidy: false }
     }
 
     /// The span of its text in the batch.
@@ -113,12 +116,14 @@ pub struct Cases<'a, F> {
     reading: Option<Reading>,
     /// The outcome of reading the parts of [`Cases::large_board`], until `for_each` uses it.
     parts: Option<Option<BoardPart>>,
+    small: SmallReader,
 }
 
 impl<'a, F: Format> Cases<'a, F> {
     /// Up to `most` cases of `batch`.
     pub fn new(format: &'a mut F, batch: &'a Batch, most: u64, options: &'a ReadOptions) -> Self {
-        Self { format, batch, options, most, start: (0, 0), reading: None, parts: None }
+        let small = SmallReader::default();
+        Self { format, batch, options, most, start: (0, 0), reading: None, parts: None, small }
     }
 
     /// The text of the batch, which [`Case::offset`] counts in.
@@ -128,6 +133,13 @@ impl<'a, F: Format> Cases<'a, F> {
 
     pub(crate) fn kernel(&self) -> Kernel {
         self.options.kernel
+    }
+
+    /// Has the spacing of small cases checked while they are read, which spares a
+    /// [`SpacingChecker`](crate::SpacingChecker) with the same `crlf` nearly all its work on them.
+    #[doc(hidden)]
+    pub fn find_tidy_cases(&mut self, crlf: bool) {
+        self.small.spacing = Some(SmallSpacing::new(crlf));
     }
 
     /// Visits the cases in order. Mark `visit` `#[inline(always)]` if tiny cases matter.
@@ -203,31 +215,39 @@ impl<'a, F: Format> Cases<'a, F> {
         let mut count = self.start.0;
         let mut start = skip_plain_gaps(text, self.start.1);
         while count < self.most && start < text.len() {
-            let scanned = match header::read_quickly(text, start) {
+            let header = header::read_quickly(text, start);
+            if header.is_some_and(|(size, _)| size.cells() <= F::SMALL_CELLS) {
+                let (most, format) = (self.most - count, &mut *self.format);
+                let (cases, end) = simd.vectorize(
+                    #[inline(always)]
+                    || self.small.read(simd, format, text, start, most, visit),
+                );
+                if cases > 0 {
+                    count += cases;
+                    start = skip_plain_gaps(text, end);
+                    continue;
+                }
+            }
+            let scanned = match header {
                 Some((size, at)) => self.format.scan(simd, size, text, at, self.options),
                 None => Scanned::Unsure,
             };
-            let (span, was_scanned) = match scanned {
+            let span = match scanned {
                 // At the very end of a batch, the last number might go on in the next.
-                Scanned::Legal(end) if end < text.len() || ends_input => (start..end, true),
+                Scanned::Legal(end) if end < text.len() || ends_input => start..end,
                 Scanned::Legal(_) | Scanned::RanOut
                     if !ends_input && !self.is_large_and_streamed(start) =>
                 {
                     return Reading::new(count, start, Stop::Halt(Halt::Incomplete));
                 }
                 _ => match self.read_without_scan(start) {
-                    Ok(span) => (span, false),
+                    Ok(span) => span,
                     Err((consumed, stop)) => return Reading::new(count, consumed, stop),
                 },
             };
             visit(Case::new(self.format.board(), text, span.clone()));
             count += 1;
             start = skip_plain_gaps(text, span.end);
-            if was_scanned {
-                let most = self.most - count;
-                count += self.format.read_similar(simd, text, span, &mut start, most, visit);
-                start = skip_plain_gaps(text, start);
-            }
         }
         Reading::new(count, start, Stop::Exhausted)
     }

@@ -1,11 +1,9 @@
 //! What a problem provides so that its boards can be read.
 
-use std::ops::Range;
-
 use casemill_simd::{Kernel, Simd};
 
-use super::{Cells, incremental::Incremental};
-use crate::{BoardPart, Case, LargeBoard, Problem, Size, text::words::Halt};
+use super::{Cells, SmallCells, incremental::Incremental};
+use crate::{BoardPart, LargeBoard, Problem, Size, text::words::Halt};
 
 /// A board with more cells than this is large. The largest that a statement allows, 999 × 999, is not.
 const LARGE_CELLS: u64 = 1 << 20;
@@ -54,6 +52,9 @@ pub enum Scanned {
 /// The methods of a [`Format`]. They have a trait of their own, which other crates cannot name, so that
 /// they are no part of the public API.
 pub trait ReadBoard<Board>: Incremental {
+    /// The most cells of a small board, which is read from a list of numbers and not scanned by itself.
+    const SMALL_CELLS: u64;
+
     /// Is told, before the boards of a batch are scanned, whether that is a stream's.
     fn begin_batch(&mut self, _is_streamed: bool) {}
 
@@ -73,21 +74,14 @@ pub trait ReadBoard<Board>: Incremental {
     /// The board that was last found legal.
     fn board(&self) -> &Board;
 
-    /// Lets a format read a run of similar cases more quickly than one by one. The case at `model` has
-    /// just been scanned. This visits up to `most` cases from the offset `next` on, for as long as they
-    /// are laid out like that one, moves `next` past them, and returns their number.
-    #[inline(always)]
-    fn read_similar<S: Simd>(
+    /// Shows `visit` the small board that `cells` start with and returns true, if that board is legal.
+    fn read_small<S: Simd>(
         &mut self,
-        _simd: S,
-        _text: &[u8],
-        _model: Range<usize>,
-        _next: &mut usize,
-        _most: u64,
-        _visit: &mut impl FnMut(Case<Board>),
-    ) -> u64 {
-        0
-    }
+        simd: S,
+        size: Size,
+        cells: &SmallCells,
+        visit: impl FnOnce(&Board),
+    ) -> bool;
 
     /// The board whose header ends at `text[at]`, if it is worth sharing among threads.
     fn large_board(

@@ -4,13 +4,14 @@
 //! each board to the problem's [`Format`], which has up to three ways to read it:
 //!
 //! 1. The vector *scan* handles a legal board with ordinary spacing, which is nearly every board. It
-//!    cannot say what is wrong with any other, and only answers that it is unsure.
+//!    cannot say what is wrong with any other, and only answers that it is unsure. A run of small boards
+//!    is scanned as one (`small.rs`).
 //! 2. The *plain reader* then reads that board again, a word at a time, and either accepts it or names
 //!    its first fault.
 //! 3. A board of more than 2²⁰ cells gets the [incremental] reader in place of the plain one. That finds
 //!    a fault without reading the rest of the board, and can go on from one batch to the next.
 //!
-//! For example, `2 2 / 1 2 / 3 0` is scanned. `2 2 / 1 2 / 03 0` has one digit too many for the scan, and
+//! For example, `2 2 / 1 2 / 3 0` is scanned. `2 2 / 1 2 / 0003 0` has too many digits for the scan, and
 //! the plain reader accepts it. `2 2 / 1 2 / 2 0` goes the same way, and the plain reader reports the
 //! second 2.
 //!
@@ -23,8 +24,10 @@ mod format;
 mod guarded_tests;
 mod header;
 pub(crate) mod incremental;
+mod numbers;
 pub(crate) mod rows;
 mod skim;
+mod small;
 
 pub use self::{
     cases::{Case, Cases, IllegalCase, Reading},
@@ -36,4 +39,5 @@ pub(crate) use self::{
     cases::{FAULT_MARGIN, Stop},
     cells::Cells,
     format::{ReadBoard, Scanned},
+    small::SmallCells,
 };

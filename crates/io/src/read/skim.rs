@@ -6,12 +6,10 @@
 //! unless it has as many of each as a legal one, and ends with a line. One that lacks a number fails that test,
 //! because it reaches into the line of the next header.
 
-use std::ops::Range;
-
 use casemill_simd::{BLOCK, LOOKBACK, Simd, dispatch};
 
 use super::{
-    Cells, ReadBoard, Scanned,
+    Cells, ReadBoard, Scanned, SmallCells,
     incremental::{Incremental, StretchCounts},
 };
 use crate::{
@@ -31,8 +29,6 @@ const LEAST_COUNTED: u64 = 64;
 #[derive(Debug, Default)]
 pub struct Skim<F> {
     full: F,
-    /// Whether `full` has scanned the latest board.
-    was_scanned_in_full: bool,
     is_streamed: bool,
 }
 
@@ -42,6 +38,9 @@ impl<F: Format> Format for Skim<F> {
 }
 
 impl<F: Format> ReadBoard<()> for Skim<F> {
+    /// Somewhat more than [`LEAST_COUNTED`], since ending a run of small boards has a cost too.
+    const SMALL_CELLS: u64 = 2 * LEAST_COUNTED;
+
     fn begin_batch(&mut self, is_streamed: bool) {
         self.is_streamed = is_streamed;
     }
@@ -62,11 +61,9 @@ impl<F: Format> ReadBoard<()> for Skim<F> {
             && !(self.is_streamed && options.is_large(size));
         let counted =
             if is_counted { count(simd, F::PROBLEM, size, text, at) } else { Scanned::Unsure };
-        self.was_scanned_in_full = matches!(counted, Scanned::Unsure);
-        if self.was_scanned_in_full {
-            self.full.scan(simd, size, text, at, options)
-        } else {
-            counted
+        match counted {
+            Scanned::Unsure => self.full.scan(simd, size, text, at, options),
+            counted => counted,
         }
     }
 
@@ -79,22 +76,21 @@ impl<F: Format> ReadBoard<()> for Skim<F> {
     }
 
     #[inline(always)]
-    fn read_similar<S: Simd>(
+    fn read_small<S: Simd>(
         &mut self,
         simd: S,
-        text: &[u8],
-        model: Range<usize>,
-        next: &mut usize,
-        most: u64,
-        visit: &mut impl FnMut(Case<()>),
-    ) -> u64 {
-        let mut visit =
-            |Case { text, offset, .. }: Case<_>| visit(Case { board: &(), text, offset });
-        if self.was_scanned_in_full {
-            self.full.read_similar(simd, text, model, next, most, &mut visit)
-        } else {
-            0
-        }
+        size: Size,
+        cells: &SmallCells,
+        visit: impl FnOnce(&()),
+    ) -> bool {
+        const { assert!(Self::SMALL_CELLS <= F::SMALL_CELLS) };
+        self.full.read_small(
+            simd,
+            size,
+            cells,
+            #[inline(always)]
+            |_| visit(&()),
+        )
     }
 }
 
@@ -209,6 +205,11 @@ impl<F: Format> Skim<F> {
             fault.related = fault.related.map(|at| at + case.offset);
             return Err(*fault);
         }
-        Ok(Case { board: self.full.board(), text: case.text, offset: case.offset })
+        Ok(Case {
+            board: self.full.board(),
+            text: case.text,
+            offset: case.offset,
+            is_known_tidy: false,
+        })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use casemill_simd::{BLOCK, Kernel, dispatch};
+use casemill_simd::{Kernel, dispatch};
 
 use super::{
     boundary,
     rules::{SpacedText, SpacingRule},
-    vector::{self, ExpectedLayout, SpacingMask},
+    vector,
 };
 use crate::{Case, Cases, Format, IllegalCase, Problem, Size, text::first_line_length};
 
@@ -45,10 +45,6 @@ pub struct SpacingChecker<'a> {
     text: SpacedText<'a>,
     problem: Problem,
     kernel: Kernel,
-    /// The layout of the last size that was seen, since the next case often has the same.
-    layout: Option<ExpectedLayout>,
-    /// Set during a run of tiny, tidy cases of one size.
-    mask: Option<SpacingMask>,
     cases: u64,
     found: BatchIssues,
 }
@@ -60,26 +56,21 @@ impl<'a> SpacingChecker<'a> {
             text: SpacedText { bytes: cases.text(), allows_crlf: crlf },
             problem: F::PROBLEM,
             kernel: cases.kernel(),
-            layout: None,
-            mask: None,
             cases: 0,
             found: BatchIssues::default(),
         }
     }
 
-    /// Checks the next case, whose header says `size`. Returns true if the case is known to have the same
-    /// header as the one before, which spares the caller a second check of its size.
+    /// Checks the next case, whose header says `size`. This is quickest after [`Cases::find_tidy_cases`].
     #[inline(always)]
-    pub fn read<Board>(&mut self, case: &Case<Board>, size: impl FnOnce() -> Size) -> bool {
+    pub fn check<Board>(&mut self, case: &Case<Board>, size: Size) {
         let span = case.span();
-        let with_gap = self.found.checked.end..span.end;
-        let repeats = self.mask.as_ref().is_some_and(|mask| mask.fits(self.text.bytes, with_gap));
-        if !repeats {
-            self.check_without_mask(span.clone(), size());
+        self.check_gap_before(span.start);
+        if !case.is_known_tidy {
+            self.check_inside(span.clone(), size);
         }
         self.found.checked.end = span.end;
         self.cases += 1;
-        repeats
     }
 
     /// Checks the next case, which is illegal. That is done word by word, since the vector code relies on
@@ -98,27 +89,18 @@ impl<'a> SpacingChecker<'a> {
     }
 
     #[inline(never)]
-    fn check_without_mask(&mut self, span: Range<usize>, size: Size) {
-        let text = self.text;
-        let gap_start = self.found.checked.end;
-        let is_gap_tidy = self.check_gap_before(span.start);
-        let known = self.layout.filter(|layout| layout.size == size);
-        let layout = known.unwrap_or_else(|| ExpectedLayout::new(self.problem, size));
-        self.layout = Some(layout);
-        self.mask = None;
-        if !dispatch!(self.kernel, |simd| vector::is_tidy(simd, text, span.clone(), layout)) {
-            self.check_words(span, size);
-        } else if known.is_some() && is_gap_tidy && layout.has_one_digit_cells && span.len() < BLOCK
+    fn check_inside(&mut self, span: Range<usize>, size: Size) {
+        let Self { text, problem, .. } = *self;
+        if !dispatch!(self.kernel, |simd| vector::is_tidy(simd, text, span.clone(), problem, size))
         {
-            // Making a mask costs more than one check, so it waits until a size has come twice in a row.
-            self.mask = SpacingMask::of(text.bytes, gap_start..span.end);
+            self.check_words(span, size);
         }
     }
 
-    /// Checks the gap before the case at the offset `start`, and returns whether it is just a line end.
-    /// The gap before a batch's first case is left to the report.
+    /// Checks the gap before the case at the offset `start`. The gap before a batch's first case is left
+    /// to the report.
     #[inline(always)]
-    fn check_gap_before(&mut self, start: usize) -> bool {
+    fn check_gap_before(&mut self, start: usize) {
         let gap = self.found.checked.end..start;
         let is_tidy = match self.text.bytes[gap.clone()] {
             [b'\n'] => true,
@@ -130,7 +112,6 @@ impl<'a> SpacingChecker<'a> {
         } else if !is_tidy {
             self.check_untidy_gap(gap);
         }
-        is_tidy
     }
 
     #[cold]

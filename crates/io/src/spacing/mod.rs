@@ -2,8 +2,8 @@
 //! header and each row, no leading zeros, and nothing else. A case that is so spaced is called *tidy*.
 //!
 //! This is no second parser. The reader has already found each case and its size, so only the gaps are
-//! left to look at. As in the reader, vector code recognises a tidy case (`vector.rs`), and any other is
-//! gone through word by word to find which rules it breaks (`rules.rs`).
+//! left to look at. As in the reader, vector code recognises a tidy case (`vector.rs`, `small.rs`), and any
+//! other is gone through word by word to find which rules it breaks (`rules.rs`).
 //!
 //! The work is shared like this:
 //!
@@ -24,8 +24,10 @@ mod large;
 mod report;
 mod rewrite;
 mod rules;
+mod small;
 mod vector;
 
+pub(crate) use self::small::SmallSpacing;
 pub use self::{
     checker::{BatchIssues, SpacingChecker},
     report::{SpacingIssue, SpacingReport},

@@ -2,10 +2,7 @@
 
 use casemill_simd::{Kernel, dispatch};
 
-use super::{
-    rules::SpacedText,
-    vector::{self, ExpectedLayout},
-};
+use super::{rules::SpacedText, vector};
 use crate::{Accepted, Case, Problem, Segment, source::note_change, text::words::Words};
 
 const HEADER_NUMBERS: u32 = 2;
@@ -15,8 +12,7 @@ impl<Board> Case<'_, Board> {
     pub fn write(&self, problem: Problem, kernel: Kernel, out: &mut Vec<u8>) {
         let text = SpacedText { bytes: self.text, allows_crlf: false };
         let is_tidy = Words::new(self.text, 0, true).size().is_some_and(|size| {
-            let layout = ExpectedLayout::new(problem, size);
-            dispatch!(kernel, |simd| vector::is_tidy(simd, text, 0..self.text.len(), layout))
+            dispatch!(kernel, |simd| vector::is_tidy(simd, text, 0..self.text.len(), problem, size))
         });
         if is_tidy {
             out.extend_from_slice(self.text);

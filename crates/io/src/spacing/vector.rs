@@ -8,7 +8,7 @@
 //! What is left to check is that the gaps are spaces and line feeds, with the right number of spaces before
 //! each line feed.
 
-use std::{array, ops::Range};
+use std::ops::Range;
 
 use casemill_simd::{BLOCK, LOOKBACK, Simd};
 
@@ -18,38 +18,24 @@ use crate::{
     text::window::{bits_through, block, window},
 };
 
-/// What a tidy case of some size looks like.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ExpectedLayout {
-    pub(super) size: Size,
-    /// Its length, with the line feed after its last row.
-    bytes: u64,
-    pub(super) has_one_digit_cells: bool,
-}
-
-impl ExpectedLayout {
-    pub(super) fn new(problem: Problem, size: Size) -> Self {
-        let has_one_digit_cells = problem.digits(size) == size.cells();
-        Self { size, bytes: problem.case_bytes(size), has_one_digit_cells }
-    }
-}
-
 /// Whether the legal case at `span` is tidy.
 #[inline(always)]
 pub(super) fn is_tidy<S: Simd>(
     simd: S,
     text: SpacedText,
     span: Range<usize>,
-    layout: ExpectedLayout,
+    problem: Problem,
+    size: Size,
 ) -> bool {
     // Only a mapped file that has changed can have a case that is too short for its header.
-    let Some(extra_bytes) = (span.len() as u64 + 1).checked_sub(layout.bytes) else { return false };
-    if extra_bytes == 0 && layout.has_one_digit_cells {
-        return has_rows_of_equal_length(simd, text.bytes, span, layout.size);
+    let Some(extra_bytes) = (span.len() as u64 + 1).checked_sub(problem.case_bytes(size)) else {
+        return false;
+    };
+    if extra_bytes == 0 && problem.digits(size) == size.cells() {
+        return has_rows_of_equal_length(simd, text.bytes, span, size);
     }
     // The only extra bytes that a tidy case can have are the returns of CRLFs.
-    (text.allows_crlf || extra_bytes == 0)
-        && has_rows(simd, text.bytes, span, layout.size, extra_bytes)
+    (text.allows_crlf || extra_bytes == 0) && has_rows(simd, text.bytes, span, size, extra_bytes)
 }
 
 /// With one digit to a cell, the line feeds have fixed places. If they are there, all other gaps must be
@@ -105,36 +91,4 @@ fn has_rows<S: Simd>(simd: S, text: &[u8], span: Range<usize>, size: Size, retur
         at += BLOCK;
     }
     differences == 0 && line_feeds == size.rows() && spaces == expected_spaces && crlfs == returns
-}
-
-/// The bytes of a tiny, tidy case that are not cells: the line end before it, its header and its gaps. A
-/// legal case of the same length that has the same bytes in those places is tidy too, and one comparison
-/// of a block shows it.
-#[derive(Debug)]
-pub(super) struct SpacingMask {
-    length: usize,
-    pattern: [u8; BLOCK],
-    /// `0xFF` where a case must equal the pattern.
-    mask: [u8; BLOCK],
-}
-
-impl SpacingMask {
-    /// The mask of `span`, which holds a line end and a tidy case, if that fits in a block.
-    pub(super) fn of(text: &[u8], span: Range<usize>) -> Option<Self> {
-        let pattern = *text[span.start..].first_chunk().filter(|_| span.len() <= BLOCK)?;
-        // The first line end, which may be a CRLF, is passed over.
-        let header_end = 2 + pattern[2..].iter().position(|&byte| byte == b'\n')?;
-        let is_fixed =
-            |at: usize| at < span.len() && (at < header_end || !pattern[at].is_ascii_digit());
-        let mask = array::from_fn(|at| 0xFF * u8::from(is_fixed(at)));
-        Some(Self { length: span.len(), pattern, mask })
-    }
-
-    #[inline(always)]
-    pub(super) fn fits(&self, text: &[u8], span: Range<usize>) -> bool {
-        let Some(bytes) = text[span.start..].first_chunk::<BLOCK>() else { return false };
-        let differs = |at: usize| (bytes[at] ^ self.pattern[at]) & self.mask[at] != 0;
-        // A fold with no early exit becomes vector code.
-        span.end - span.start == self.length && !(0..BLOCK).fold(false, |any, at| any | differs(at))
-    }
 }

@@ -10,8 +10,6 @@ pub(super) struct BatchValidator<'a> {
     bounds: &'a Bounds,
     spacing: SpacingChecker<'a>,
     faults: CaseFaults,
-    /// Whether the size of the previous case is within the bounds.
-    previous_size_fits: bool,
     /// The index in the batch of the case that comes next.
     case_index: u64,
 }
@@ -23,12 +21,16 @@ pub(super) struct BatchResult {
 }
 
 impl<'a> BatchValidator<'a> {
-    pub(super) fn new<F: Bounded>(cases: &Cases<'a, F>, bounds: &'a Bounds, crlf: bool) -> Self {
+    pub(super) fn new<F: Bounded>(
+        cases: &mut Cases<'a, F>,
+        bounds: &'a Bounds,
+        crlf: bool,
+    ) -> Self {
+        cases.find_tidy_cases(crlf);
         Self {
             bounds,
             spacing: SpacingChecker::new(cases, crlf),
             faults: CaseFaults::default(),
-            previous_size_fits: false,
             case_index: 0,
         }
     }
@@ -36,14 +38,10 @@ impl<'a> BatchValidator<'a> {
     /// Checks the next case, which is legal.
     #[inline(always)]
     pub(super) fn check<F: Bounded>(&mut self, case: Case<F::Board>) {
-        // Files of tiny cases often repeat one size, which then needs to be checked only once.
-        let repeats_size = self.spacing.read(&case, || F::size(case.board));
-        if !(repeats_size && self.previous_size_fits) {
-            let violation = self.bounds.size_violation(F::size(case.board));
-            self.previous_size_fits = violation.is_none();
-            if let Some(violation) = violation {
-                self.faults.add_violation(violation, case.header(), self.case_index);
-            }
+        let size = F::size(case.board);
+        self.spacing.check(&case, size);
+        if let Some(violation) = self.bounds.size_violation(size) {
+            self.faults.add_violation(violation, case.header(), self.case_index);
         }
         if let Some(violation) = F::content_violation(case.board, self.bounds) {
             self.faults.add_violation(violation, case.header(), self.case_index);
@@ -69,7 +67,6 @@ impl<'a> BatchValidator<'a> {
                 self.faults.add_violation(violation, illegal.case.header(), self.case_index);
             }
             self.faults.add_illegal(illegal.fault, self.case_index);
-            self.previous_size_fits = false;
             self.case_index += 1;
             self.check_legal_cases(cases);
         }

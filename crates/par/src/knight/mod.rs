@@ -51,6 +51,11 @@ impl Solve for Knight {
         let solver = scratch.solver.get_or_insert_with(|| Solver::new(mill.config.kernel));
         let search_time =
             mill.config.case_time_limit.unwrap_or(Duration::MAX).min(BATCH_SEARCH_TIME);
+        // The solver finds its own distances, so with any others it takes one board at a time.
+        let most_enemies = match mill.config.distances {
+            DistanceMethod::Auto => Solver::MAX_QUICK_ENEMIES,
+            _ => Distances::CROSSOVER,
+        };
         let mut index = 0;
         let mut searched = Vec::new();
         let mut unproven = Vec::new();
@@ -60,7 +65,7 @@ impl Solve for Knight {
             #[inline(always)]
             |case| {
                 let board = case.board;
-                if board.enemies().len() > Distances::CROSSOVER {
+                if board.enemies().len() > most_enemies {
                     let deadline = *deadline.get_or_insert_with(|| Instant::now() + search_time);
                     match mill.try_search(board, deadline, &mut scratch.arena) {
                         Some(moves) => searched.push((index, moves)),
