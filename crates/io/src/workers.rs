@@ -74,9 +74,9 @@ impl<T: Send + 'static> JobQueue<T> {
         self.started.len()
     }
 
-    /// Whether each worker has a job, and another one to go on with.
+    /// Whether each worker has a job, and half as many more are ready for those that finish first.
     pub(crate) fn is_full(&self) -> bool {
-        self.len() >= 2 * self.workers.count().max(1)
+        self.len() >= (3 * self.workers.count().max(1)).div_ceil(2)
     }
 
     pub(crate) fn start(&mut self, work: impl FnOnce() -> T + Send + 'static) {

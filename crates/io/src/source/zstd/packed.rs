@@ -48,11 +48,21 @@ impl<'r> PackedBytes<'r> {
                 Ok(frame) => length += frame,
                 Err(_) if self.file.is_none() || rest.len() >= LONGEST_FRAME => break,
                 // Each search starts again, so growing by a share keeps their total linear.
-                Err(_) => self.read_until(length + rest.len() + rest.len() / 8 + 1),
+                Err(_) => self.read_until(length + rest.len() + rest.len() / 32 + 1),
             }
         }
-        self.buffer[self.start..][..length].clone_into(frames);
-        self.start += length;
+        if self.start == 0 && length > self.end / 2 {
+            // The frames take the buffer with them, so that only the bytes after them are copied.
+            mem::swap(&mut self.buffer, frames);
+            let rest = &frames[length..self.end];
+            self.buffer.resize(self.buffer.len().max(rest.len()), 0);
+            self.buffer[..rest.len()].copy_from_slice(rest);
+            self.end = rest.len();
+            frames.truncate(length);
+        } else {
+            self.buffer[self.start..][..length].clone_into(frames);
+            self.start += length;
+        }
         length > 0
     }
 
