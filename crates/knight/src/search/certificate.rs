@@ -14,12 +14,41 @@ use super::node::Node;
 use super::relaxation::{Relaxation, Row};
 
 /// Lengths are counted in these parts of a move.
-const UNIT: i64 = 1 << 20;
+pub(super) const UNIT: i64 = 1 << 20;
 /// No sum over an edge overflows while the multipliers stay below this, by their coefficients.
 const MAX_MAGNITUDE: f64 = (1_u64 << 40) as f64;
 
 /// A reduced length must be this far below 0 to be more than a rounding error.
 const MIN_GAIN: i64 = UNIT >> 14;
+
+/// The duals of a program, rounded to units.
+pub(super) struct Multipliers {
+    /// The multiplier of each vertex.
+    pub(super) potentials: Vec<i64>,
+    /// The cuts whose multiplier is of use, by their row.
+    pub(super) cuts: Vec<(usize, i64)>,
+}
+
+impl Multipliers {
+    pub(super) fn new(vertices: usize, relaxation: &Relaxation) -> Self {
+        let rows = relaxation.rows();
+        let mut duals = relaxation.simplex.duals();
+        let weights = rows.iter().map(|row| f64::from(row.cut.least()));
+        let by_cuts: f64 =
+            duals[vertices..].iter().zip(weights).map(|(dual, weight)| dual.abs() * weight).sum();
+        if !duals[..vertices].iter().all(|dual| dual.abs() + by_cuts < MAX_MAGNITUDE) {
+            duals.fill(0.0);
+        }
+        let mut multipliers =
+            duals.iter().map(|dual| (dual * UNIT as f64 + 0.5_f64.copysign(*dual)) as i64);
+        let potentials = multipliers.by_ref().take(vertices).collect();
+        // A negative multiplier counts against a row's upper bound, and is of use only if that is low.
+        let is_useful = |&(row, multiplier): &(usize, i64)| {
+            multiplier > 0 || (multiplier < 0 && rows[row].range.1 < vertices as u32)
+        };
+        Self { potentials, cuts: multipliers.enumerate().filter(is_useful).collect() }
+    }
+}
 
 /// A bound that is being added up, edge by edge.
 pub(super) struct Certificate {
@@ -43,21 +72,7 @@ impl Certificate {
     pub(super) fn new(graph: &Graph, relaxation: &Relaxation, node: &Node, gap: f64) -> Self {
         let vertices = graph.vertices();
         let rows = relaxation.rows();
-        let mut duals = relaxation.simplex.duals();
-        let weights = rows.iter().map(|row| f64::from(row.cut.least()));
-        let by_cuts: f64 =
-            duals[vertices..].iter().zip(weights).map(|(dual, weight)| dual.abs() * weight).sum();
-        if !duals[..vertices].iter().all(|dual| dual.abs() + by_cuts < MAX_MAGNITUDE) {
-            duals.fill(0.0);
-        }
-        let mut multipliers =
-            duals.iter().map(|dual| (dual * UNIT as f64 + 0.5_f64.copysign(*dual)) as i64);
-        let mut potentials: Vec<_> = multipliers.by_ref().take(vertices).collect();
-        // A negative multiplier counts against a row's upper bound, and is of use only if that is low.
-        let is_useful = |&(row, multiplier): &(usize, i64)| {
-            multiplier > 0 || (multiplier < 0 && rows[row].range.1 < vertices as u32)
-        };
-        let mut cuts: Vec<_> = multipliers.enumerate().filter(is_useful).collect();
+        let Multipliers { mut potentials, mut cuts } = Multipliers::new(vertices, relaxation);
         cuts.sort_unstable_by_key(|&(_, multiplier)| (multiplier > 0, -multiplier));
 
         let mut total = potentials.iter().map(|&potential| 2 * i128::from(potential)).sum();

@@ -13,9 +13,11 @@ use super::graph::{KNIGHT, Support, scramble};
 /// The most sets in one cut.
 const MAX_SETS: usize = 62;
 /// The most teeth in a star cut.
-const MAX_TEETH: usize = 32;
+pub(super) const MAX_TEETH: usize = 32;
+/// The most depths of a star that is worked on with a bit for each.
+pub(super) const MAX_DEPTHS: usize = 64;
 /// The mark of a vertex in the handle. The low bits mark the sets.
-const HANDLE: u64 = 1 << 63;
+pub(super) const HANDLE: u64 = 1 << 63;
 
 /// Some vertices, without repeats.
 pub(super) type Set = Vec<u16>;
@@ -32,7 +34,7 @@ pub(super) struct Cut {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     /// A mark is 1 inside the set.
     Subtour,
     /// A mark has a bit for each set, and [`HANDLE`].
@@ -46,6 +48,25 @@ enum Kind {
 /// even.
 pub(super) fn least_crossings(teeth: u32, tied: bool) -> u32 {
     (teeth + u32::from(tied)).next_multiple_of(2).max(2)
+}
+
+/// The handles for which a tooth with vertices at these depths counts: all but the outermost.
+pub(super) fn counts_for(depths: u64) -> u64 {
+    depths & depths.wrapping_sub(1)
+}
+
+/// Whether an edge between vertices with these marks of a parity cut is odd.
+pub(super) fn is_odd(a: u64, b: u64) -> bool {
+    ((a ^ b) & HANDLE | a & b & !HANDLE).count_ones() % 2 == 1
+}
+
+/// The places of the ones in `word`.
+pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
 }
 
 impl Cut {
@@ -126,10 +147,7 @@ impl Cut {
         match self.kind {
             Kind::Subtour => (a ^ b) as u32,
             _ if a | b == 0 => 0,
-            Kind::Parity => {
-                let odd = ((a ^ b) & HANDLE | a & b & !HANDLE).count_ones() % 2;
-                ((a ^ b) & !HANDLE).count_ones() + 2 * odd
-            }
+            Kind::Parity => ((a ^ b) & !HANDLE).count_ones() + 2 * u32::from(is_odd(a, b)),
             Kind::Star => (a >> 32).abs_diff(b >> 32) as u32 + ((a ^ b) as u32).count_ones(),
         }
     }
@@ -157,6 +175,10 @@ impl Cut {
         let mut marks = vec![0; vertices];
         self.members.iter().for_each(|&(vertex, mark)| marks[usize::from(vertex)] = mark);
         marks
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        self.kind
     }
 
     pub(super) fn is_subtour(&self) -> bool {

@@ -19,6 +19,7 @@
 //!   sum of their shares.
 //! - To *separate* is to find cuts that a fractional tour violates.
 //! - A *kick* is a small random change to a tour, which gets local search out of a local optimum.
+//! - A *scan* finishes a node by a dynamic program that takes the vertices one by one.
 //! - *Effort* is a rough count of arithmetic operations. It takes the place of a clock, so that a
 //!   search on one thread always goes the same way.
 //!
@@ -40,6 +41,7 @@ mod node_solver;
 mod parity;
 mod relaxation;
 mod reshape;
+mod scan;
 mod simplex;
 mod stars;
 mod subtours;

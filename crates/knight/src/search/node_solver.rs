@@ -9,7 +9,8 @@
 //! 4. **Certify** the bound in integers, over all edges. That may drop the node, decide edges, or
 //!    name edges that the program lacks, and then it is solved again.
 //! 5. Add **strong cuts**, the star and parity cuts, and solve again, for as long as they help.
-//! 6. **Branch**: choose how to split the node, and hand back its halves.
+//! 6. On a hard board, try to finish the node by a **scan**, which is a dynamic program.
+//! 7. **Branch**: choose how to split the node, and hand back its halves.
 
 use super::branching::{self, StrongBranching};
 use super::certificate::Certificate;
@@ -17,6 +18,7 @@ use super::cut::{Cut, Set};
 use super::graph::{Edge, Graph, Support};
 use super::node::{Disjunction, Node};
 use super::relaxation::Relaxation;
+use super::scan::{Progress, Scan};
 use super::simplex::Status;
 use super::{STEP_EFFORT, parity, reshape, stars, subtours};
 
@@ -48,6 +50,9 @@ const STRONG_CUT_EFFORT: u64 = 200;
 const ORDINARY_EFFORT: u64 = 10;
 const MIN_ORDINARY_SIZE: usize = 100;
 
+/// A scan may take this many times the effort so far, not counting that of scans which gave up.
+const SCAN_RATIO: u64 = 5;
+
 /// What a step has led to.
 pub(super) enum Outcome<'a> {
     Unfinished,
@@ -67,6 +72,7 @@ enum Phase {
     /// With how the simplex run ended, and the certificate once it is begun.
     Certify(Status, Option<Certificate>),
     StrongCuts,
+    Scan(Box<Scan>),
     Branch(StrongBranching),
 }
 
@@ -158,7 +164,12 @@ impl NodeSolver {
                 }
                 self.phase = Phase::Certify(status, Some(certificate));
             }
-            Phase::StrongCuts => return self.add_strong_cuts(graph, relaxation, cutoff),
+            Phase::StrongCuts => {
+                if !self.add_strong_cuts(graph, relaxation, cutoff) {
+                    return self.begin_scan(graph, relaxation, target);
+                }
+            }
+            Phase::Scan(scan) => return self.advance_scan(graph, relaxation, scan),
             Phase::Branch(mut trials) => match trials.advance(relaxation, cutoff) {
                 Some(best) => {
                     return Outcome::Replaced(
@@ -266,13 +277,8 @@ impl NodeSolver {
         Outcome::Unfinished
     }
 
-    /// Adds star or parity cuts for as long as they close the gap quickly, and then branches.
-    fn add_strong_cuts(
-        &mut self,
-        graph: &Graph,
-        relaxation: &mut Relaxation,
-        cutoff: f64,
-    ) -> Outcome<'_> {
+    /// Adds star or parity cuts for as long as they close the gap quickly. False once they do not.
+    fn add_strong_cuts(&mut self, graph: &Graph, relaxation: &mut Relaxation, cutoff: f64) -> bool {
         let vertices = graph.vertices();
         let optimum = relaxation.simplex.objective();
         let earlier = self.optima.iter().rev().nth(PROGRESS_ROUNDS - 1);
@@ -282,10 +288,61 @@ impl NodeSolver {
         if is_progressing && relaxation.rows().len() < vertices + MAX_SUBTOUR_CUTS {
             self.optima.push(optimum);
             let cuts = self.find_strong_cuts(graph, relaxation);
-            if relaxation.add_cuts(cuts.into_iter()) {
-                return Outcome::Unfinished;
+            return relaxation.add_cuts(cuts.into_iter());
+        }
+        false
+    }
+
+    /// Begins a scan if the board is hard and scans have not wasted too much, and else branches.
+    fn begin_scan(
+        &mut self,
+        graph: &Graph,
+        relaxation: &mut Relaxation,
+        target: u64,
+    ) -> Outcome<'_> {
+        let useful = relaxation.simplex.effort - relaxation.wasted_effort;
+        if is_hard(graph, relaxation)
+            && relaxation.wasted_effort <= useful
+            && let Some(scan) =
+                Scan::new(graph, relaxation, &self.node, target, SCAN_RATIO * useful)
+        {
+            relaxation.simplex.effort += scan.effort;
+            self.phase = Phase::Scan(Box::new(scan));
+            return Outcome::Unfinished;
+        }
+        self.branch(graph, relaxation)
+    }
+
+    fn advance_scan(
+        &mut self,
+        graph: &Graph,
+        relaxation: &mut Relaxation,
+        mut scan: Box<Scan>,
+    ) -> Outcome<'_> {
+        let before = scan.effort;
+        let progress = scan.advance();
+        relaxation.simplex.effort += scan.effort - before;
+        match progress {
+            Progress::Unfinished => {
+                self.phase = Phase::Scan(scan);
+                Outcome::Unfinished
+            }
+            Progress::GaveUp => {
+                relaxation.wasted_effort += scan.effort;
+                self.branch(graph, relaxation)
+            }
+            Progress::Finished(None) => Outcome::Replaced(Vec::new()),
+            // Rounding returns this tour, and the next step then drops the node by its bound.
+            Progress::Finished(Some(edges)) => {
+                self.node.raise(edges.iter().map(|&edge| graph.length(edge) as u64).sum());
+                self.support = edges.into_iter().map(|edge| (edge, 1.0)).collect();
+                Outcome::Solution(&self.support)
             }
         }
+    }
+
+    /// Splits the node by its last capture if that is worth it, and else begins the trials.
+    fn branch(&mut self, graph: &Graph, relaxation: &mut Relaxation) -> Outcome<'_> {
         if let Some(ends) = branching::distant_last_captures(graph, &self.support) {
             return Outcome::Replaced(
                 self.node_with_warm_start(relaxation).split_by_last_capture(graph, ends).into(),
@@ -369,17 +426,30 @@ mod tests {
                 .all(|(cut, (least, most))| (*least..=*most).contains(&sum(cut)))
     }
 
+    /// The decisions in the nodes at which [`follow_tours`] ended, and the scans on the way.
+    #[derive(Debug, Default)]
+    struct Counts {
+        borders: usize,
+        taken_edges: usize,
+        scans: usize,
+    }
+
     /// Local search would hide a wrong proof by finding the best tour first. So follow one tour down
-    /// the tree, on lattices of three rows, which need the most branching.
-    #[test]
-    fn never_loses_a_tour_below_the_upper_bound() {
-        let (mut borders, mut decided) = (0, 0);
+    /// the tree, on lattices of three rows, which need the most branching. The board counts as
+    /// ordinary until the node has `ordinary_splits` borders.
+    fn follow_tours(ordinary_splits: usize) -> Counts {
+        let mut counts = Counts::default();
         for seed in 0..40 {
             let (count, pitch) = (14 + seed % 7, 9 + seed % 5);
-            let enemies: Vec<_> =
-                (0..3 * count).map(|at| Square::new(at % 3 * pitch, at / 3 * 3)).collect();
-            let board =
-                Board::new(3 * pitch, 3 * count, Square::new(pitch + 1, seed), &enemies).unwrap();
+            let square = |at: u32| Square::new(at % 3 * pitch, at / 3 * 3 + at % 3 * seed % 3);
+            let enemies: Vec<_> = (0..3 * count).map(square).collect();
+            let board = Board::new(
+                3 * pitch,
+                3 * count,
+                Square::new(pitch + 1, seed % (3 * count)),
+                &enemies,
+            )
+            .unwrap();
             let graph = Graph::new(&Distances::new(&board, DistanceMethod::Auto).unwrap());
             let mut search = local_search::LocalSearch::new(
                 &graph,
@@ -395,8 +465,24 @@ mod tests {
             let mut solver = NodeSolver::new(Node::root(&graph, 0));
             loop {
                 assert!(solver.bound() <= moves && holds(&graph, &solver.node, cycle));
+                let is_hard = solver.node.crossings.len() >= ordinary_splits;
+                relaxation.simplex.effort = u64::from(is_hard) << 28;
+                // These boards are small, so cuts would finish them before any scan.
+                if is_hard
+                    && matches!(solver.phase, Phase::StrongCuts)
+                    && solver.optima.len() >= seed as usize % 3
+                {
+                    let target = solver.node.target(moves + 1);
+                    solver.begin_scan(&graph, &mut relaxation, target);
+                    counts.scans += usize::from(matches!(solver.phase, Phase::Scan(_)));
+                }
+                let is_scanning = matches!(solver.phase, Phase::Scan(_));
                 match solver.step(&graph, &mut relaxation, (0, moves + 1)) {
-                    Outcome::Solution(support) if support.len() == graph.vertices() => break,
+                    Outcome::Solution(support) if support.len() == graph.vertices() => {
+                        let found = local_search::round(&graph, support);
+                        assert!(!is_scanning || graph.cycle_length(&found) <= moves);
+                        break;
+                    }
                     Outcome::Replaced(mut nodes) => {
                         nodes.retain(|node| holds(&graph, node, cycle));
                         assert_eq!(nodes.len(), 1);
@@ -405,9 +491,23 @@ mod tests {
                     _ => assert_eq!(solver.failures, 0),
                 }
             }
-            borders += solver.node.crossings.len();
-            decided += solver.node.taken.len() - 1;
+            counts.borders += solver.node.crossings.len();
+            counts.taken_edges += solver.node.taken.len() - 1;
         }
-        assert!(borders > 10 && decided > 10, "{borders} borders, {decided} edges");
+        counts
+    }
+
+    #[test]
+    fn never_loses_a_tour_below_the_upper_bound() {
+        let counts = follow_tours(usize::MAX);
+        assert!(counts.borders > 10 && counts.taken_edges > 10, "{counts:?}");
+    }
+
+    #[test]
+    fn never_loses_one_with_the_methods_for_hard_boards() {
+        for ordinary_splits in 0..2 {
+            let counts = follow_tours(ordinary_splits);
+            assert!(counts.scans > 3, "{counts:?}");
+        }
     }
 }

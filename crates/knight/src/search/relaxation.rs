@@ -44,6 +44,11 @@ impl Row {
         (self.cut.least(), self.cut.least() * self.marks.len() as u32)
     }
 
+    /// Whether the node has narrowed the range, by a split on this border.
+    pub(super) fn is_restricted(&self) -> bool {
+        self.range != self.full_range()
+    }
+
     pub(super) fn coefficient(&self, edge: Edge) -> u32 {
         self.cut.coefficient(self.marks[edge.ends().0], self.marks[edge.ends().1])
     }
@@ -51,6 +56,8 @@ impl Row {
 
 pub(super) struct Relaxation {
     pub(super) simplex: Simplex,
+    /// The part of the effort that went into scans which gave up.
+    pub(super) wasted_effort: u64,
     vertices: usize,
     /// The rows that follow those of the vertices.
     rows: Vec<Row>,
@@ -66,6 +73,7 @@ impl Relaxation {
         let vertices = graph.vertices();
         let mut relaxation = Self {
             simplex: Simplex::with_capacity(vertices + vertices / 4 + 8, 8 * vertices),
+            wasted_effort: 0,
             vertices,
             rows: Vec::new(),
             edges: Vec::with_capacity(8 * vertices),
@@ -212,7 +220,7 @@ impl Relaxation {
         let logical = |row: usize| simplex.logical(self.vertices + row);
         let is_idle = |row: usize| {
             self.rows[row].idle >= MAX_IDLE
-                && self.rows[row].range == self.rows[row].full_range()
+                && !self.rows[row].is_restricted()
                 && simplex.is_basic(logical(row))
         };
         let idle = (0..self.rows.len()).filter(|&row| is_idle(row));

@@ -9,11 +9,9 @@
 //! handles and teeth, and [`Star::grown`] adds a handle. The violation that is tracked here only
 //! guides that search: the result is whatever [`Cut::star`] makes of the sets.
 
-use super::cut::{Cut, Set, least_crossings};
+use super::cut::{Cut, MAX_DEPTHS, Set, bits, counts_for, least_crossings};
 use super::graph::{KNIGHT, Support, TOLERANCE};
 
-/// The most depths, since a set of them is kept in one word.
-const MAX_DEPTHS: usize = 64;
 /// A pass of moves ends after this many that have not led to a better star.
 const PATIENCE: usize = 8;
 /// A new handle that gains less than this is tightened before it is judged.
@@ -98,24 +96,11 @@ struct Star<'a> {
     violation: f64,
 }
 
-/// The handles for which a tooth with vertices at these depths counts: all but the outermost.
-fn counts_for(depths: u64) -> u64 {
-    depths & depths.wrapping_sub(1)
-}
-
 /// The handles that lie between the knight and the exit, unless one tooth has both.
 fn tied_handles(knight: Place, exit: Place) -> u64 {
     let around = |place: Place| u64::MAX >> (MAX_DEPTHS - 1 - place.depth);
     let share_a_tooth = knight.tooth == exit.tooth && knight.tooth != NO_TOOTH;
     if share_a_tooth { 0 } else { around(knight) ^ around(exit) }
-}
-
-fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl<'a> Star<'a> {
