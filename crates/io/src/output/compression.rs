@@ -5,16 +5,22 @@
 //! member, as pigz writes it: each block is deflate data that ends on a whole byte and leaves the stream
 //! open, and the checksums of the blocks are combined.
 
-use std::{
-    io::{self, Write},
-    mem,
-    path::Path,
-};
+use std::{io, path::Path};
 
-use flate2::{Crc, write::DeflateEncoder};
+use flate2::{Compress, Crc, FlushCompress};
 
-/// The default of gzip and pigz. At lower levels, knight's boards take a tenth to four fifths more room.
-const GZIP_LEVEL: u32 = 6;
+/// The text before a block that deflate may refer to.
+pub(super) const HISTORY_BYTES: usize = 32 << 10;
+
+/// The default level of gzip and pigz. zlib-rs takes a shortcut at it that misses long repeats, so boards
+/// that are nearly empty or nearly alike take up to ten times the room.
+const QUICK_GZIP_LEVEL: u32 = 6;
+
+/// The first level that finds them. On other text it gains nothing, and takes up to twice the time.
+const THOROUGH_GZIP_LEVEL: u32 = 7;
+
+/// The start of a block on which both levels are tried.
+const SAMPLE_BYTES: usize = 48 << 10;
 
 /// Files are large and are written once, so speed counts for more than size.
 const ZSTD_LEVEL: i32 = 1;
@@ -55,17 +61,13 @@ impl Compression {
         }
     }
 
-    pub(super) fn compress(self, text: &[u8]) -> io::Result<Block> {
+    /// Compresses `text`, which follows `history` in the file.
+    pub(super) fn compress(self, history: &[u8], text: &[u8]) -> io::Result<Block> {
         let mut checksum = Crc::new();
         let bytes = match self {
             Self::Gzip => {
                 checksum.update(text);
-                let mut encoder =
-                    DeflateEncoder::new(Vec::new(), flate2::Compression::new(GZIP_LEVEL));
-                encoder.write_all(text)?;
-                // A flush ends the data on a whole byte. It is taken before the encoder can end the stream.
-                encoder.flush()?;
-                mem::take(encoder.get_mut())
+                deflate(history, text, gzip_level(history, text)?)?
             }
             Self::Zstd => {
                 let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
@@ -86,4 +88,28 @@ impl Compression {
             Self::Zstd => Vec::new(),
         }
     }
+}
+
+/// The thorough level if it saves a twentieth of a sample of `text`, and otherwise the quick one.
+fn gzip_level(history: &[u8], text: &[u8]) -> io::Result<u32> {
+    let sample = &text[..text.len().min(SAMPLE_BYTES)];
+    let quick = deflate(history, sample, QUICK_GZIP_LEVEL)?.len();
+    let thorough = deflate(history, sample, THOROUGH_GZIP_LEVEL)?.len();
+    Ok(if thorough < quick - quick / 20 { THOROUGH_GZIP_LEVEL } else { QUICK_GZIP_LEVEL })
+}
+
+/// Deflate data for `text` that ends on a whole byte and leaves the stream open.
+fn deflate(history: &[u8], text: &[u8], level: u32) -> io::Result<Vec<u8>> {
+    let mut compressor = Compress::new(flate2::Compression::new(level), false);
+    if !history.is_empty() {
+        compressor.set_dictionary(history)?;
+    }
+    let mut bytes = Vec::new();
+    // The flush is complete once it leaves some room unused.
+    while bytes.len() == bytes.capacity() {
+        bytes.reserve(text.len() + 64);
+        let rest = &text[compressor.total_in() as usize..];
+        compressor.compress_vec(rest, &mut bytes, FlushCompress::Sync)?;
+    }
+    Ok(bytes)
 }

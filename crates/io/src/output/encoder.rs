@@ -1,6 +1,6 @@
 //! Compressing an output if its name asks for that.
 //!
-//! The text is cut into blocks of a fixed length, and each is compressed by itself as a job for the
+//! The text is cut into blocks of a fixed length, and each is compressed as a job for the
 //! workers. So the bytes of a file depend neither on the number of threads nor on how the text arrived.
 //! `compression.rs` says how the blocks make up a file.
 
@@ -13,10 +13,10 @@ use std::{
 
 use flate2::Crc;
 
-use super::compression::{Block, Compression};
+use super::compression::{Block, Compression, HISTORY_BYTES};
 use crate::workers::{JobQueue, LentWorkers};
 
-/// The text of one block. A block cannot refer to the text before it, which costs little at this length.
+/// The text of one block. A zstd frame cannot refer to the text before it, which costs little at this length.
 const BLOCK_BYTES: usize = 1 << 20;
 
 /// The most blocks in flight, however many workers there are.
@@ -33,6 +33,7 @@ impl Encoder {
         Self::Compressed(Compressor {
             file,
             compression,
+            history: Vec::new(),
             text: Vec::new(),
             blocks: JobQueue::new(LentWorkers::default()),
             has_header: false,
@@ -66,6 +67,8 @@ impl Write for Encoder {
 pub(super) struct Compressor {
     file: File,
     compression: Compression,
+    /// The end of the text of the block before.
+    history: Vec<u8>,
     /// The text of the block that is being filled.
     text: Vec<u8>,
     blocks: JobQueue<io::Result<Block>>,
@@ -89,8 +92,9 @@ impl Compressor {
                 self.store(oldest)?;
             }
             let text = mem::replace(&mut self.text, Vec::with_capacity(BLOCK_BYTES));
-            let compression = self.compression;
-            self.blocks.start(move || compression.compress(&text));
+            let end = text[BLOCK_BYTES - HISTORY_BYTES..].to_vec();
+            let (compression, history) = (self.compression, mem::replace(&mut self.history, end));
+            self.blocks.start(move || compression.compress(&history, &text));
         }
         let taken = bytes.len().min(BLOCK_BYTES - self.text.len());
         self.text.extend_from_slice(&bytes[..taken]);
@@ -99,7 +103,7 @@ impl Compressor {
 
     fn finish(mut self) -> io::Result<File> {
         // The last block is compressed here, so that a short output starts no thread.
-        let last = self.compression.compress(&self.text);
+        let last = self.compression.compress(&self.history, &self.text);
         while let Some(block) = self.blocks.next_result() {
             self.store(block)?;
         }

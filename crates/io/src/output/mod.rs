@@ -232,6 +232,17 @@ mod tests {
     }
 
     #[test]
+    fn gzip_finds_long_repeats() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("file.gz");
+        let mut output = Output::create(&path).unwrap();
+        let line: String = (0..2500).map(|tile| format!("{tile} ")).collect();
+        (0..300).try_for_each(|case| writeln!(output, "{case} {line}")).unwrap();
+        output.finish().unwrap();
+        assert!(path.metadata().unwrap().len() < 300 * line.len() as u64 / 80);
+    }
+
+    #[test]
     fn an_output_can_be_shared_and_unwound() {
         use std::panic::{RefUnwindSafe, UnwindSafe};
         fn check<T: Send + Sync + UnwindSafe + RefUnwindSafe>() {}
