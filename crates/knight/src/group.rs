@@ -42,6 +42,11 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    #[cold]
+    pub(crate) fn boxed() -> Box<Self> {
+        Box::default()
+    }
+
     /// Adds `board`, whose answer belongs at `answer_index`. Returns whether the group is now full.
     #[inline(always)]
     pub(crate) fn push(&mut self, board: &Board, answer_index: usize) -> bool {

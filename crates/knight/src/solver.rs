@@ -77,13 +77,13 @@ impl Solver {
     }
 
     /// Adds a board.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, board: &Board) {
         let enemies = board.enemies().len();
         let Some(group) = self.groups.get_mut(enemies) else {
             return self.push_distances(Distances::new(board, DistanceMethod::Auto));
         };
-        let is_full = group.get_or_insert_default().push(board, self.answers.len());
+        let is_full = group.get_or_insert_with(Group::boxed).push(board, self.answers.len());
         self.answers.push(None);
         if is_full {
             self.solve_group(enemies);
@@ -118,6 +118,7 @@ impl Solver {
         std::mem::replace(&mut self.answers, room)
     }
 
+    #[inline(never)]
     fn solve_group(&mut self, enemies: usize) {
         let Some(group) =
             self.groups[enemies].as_mut().filter(|group| !group.answer_indices().is_empty())

@@ -9,7 +9,7 @@ use casemill_simd::{Lanes, Simd};
 use crate::{Summary, Tally, root::Root};
 
 /// The most cells of a board whose pairs are all compared.
-pub(crate) const PAIRED_CELLS: u32 = 16;
+const PAIRED_CELLS: u32 = 16;
 
 /// The most cells of a board whose tiles are bytes. 255 itself stands for every larger number.
 const BYTE_CELLS: u32 = 255;
@@ -37,6 +37,18 @@ const fn partners(low_round: u8, high_round: u8) -> [u8; 32] {
     }
     partners
 }
+
+/// 2¹⁶ divided by each width, and a little more. A product with it divides a byte by that width exactly, since
+/// the error is less than 2¹⁶ / width.
+static RECIPROCALS: [u32; 256] = {
+    let mut table = [0; _];
+    let mut width = 1;
+    while width < table.len() {
+        table[width] = (1 << 16) / width as u32 + 1;
+        width += 1;
+    }
+    table
+};
 
 /// What the tiles of a legal board come to.
 pub(crate) struct Permutation {
@@ -99,7 +111,8 @@ impl Permutation {
     /// Its board of `rows` × `cols`, both at least 2.
     #[inline(always)]
     pub(crate) fn summary(self, rows: u32, cols: u32) -> Summary {
-        Summary::new(rows, cols, self.blank, self.is_odd, false)
+        let blank_row = (self.blank * RECIPROCALS[usize::from(cols as u8)]) >> 16;
+        Summary::with_blank_row(rows, cols, self.blank, blank_row, self.is_odd, false)
     }
 }
 
@@ -117,14 +130,15 @@ impl Tally {
         cols: u32,
         tiles: &SmallTiles,
     ) -> Option<Summary> {
-        let cells = rows * cols;
-        let permutation = if rows.min(cols) < 2 || cells > BYTE_CELLS {
-            return self.whole_board(simd, rows, cols, &tiles[..cells as usize]);
-        } else if S::SHUFFLES && cells <= PAIRED_CELLS {
+        let cells = u32::try_from(crate::board::cells(rows, cols).ok()?).ok()?;
+        let is_line = rows == 1 || cols == 1;
+        let permutation = if S::SHUFFLES && cells <= PAIRED_CELLS && !is_line {
             let first = &tiles.as_chunks().0[0];
             Permutation::of_register(simd, cells, simd.narrow([first, first]))
-        } else {
+        } else if cells <= BYTE_CELLS && !is_line {
             Permutation::of_bytes(simd, cells, tiles)
+        } else {
+            return self.whole_board(simd, rows, cols, &tiles[..cells as usize]);
         };
         Some(permutation?.summary(rows, cols))
     }

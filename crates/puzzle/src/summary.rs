@@ -22,12 +22,25 @@ impl Summary {
         odd_with_blank: bool,
         in_order: bool,
     ) -> Self {
+        Self::with_blank_row(rows, cols, blank, blank / cols, odd_with_blank, in_order)
+    }
+
+    /// [`Summary::new`] for a caller who can find the blank's row without a division.
+    #[inline(always)]
+    pub(crate) fn with_blank_row(
+        rows: u32,
+        cols: u32,
+        blank: u32,
+        blank_row: u32,
+        odd_with_blank: bool,
+        in_order: bool,
+    ) -> Self {
         // As tile 0, the blank makes one inversion with each tile before it. Those are taken out
         // again.
         let odd = odd_with_blank ^ (blank % 2 == 1);
         // A move up or down passes a tile over `cols - 1` others and moves the blank by one row.
         // Widths may come in any order, so there is no branch on them.
-        let rows_that_count = (rows - 1 - blank / cols) * (1 - cols % 2);
+        let rows_that_count = (rows - 1 - blank_row) * (1 - cols % 2);
         let solvable =
             if rows == 1 || cols == 1 { in_order } else { odd == (rows_that_count % 2 == 1) };
         Self { rows, cols, blank, odd, solvable }

@@ -75,18 +75,24 @@ impl Avx2 {
         let has_tens = self.digits(tens);
         let tens = self.load_halves(&TIMES_TEN)[0].shuffle(tens & has_tens);
         let below_hundred = tens.saturating_add(units & self.splat(0x0F));
-        let hundreds = hundreds & self.splat(0x0F) & self.digits(hundreds) & has_tens;
-        let is_not_space = (gap.equals(self.splat(b' ')) & self.splat(1)) ^ self.splat(1);
-        let ends = self.load_halves(&DOUBLE_PLACES)[half] | is_not_space;
+        let has_hundreds = self.digits(hundreds) & has_tens;
+        let hundreds = hundreds & self.splat(0x0F) & has_hundreds;
+        let is_fourth = has_hundreds & self.digits(units) & self.digits(gap);
         // SAFETY: `self` proves AVX2.
         unsafe {
             let is_end = Ymm(_mm256_andnot_si256(self.digits(gap).0, self.digits(units).0));
+            let places = self.load_halves(&DOUBLE_PLACES)[half];
+            let ends = Ymm(_mm256_sub_epi8(places.0, gap.equals(self.splat(b' ')).0));
             // Only one byte of a pair can be an end, so the sum of the pair is that byte.
             let of_pairs =
                 |bytes: Ymm, factor| _mm256_maddubs_epi16((bytes & is_end).0, self.splat(factor).0);
             PairLanes {
                 values: _mm256_add_epi16(of_pairs(below_hundred, 1), of_pairs(hundreds, 100)),
                 ends: of_pairs(ends, 1),
+                is_fit: Ymm(_mm256_andnot_si256(
+                    is_fourth.0,
+                    (self.digits(gap) | self.gaps(gap)).0,
+                )),
                 is_empty: _mm256_cmpeq_epi16(is_end.0, _mm256_setzero_si256()),
             }
         }
@@ -97,6 +103,8 @@ impl Avx2 {
 struct PairLanes {
     values: __m256i,
     ends: __m256i,
+    /// All ones in each byte that is a gap, or one of the first three digits of a number.
+    is_fit: Ymm,
     /// All ones where no number ends.
     is_empty: __m256i,
 }
@@ -157,7 +165,7 @@ impl Simd for Avx2 {
         offset: u16,
         values: &mut [u16; BLOCK_NUMBERS],
         ends: &mut [NumberEnd; BLOCK_NUMBERS],
-    ) {
+    ) -> Option<usize> {
         let halves = [self.short_numbers_of_half(window, 0), self.short_numbers_of_half(window, 1)];
         // SAFETY: `self` proves AVX2. A load covers one entry of the table. At most 24 numbers precede
         // a store of eight, so it stays within its array, and any `u16` is a `NumberEnd`.
@@ -166,7 +174,7 @@ impl Simd for Avx2 {
             let is_empty = Ymm(_mm256_packs_epi16(halves[0].is_empty, halves[1].is_empty));
             let [first, third, second, fourth] = (!is_empty.mask()).to_le_bytes();
             let shuffle = |kept: u8| KEEP_SHUFFLES.0[usize::from(kept)].as_ptr().cast();
-            let offset = _mm256_set1_epi16(NumberEnd::new(offset, true).0.cast_signed());
+            let offset = _mm256_set1_epi16(NumberEnd::new(offset, false).0.cast_signed());
             let mut count = 0;
             for (half, (low, high)) in halves.iter().zip([(first, second), (third, fourth)]) {
                 let keep = _mm256_loadu2_m128i(shuffle(high), shuffle(low));
@@ -179,6 +187,7 @@ impl Simd for Avx2 {
                 store(ends.as_mut_ptr().cast(), _mm256_add_epi16(half.ends, offset));
                 count = middle + high.count_ones() as usize;
             }
+            ((halves[0].is_fit & halves[1].is_fit).mask() == u32::MAX).then_some(count)
         }
     }
 

@@ -2,7 +2,7 @@
 //! numbers. Operations on 32 lanes gain nothing from wider vectors, and are left to the AVX2
 //! kernel.
 
-use std::arch::x86_64::*;
+use std::{arch::x86_64::*, mem::transmute};
 
 use crate::{
     BLOCK, BLOCK_NUMBERS, Classes, GATHER_ROOM, LOOKBACK, NumberEnd, Simd,
@@ -30,6 +30,26 @@ impl Avx512 {
     fn load_block(self, bytes: &[u8; BLOCK]) -> __m512i {
         // SAFETY: `self` proves AVX-512, and the load covers exactly `bytes`.
         unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
+    }
+
+    /// The value of every four bytes of `words`, after cutting each word at its first non-digit.
+    #[inline(always)]
+    fn four_digit_values<const WIDTH: usize>(self, words: &[u8; BLOCK]) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
+            let digits =
+                _mm512_sub_epi8(self.load_block(words), _mm512_set1_epi8(b'0'.cast_signed()));
+            let is_digit = _mm512_cmplt_epu8_mask(digits, _mm512_set1_epi8(10));
+            let ones = _mm512_movm_epi8(is_digit);
+            // Adding 1 clears the run of ones that a word's digits make, and nothing further up.
+            let carried = match WIDTH {
+                4 => _mm512_add_epi32(ones, _mm512_set1_epi32(1)),
+                _ => _mm512_add_epi64(ones, _mm512_set1_epi64(1)),
+            };
+            let values = _mm512_andnot_si512(carried, _mm512_and_si512(ones, digits));
+            let pairs = _mm512_maddubs_epi16(values, _mm512_set1_epi16(10 << 8 | 1));
+            _mm512_madd_epi16(pairs, _mm512_set1_epi32(100 << 16 | 1))
+        }
     }
 }
 
@@ -89,7 +109,7 @@ impl Simd for Avx512 {
         offset: u16,
         values: &mut [u16; BLOCK_NUMBERS],
         ends: &mut [NumberEnd; BLOCK_NUMBERS],
-    ) {
+    ) -> Option<usize> {
         let back = |bytes: usize| {
             self.load_block(window[LOOKBACK - bytes..].first_chunk().expect("in the window"))
         };
@@ -108,16 +128,15 @@ impl Simd for Avx512 {
                 _mm512_maddubs_epi16(_mm512_maskz_add_epi8(is_end, units, tens), one),
                 _mm512_maddubs_epi16(_mm512_maskz_set1_epi8(has_hundreds, 100), hundreds),
             );
-            let is_not_space =
-                _mm512_cmpneq_epi8_mask(back(0), _mm512_set1_epi8(b' '.cast_signed()));
+            let is_space = _mm512_cmpeq_epi8_mask(back(0), _mm512_set1_epi8(b' '.cast_signed()));
             let places = self.load_block(&DOUBLE_PLACES);
             let ones_at_ends = _mm512_maskz_mov_epi8(is_end, one);
             let end_lanes = _mm512_add_epi16(
                 _mm512_maddubs_epi16(
-                    _mm512_mask_add_epi8(places, is_not_space, places, one),
+                    _mm512_mask_add_epi8(places, is_space, places, one),
                     ones_at_ends,
                 ),
-                _mm512_set1_epi16(NumberEnd::new(offset, true).0.cast_signed()),
+                _mm512_set1_epi16(NumberEnd::new(offset, false).0.cast_signed()),
             );
             let kept = _mm512_test_epi16_mask(ones_at_ends, ones_at_ends);
             _mm512_storeu_si512(
@@ -128,6 +147,13 @@ impl Simd for Avx512 {
                 ends.as_mut_ptr().cast(),
                 _mm512_maskz_compress_epi16(kept, end_lanes),
             );
+
+            // The largest of four bytes is a digit only if all are.
+            let largest =
+                _mm512_max_epu8(_mm512_max_epu8(gap, units), _mm512_max_epu8(digit(2), hundreds));
+            let classes = self.classify(window.last_chunk().expect("the block"));
+            let is_fit = _mm512_mask_cmpge_epu8_mask(classes.digits | classes.gaps, largest, ten);
+            (is_fit == u64::MAX).then_some(kept.count_ones() as usize)
         }
     }
 
@@ -175,6 +201,24 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8] {
         self.0.decode::<WIDTH>(words)
+    }
+
+    #[inline(always)]
+    fn decode_sixteen<const WIDTH: usize>(self, words: &[u8; 16 * LOOKBACK]) -> [[u32; 8]; 2] {
+        let vectors = words.as_chunks().0;
+        let mut values = self.four_digit_values::<WIDTH>(&vectors[0]);
+        // SAFETY: `self` proves AVX-512, and any 64 bytes are sixteen `u32`s.
+        unsafe {
+            if WIDTH == 8 {
+                let fours =
+                    _mm512_packus_epi32(values, self.four_digit_values::<WIDTH>(&vectors[1]));
+                let eights = _mm512_madd_epi16(fours, _mm512_set1_epi32(10_000 << 16 | 1));
+                // Packing works within quarters; this puts the pairs back in order.
+                values =
+                    _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), eights);
+            }
+            transmute(values)
+        }
     }
 
     #[inline(always)]

@@ -2,12 +2,14 @@
 
 use std::{env, fmt, str::FromStr, sync::OnceLock};
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+use crate::neon::Neon;
 use crate::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 use crate::{avx2::Avx2, avx512::Avx512};
 
 const VARIABLE: &str = "CASEMILL_KERNEL";
-const NAMES: [&str; 3] = ["scalar", "avx2", "avx512"];
+const NAMES: [&str; 4] = ["scalar", "avx2", "avx512", "neon"];
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,8 @@ pub enum Backend {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon(Neon),
 }
 
 /// Why a kernel cannot be had.
@@ -29,7 +33,7 @@ pub enum Backend {
 #[non_exhaustive]
 pub enum Error {
     /// No kernel has this name.
-    #[error("{VARIABLE} is {0:?}; the kernels are scalar, avx2 and avx512")]
+    #[error("{VARIABLE} is {0:?}; the kernels are scalar, avx2, avx512 and neon")]
     Unknown(String),
     /// The processor lacks the kernel's instructions.
     #[error("{VARIABLE} asks for {0}, which this processor lacks; its best is {best}", best = Kernel::best())]
@@ -48,6 +52,12 @@ impl Kernel {
             Avx2::detect().map(Backend::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Backend::Avx512),
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
+            Some(Backend::Neon(Neon)),
         ];
         backends.into_iter().flatten().map(Self)
     }
@@ -65,7 +75,7 @@ impl Kernel {
         }
     }
 
-    /// `scalar`, `avx2` or `avx512`.
+    /// `scalar`, `avx2`, `avx512` or `neon`.
     pub fn name(self) -> &'static str {
         match self.0 {
             Backend::Scalar(_) => NAMES[0],
@@ -73,6 +83,8 @@ impl Kernel {
             Backend::Avx2(_) => NAMES[1],
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512(_) => NAMES[2],
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Backend::Neon(_) => NAMES[3],
         }
     }
 

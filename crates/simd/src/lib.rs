@@ -10,8 +10,8 @@
 //! for each byte.
 //!
 //! In the source, `scalar.rs` is the portable kernel, and the best place to see what an operation
-//! means. `avx2.rs` and `avx512.rs` give the same results, and `kernel.rs` chooses. A new operation
-//! needs a method in all three kernels and a case in `tests/operations.rs`.
+//! means. `avx2.rs`, `avx512.rs` and `neon.rs` give the same results, and `kernel.rs` chooses. A new
+//! operation needs a method in all four kernels and a case in `tests/operations.rs`.
 //!
 //! ```
 //! use casemill_simd::{Kernel, Simd, dispatch};
@@ -28,8 +28,11 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod kernel;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod scalar;
-#[cfg(target_arch = "x86_64")]
+// Not every kernel needs every table.
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod tables;
 
 use std::ops::{BitAnd, BitOr, BitXor};
@@ -68,7 +71,7 @@ pub struct Classes {
     pub gaps: u64,
 }
 
-/// The byte just after a number: its offset, and in the lowest bit whether it is anything but a space.
+/// The byte just after a number: its offset, and in the lowest bit whether it is a space.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
@@ -77,7 +80,7 @@ pub struct NumberEnd(u16);
 impl NumberEnd {
     #[inline(always)]
     fn new(offset: u16, is_space: bool) -> Self {
-        Self(offset << 1 | u16::from(!is_space))
+        Self(offset << 1 | u16::from(is_space))
     }
 
     /// Its offset, which is below 2¹⁵.
@@ -89,7 +92,7 @@ impl NumberEnd {
     /// Whether it is a space.
     #[inline(always)]
     pub fn is_space(self) -> bool {
-        self.0 & 1 == 0
+        self.0 & 1 == 1
     }
 }
 
@@ -135,6 +138,9 @@ pub trait Simd: Copy + private::Sealed {
     ///
     /// `window` is the block with [`LOOKBACK`] bytes before it, and the block starts at `offset`. The
     /// rest of both lists is left with anything.
+    ///
+    /// Returns how many numbers there are. It is `None`, with the lists filled all the same, if the block
+    /// has the fourth digit in a row, or a byte that is neither digit nor gap.
     #[doc(hidden)]
     fn short_numbers(
         self,
@@ -142,7 +148,7 @@ pub trait Simd: Copy + private::Sealed {
         offset: u16,
         values: &mut [u16; BLOCK_NUMBERS],
         ends: &mut [NumberEnd; BLOCK_NUMBERS],
-    );
+    ) -> Option<usize>;
 
     /// A vector of two halves of numbers, which are read as signed and clamped to 0 to 255.
     #[doc(hidden)]
@@ -165,6 +171,14 @@ pub trait Simd: Copy + private::Sealed {
     /// The values of the first eight gathered `words`. Each ends at its first byte that is no digit.
     #[doc(hidden)]
     fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8];
+
+    /// [`Simd::decode`] for the first sixteen `words`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn decode_sixteen<const WIDTH: usize>(self, words: &[u8; 16 * LOOKBACK]) -> [[u32; 8]; 2] {
+        let from = |word: usize| words[word * WIDTH..].first_chunk().expect("eight words");
+        [self.decode::<WIDTH>(from(0)), self.decode::<WIDTH>(from(8))]
+    }
 
     /// The place of the set bit of `mask` that has `rank` set bits below it. There must be one.
     fn select(self, mask: u64, rank: u32) -> u32;
@@ -208,6 +222,8 @@ macro_rules! dispatch {
     ($kernel:expr, |$simd:ident| $body:expr) => {
         match $kernel.backend() {
             $crate::Backend::Scalar($simd) => $body,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            $crate::Backend::Neon($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::Backend::Avx2($simd) => $crate::Simd::vectorize(
                 $simd,

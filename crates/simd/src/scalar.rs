@@ -33,6 +33,12 @@ fn mask_where<const N: usize>(bytes: &[u8; N], test: impl Fn(u8) -> bool) -> u64
     words.fold(0, |mask, word| mask << 8 | u64::from_le_bytes(*word).wrapping_mul(COLLECT) >> 56)
 }
 
+/// It has no early exit, so that a loop over bytes becomes vector code.
+#[inline(always)]
+fn is_gap(byte: u8) -> bool {
+    GAPS.iter().fold(false, |gap, &one| gap | (byte == one))
+}
+
 impl Simd for Scalar {
     type Lanes = Bytes;
 
@@ -57,9 +63,7 @@ impl Simd for Scalar {
     fn classify(self, block: &[u8; BLOCK]) -> Classes {
         Classes {
             digits: mask_where(block, |byte| byte.is_ascii_digit()),
-            gaps: mask_where(block, |byte| {
-                GAPS.iter().fold(false, |gap, &one| gap | (byte == one))
-            }),
+            gaps: mask_where(block, is_gap),
         }
     }
 
@@ -75,7 +79,7 @@ impl Simd for Scalar {
         offset: u16,
         values: &mut [u16; BLOCK_NUMBERS],
         ends: &mut [NumberEnd; BLOCK_NUMBERS],
-    ) {
+    ) -> Option<usize> {
         // A value is worked out for every place, since that loop becomes vector code.
         let (mut value_at, mut end_at) = ([0; BLOCK + 1], [NumberEnd::default(); BLOCK + 1]);
         for at in 0..BLOCK {
@@ -85,8 +89,15 @@ impl Simd for Scalar {
             value_at[at] = upper + u16::from(digit(1));
             end_at[at] = NumberEnd::new(offset + at as u16, window[LOOKBACK + at] == b' ');
         }
+        let is_digit = |at: usize, back: usize| window[LOOKBACK + at - back].is_ascii_digit();
+        let is_unfit = |at: usize| {
+            let is_fourth = is_digit(at, 0) & is_digit(at, 1) & is_digit(at, 2) & is_digit(at, 3);
+            is_fourth | !(is_digit(at, 0) | is_gap(window[LOOKBACK + at]))
+        };
+        let has_unfit = (0..BLOCK).fold(0, |any, at| any | u8::from(is_unfit(at))) != 0;
         let digits = self.classify(window.last_chunk().expect("the block")).digits;
-        let mut places = !digits & (digits << 1 | u64::from(window[LOOKBACK - 1].is_ascii_digit()));
+        let mut places = !digits & (digits << 1 | u64::from(is_digit(0, 1)));
+        let count = places.count_ones() as usize;
         // Numbers are copied eight at a time, since a few too many cost less than a mispredicted branch.
         for (values, ends) in
             values.as_chunks_mut::<8>().0.iter_mut().zip(ends.as_chunks_mut::<8>().0)
@@ -100,6 +111,7 @@ impl Simd for Scalar {
                 break;
             }
         }
+        (!has_unfit).then_some(count)
     }
 
     #[inline(always)]

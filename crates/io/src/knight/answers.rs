@@ -26,8 +26,8 @@ impl Answer {
         while !rest.is_empty() {
             let hundred;
             (hundred, rest) = rest.split_at(rest.len().min(100 - (case % 100) as usize));
-            let is_in_table = |moves: &Option<u64>| moves.is_some_and(|n| n < TABLE_SIZE as u64);
-            if case >= 100 && hundred.iter().all(is_in_table) {
+            let is_in_table = |moves: &Option<u64>| moves.unwrap_or(0) < TABLE_SIZE as u64;
+            if case >= 100 && hundred.iter().fold(true, |all, moves| all & is_in_table(moves)) {
                 write_hundred(hundred, case, out);
             } else {
                 for (&moves, case) in hundred.iter().zip(case..) {
@@ -53,7 +53,7 @@ fn write_hundred(moves: &[Option<u64>], first_case: u64, out: &mut Vec<u8>) {
     // The lines of 100 to 199, without their first digit, are the endings `00` to `99`.
     for (moves, ending) in moves.iter().zip(&LINES[100 + (first_case % 100) as usize..]) {
         let room: &mut [u8; ROOM] = out[end..].first_chunk_mut().expect("it was resized");
-        let answer = &LINES[moves.unwrap_or(0) as usize];
+        let answer = &LINES[moves.unwrap_or(TABLE_SIZE as u64) as usize];
         room[..PREFIX_BYTES].copy_from_slice(&prefix);
         room[shared..][..4].copy_from_slice(&ending[1..]);
         room[shared + 3..][..4].copy_from_slice(&answer[..4]);
@@ -62,11 +62,12 @@ fn write_hundred(moves: &[Option<u64>], first_case: u64, out: &mut Vec<u8>) {
     out.truncate(end);
 }
 
-/// Each number below [`TABLE_SIZE`] with its line feed, and in the last byte the length of the two.
-static LINES: [[u8; 5]; TABLE_SIZE] = {
-    let mut lines = [[b'\n'; 5]; TABLE_SIZE];
+/// Each number below [`TABLE_SIZE`] and then -1, with its line feed, and in the last byte the length of the two.
+static LINES: [[u8; 5]; TABLE_SIZE + 1] = {
+    let mut lines = [[b'\n'; 5]; _];
+    lines[TABLE_SIZE] = *b"-1\n\n\x03";
     let mut number = 0;
-    while number < lines.len() {
+    while number < TABLE_SIZE {
         let mut digits = 1 + (number >= 10) as usize + (number >= 100) as usize;
         lines[number][4] = digits as u8 + 1;
         let mut rest = number;

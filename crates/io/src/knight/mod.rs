@@ -50,8 +50,7 @@ impl Format for Knight {
 }
 
 impl ReadBoard<Board> for Knight {
-    /// Past this, the scan is quicker, since it only counts the blocks that have no piece.
-    const SMALL_CELLS: u64 = 128;
+    const SMALL_CELLS: u64 = small::SMALL_CELLS;
 
     #[inline(always)]
     fn scan<S: Simd>(

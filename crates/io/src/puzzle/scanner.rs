@@ -2,7 +2,7 @@
 //!
 //! Text is taken a *chunk* of 2 KiB at a time, in two passes. The first finds where each number ends, which
 //! is at a gap after a digit, and copies the bytes before that place into a word of 4 or 8 bytes. The second
-//! decodes eight such words at once, each from its last digit back to the first byte that is no digit.
+//! decodes sixteen such words at once, each from its last digit back to the first byte that is no digit.
 //!
 //! ```text
 //! text      "7 1204 35 "
@@ -135,10 +135,8 @@ impl Scanner {
         *resume = cursor;
         let mut words = &self.words[..];
         for numbers in &mut self.numbers.as_chunks_mut::<2>().0[..count.div_ceil(16)] {
-            for eight in numbers {
-                *eight = simd.decode::<WIDTH>(words.first_chunk().expect("room"));
-                words = &words[8 * WIDTH..];
-            }
+            *numbers = simd.decode_sixteen::<WIDTH>(words.first_chunk().expect("room"));
+            words = &words[16 * WIDTH..];
         }
         count
     }

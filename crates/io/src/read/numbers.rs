@@ -8,9 +8,12 @@
 //! The work is the same for every block, so no branch depends on where a case ends. The list only ever has
 //! numbers of up to three digits with plain gaps between them, and ends before anything else.
 
-use casemill_simd::{BLOCK, BLOCK_NUMBERS, LOOKBACK, NumberEnd, Simd};
+use casemill_simd::{BLOCK, LOOKBACK, NumberEnd, Simd};
 
-use crate::text::window::{PREFETCH, block, window};
+use crate::text::{
+    is_plain_gap,
+    window::{PREFETCH, Window, window},
+};
 
 /// The most text that one list covers: little enough for the nearest cache, and enough for several of the
 /// largest small boards.
@@ -36,8 +39,6 @@ pub(crate) struct Numbers {
     start: usize,
     /// The bytes from there that are listed, which are whole blocks.
     listed: usize,
-    /// The mask of the digits in the last of those blocks.
-    last_digits: u64,
     /// Whether something has come that the list cannot hold, or the text has ended.
     has_ended: bool,
 }
@@ -45,7 +46,7 @@ pub(crate) struct Numbers {
 impl Default for Numbers {
     fn default() -> Self {
         let (values, ends) = ([0; _], [NumberEnd::default(); _]);
-        Self { values, ends, count: 0, start: 0, listed: 0, last_digits: 0, has_ended: false }
+        Self { values, ends, count: 0, start: 0, listed: 0, has_ended: false }
     }
 }
 
@@ -53,8 +54,7 @@ impl Numbers {
     /// Begins an empty list at the offset `start`, which must not be inside a number.
     #[inline(always)]
     pub(super) fn restart(&mut self, start: usize) {
-        (self.count, self.start, self.listed) = (0, start, 0);
-        (self.last_digits, self.has_ended) = (0, false);
+        (self.count, self.start, self.listed, self.has_ended) = (0, start, 0, false);
     }
 
     #[inline(always)]
@@ -112,33 +112,40 @@ impl Numbers {
     #[inline(always)]
     fn list_blocks<S: Simd>(&mut self, simd: S, text: &[u8], stop: usize) {
         // Copies can live in registers.
-        let Self { start, mut count, mut listed, mut last_digits, .. } = *self;
+        let Self { start, mut count, mut listed, .. } = *self;
         let mut spare = [0; LOOKBACK + BLOCK];
         while listed < stop {
-            simd.prefetch(text, start + listed + PREFETCH);
-            let window = window(text, start + listed, &mut spare);
-            let values = self.values[count % LIST_NUMBERS..].first_chunk_mut::<BLOCK_NUMBERS>();
-            let ends = self.ends[count % LIST_NUMBERS..].first_chunk_mut();
-            simd.short_numbers(window, listed as u16, values.expect("room"), ends.expect("room"));
-
-            let classes = simd.classify(block(window));
-            let digit_before = |bytes: u32| classes.digits << bytes | last_digits >> (64 - bytes);
-            let ends = !classes.digits & digit_before(1);
-            let fourth_digits =
-                classes.digits & digit_before(1) & digit_before(2) & digit_before(3);
-            let unfit = !(classes.digits | classes.gaps) | fourth_digits;
-            let bytes_left = text.len() - (start + listed);
+            let at = start + listed;
+            simd.prefetch(text, at + PREFETCH);
+            let window = window(text, at, &mut spare);
+            let values = self.values[count % LIST_NUMBERS..].first_chunk_mut().expect("room");
+            let ends = self.ends[count % LIST_NUMBERS..].first_chunk_mut().expect("room");
+            let numbers = simd.short_numbers(window, listed as u16, values, ends);
             listed += BLOCK;
-            if unfit != 0 || bytes_left <= BLOCK {
-                // A number at the very end of the text is left out too, since it may go on in the next batch.
-                let fit_bytes = bytes_left.min(unfit.trailing_zeros() as usize);
-                count += (u128::from(ends) % (1 << fit_bytes)).count_ones() as usize;
-                self.has_ended = true;
-                break;
+            match numbers {
+                Some(numbers) if at + BLOCK < text.len() => count += numbers,
+                _ => {
+                    count += numbers_before_the_end(window, text.len() - at);
+                    self.has_ended = true;
+                    break;
+                }
             }
-            count += ends.count_ones() as usize;
-            last_digits = classes.digits;
         }
-        (self.count, self.listed, self.last_digits) = (count, listed, last_digits);
+        (self.count, self.listed) = (count, listed);
     }
+}
+
+/// The numbers that end in the block of `window` before the first byte that the list cannot hold, and within
+/// the `bytes_left` of the text. One at the very end of the text is left out, as it may go on in the next batch.
+#[cold]
+fn numbers_before_the_end(window: &Window, bytes_left: usize) -> usize {
+    // Each byte of the block, with the three before it.
+    let fours = window[LOOKBACK - 3..].array_windows::<4>().take(bytes_left);
+    let fits = |four: &&[u8; 4]| {
+        is_plain_gap(four[3]) || four[3].is_ascii_digit() && !four.iter().all(u8::is_ascii_digit)
+    };
+    fours
+        .take_while(fits)
+        .filter(|[.., before, byte]| before.is_ascii_digit() && !byte.is_ascii_digit())
+        .count()
 }

@@ -81,8 +81,9 @@ impl SmallSpacing {
         let mut left = 2 + size.cells() as u32;
         let mut differences = 0;
         for group in ends.as_chunks::<{ GROUP as usize }>().0 {
-            let found =
-                simd.load(&array::from_fn(|at| if group[at].is_space() { 0 } else { 0xFF })).mask();
+            let found = !simd
+                .load(&array::from_fn(|at| if group[at].is_space() { 0xFF } else { 0 }))
+                .mask();
             let expected = row_ends.unbounded_shl(line_end);
             if left <= GROUP {
                 differences |= (found ^ expected) << (GROUP - left);
