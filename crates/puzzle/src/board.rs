@@ -4,7 +4,7 @@ use bitvec::prelude::*;
 use bumpalo::Bump;
 use casemill_simd::{Kernel, dispatch};
 
-use crate::{Inversions, Summary, Tally};
+use crate::{Inversions, Summary, Tally, summary::Permutation};
 
 /// The most cells on a board.
 pub const MAX_CELLS: u64 = 1_000_000_000;
@@ -139,7 +139,7 @@ impl Summary {
                 place = tiles[place] as usize;
             }
         }
-        let in_order = tiles.iter().filter(|&&tile| tile != 0).is_sorted();
-        Ok(Self::new(rows, cols, blank, swaps % 2 == 1, in_order))
+        let is_in_order = tiles.iter().filter(|&&tile| tile != 0).is_sorted();
+        Ok(Self::new(rows, cols, Permutation { blank, is_odd: swaps % 2 == 1, is_in_order }))
     }
 }

@@ -2,7 +2,7 @@
 
 use casemill_simd::Simd;
 
-use crate::{Summary, small::Permutation};
+use crate::{Summary, summary::Permutation};
 
 /// A size of at most ten cells, with both sides at least 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,6 @@ impl Tiny {
     #[inline(always)]
     pub fn summary<S: Simd>(self, simd: S, tiles: S::Lanes) -> Option<Summary> {
         let permutation = Permutation::of_register(simd, self.rows * self.cols, tiles)?;
-        Some(permutation.summary(self.rows, self.cols))
+        Some(Summary::new(self.rows, self.cols, permutation))
     }
 }

@@ -6,7 +6,7 @@
 
 use casemill_simd::{Lanes, Simd};
 
-use crate::{Summary, Tally, root::Root};
+use crate::{Summary, Tally, root::Root, summary::Permutation};
 
 /// The most cells of a board whose pairs are all compared.
 const PAIRED_CELLS: u32 = 16;
@@ -14,8 +14,11 @@ const PAIRED_CELLS: u32 = 16;
 /// The most cells of a board whose tiles are bytes. 255 itself stands for every larger number.
 const BYTE_CELLS: u32 = 255;
 
+/// A small board has fewer cells than this.
+const SMALL_CELLS: usize = 1024;
+
 /// The tiles of a small board, each below 2¹⁵, followed by any numbers.
-pub type SmallTiles = [u16; 1024];
+pub type SmallTiles = [u16; SMALL_CELLS];
 
 /// The place of each lane, when both halves of a vector hold the same 16 tiles.
 const PLACES: [u8; 32] = partners(0, 0);
@@ -38,24 +41,17 @@ const fn partners(low_round: u8, high_round: u8) -> [u8; 32] {
     partners
 }
 
-/// 2¹⁶ divided by each width, and a little more. A product with it divides a byte by that width exactly, since
-/// the error is less than 2¹⁶ / width.
-static RECIPROCALS: [u32; 256] = {
+/// 2²⁰ divided by each width, and a little more. A product with it divides a place by that width exactly, since
+/// place × width is below 2²⁰.
+static RECIPROCALS: [u32; SMALL_CELLS] = {
     let mut table = [0; _];
     let mut width = 1;
     while width < table.len() {
-        table[width] = (1 << 16) / width as u32 + 1;
+        table[width] = (1 << 20) / width as u32 + 1;
         width += 1;
     }
     table
 };
-
-/// What the tiles of a legal board come to.
-pub(crate) struct Permutation {
-    blank: u32,
-    /// Whether the inversions are odd, with the blank taken as tile 0.
-    is_odd: bool,
-}
 
 impl Permutation {
     /// The first `cells` lanes of `tiles`, whose halves are equal, if they are a permutation.
@@ -75,7 +71,7 @@ impl Permutation {
         // For the 28 pairs that go round the end, a larger tile means *no* inversion. 28 is even.
         let is_odd = is_larger.mask().count_ones() % 2 == 1;
         let blank = tiles.equals(simd.splat(0)).mask().trailing_zeros();
-        (is_wrong.mask() == 0).then_some(Self { blank, is_odd })
+        (is_wrong.mask() == 0).then_some(Self { blank, is_odd, is_in_order: false })
     }
 
     /// The first `cells` of `tiles`, at most [`BYTE_CELLS`], if they are a permutation.
@@ -105,23 +101,17 @@ impl Permutation {
             blank |=
                 std::hint::select_unpredictable(blanks != 0, first + blanks.trailing_zeros(), 0);
         }
-        (distinct == cells && out_of_range == 0).then_some(Self { blank, is_odd })
-    }
-
-    /// Its board of `rows` × `cols`, both at least 2.
-    #[inline(always)]
-    pub(crate) fn summary(self, rows: u32, cols: u32) -> Summary {
-        let blank_row = (self.blank * RECIPROCALS[usize::from(cols as u8)]) >> 16;
-        Summary::with_blank_row(rows, cols, self.blank, blank_row, self.is_odd, false)
+        (distinct == cells && out_of_range == 0).then_some(Self {
+            blank,
+            is_odd,
+            is_in_order: false,
+        })
     }
 }
 
 impl Tally {
-    /// The board of `rows` × `cols` that `tiles` start with, if it is legal. The tally's own memory serves
-    /// for the larger ones, and whatever it held is forgotten.
-    ///
-    /// # Panics
-    /// If the board has more cells than `tiles`.
+    /// The board of `rows` × `cols` that `tiles` start with, if it is small and legal. The tally's own memory
+    /// serves for the larger ones, and whatever it held is forgotten.
     #[inline(always)]
     pub fn small_board<S: Simd>(
         &mut self,
@@ -130,34 +120,27 @@ impl Tally {
         cols: u32,
         tiles: &SmallTiles,
     ) -> Option<Summary> {
-        let cells = u32::try_from(crate::board::cells(rows, cols).ok()?).ok()?;
-        let is_line = rows == 1 || cols == 1;
+        let cells = u64::from(rows) * u64::from(cols);
+        if !(1..SMALL_CELLS as u64).contains(&cells) {
+            return None;
+        }
+        let (cells, is_line) = (cells as u32, rows == 1 || cols == 1);
         let permutation = if S::SHUFFLES && cells <= PAIRED_CELLS && !is_line {
             let first = &tiles.as_chunks().0[0];
-            Permutation::of_register(simd, cells, simd.narrow([first, first]))
+            Permutation::of_register(simd, cells, simd.narrow([first, first]))?
         } else if cells <= BYTE_CELLS && !is_line {
-            Permutation::of_bytes(simd, cells, tiles)
+            Permutation::of_bytes(simd, cells, tiles)?
         } else {
-            return self.whole_board(simd, rows, cols, &tiles[..cells as usize]);
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    self.start(rows, cols).ok()?;
+                    self.feed_any(simd, &tiles[..cells as usize]);
+                    self.permutation()
+                },
+            )?
         };
-        Some(permutation?.summary(rows, cols))
-    }
-
-    #[inline(always)]
-    fn whole_board<S: Simd>(
-        &mut self,
-        simd: S,
-        rows: u32,
-        cols: u32,
-        tiles: &[u16],
-    ) -> Option<Summary> {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                self.start(rows, cols).ok()?;
-                self.feed_any(simd, tiles);
-                self.finish()
-            },
-        )
+        let blank_row = (permutation.blank * RECIPROCALS[cols as usize % SMALL_CELLS]) >> 20;
+        Some(Summary::with_blank_row(rows, cols, permutation, blank_row))
     }
 }

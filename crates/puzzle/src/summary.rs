@@ -11,38 +11,35 @@ pub struct Summary {
     solvable: bool,
 }
 
+/// What the tiles of a legal board come to, whatever its shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Permutation {
+    /// The blank's place in reading order.
+    pub(crate) blank: u32,
+    /// Whether the inversions are odd, with the blank taken as tile 0.
+    pub(crate) is_odd: bool,
+    /// Whether the tiles rise. It need only be known for a board of one row or column.
+    pub(crate) is_in_order: bool,
+}
+
 impl Summary {
-    /// `odd_with_blank` is the parity of the inversions with the blank taken as tile 0.
-    /// `in_order` matters only to a board of one row or column.
     #[inline(always)]
-    pub(crate) fn new(
-        rows: u32,
-        cols: u32,
-        blank: u32,
-        odd_with_blank: bool,
-        in_order: bool,
-    ) -> Self {
-        Self::with_blank_row(rows, cols, blank, blank / cols, odd_with_blank, in_order)
+    pub(crate) fn new(rows: u32, cols: u32, tiles: Permutation) -> Self {
+        Self::with_blank_row(rows, cols, tiles, tiles.blank / cols)
     }
 
-    /// [`Summary::new`] for a caller who can find the blank's row without a division.
+    /// [`Summary::new`] for a caller that can find the blank's row without a division.
     #[inline(always)]
-    pub(crate) fn with_blank_row(
-        rows: u32,
-        cols: u32,
-        blank: u32,
-        blank_row: u32,
-        odd_with_blank: bool,
-        in_order: bool,
-    ) -> Self {
+    pub(crate) fn with_blank_row(rows: u32, cols: u32, tiles: Permutation, blank_row: u32) -> Self {
+        let Permutation { blank, is_odd, is_in_order } = tiles;
         // As tile 0, the blank makes one inversion with each tile before it. Those are taken out
         // again.
-        let odd = odd_with_blank ^ (blank % 2 == 1);
-        // A move up or down passes a tile over `cols - 1` others and moves the blank by one row.
-        // Widths may come in any order, so there is no branch on them.
+        let odd = is_odd ^ (blank % 2 == 1);
+        // A move up or down passes a tile over `cols - 1` others and moves the blank by one row, so the
+        // rows below the blank count if the width is even. Widths may come in any order, hence no branch.
         let rows_that_count = (rows - 1 - blank_row) * (1 - cols % 2);
         let solvable =
-            if rows == 1 || cols == 1 { in_order } else { odd == (rows_that_count % 2 == 1) };
+            if rows == 1 || cols == 1 { is_in_order } else { odd == (rows_that_count % 2 == 1) };
         Self { rows, cols, blank, odd, solvable }
     }
 

@@ -13,6 +13,7 @@ use casemill_simd::Simd;
 use crate::{
     Error, Summary, board,
     root::{ROOT_BITS, Root, RootBits, ones, words},
+    summary::Permutation,
 };
 
 /// 256 × 64⁴ values cover `MAX_CELLS`.
@@ -241,12 +242,21 @@ impl Tally {
     /// The board, if exactly the tiles of a legal one were fed.
     #[inline(always)]
     pub fn finish(&self) -> Option<Summary> {
+        Some(Summary::new(self.rows, self.cols, self.permutation()?))
+    }
+
+    #[inline(always)]
+    pub(crate) fn permutation(&self) -> Option<Permutation> {
         let distinct = if self.depth == 0 { ones(&words(&self.root)) } else { ones(self.leaves()) };
         let complete = self.fed == distinct as usize && distinct == self.cells() && distinct > 0;
         if !complete || self.out_of_range {
             return None;
         }
-        Some(Summary::new(self.rows, self.cols, self.blank as u32, self.odd, !self.displaced))
+        Some(Permutation {
+            blank: self.blank as u32,
+            is_odd: self.odd,
+            is_in_order: !self.displaced,
+        })
     }
 }
 

@@ -75,7 +75,7 @@ impl Problem {
 
     /// The digits of a legal board, without leading zeros.
     #[inline]
-    pub(crate) fn digits(self, size: Size) -> u64 {
+    pub(crate) const fn digits(self, size: Size) -> u64 {
         match self {
             Self::Puzzle => puzzle::digits(size),
             Self::Knight => size.cells(),
@@ -85,7 +85,7 @@ impl Problem {
     /// The bytes of a legal board that is spaced as a judge requires, without its header. No other spacing
     /// takes fewer.
     #[inline]
-    pub fn board_bytes(self, size: Size) -> u64 {
+    pub const fn board_bytes(self, size: Size) -> u64 {
         self.digits(size) + size.cells()
     }
 
@@ -147,9 +147,11 @@ pub struct Size {
 impl Size {
     /// `rows` × `cols`, if a board may have that size.
     #[inline]
-    pub fn new(rows: u64, cols: u64) -> Option<Self> {
-        let fits = (1..=MAX_CELLS).contains(&rows.saturating_mul(cols));
-        fits.then_some(Self { rows: rows as u32, cols: cols as u32 })
+    pub const fn new(rows: u64, cols: u64) -> Option<Self> {
+        match rows.saturating_mul(cols) {
+            1..=MAX_CELLS => Some(Self { rows: rows as u32, cols: cols as u32 }),
+            _ => None,
+        }
     }
 
     /// The size that the first two of `numbers` give, with as many of its cells as follow them.
@@ -161,20 +163,20 @@ impl Size {
 
     /// The number of rows.
     #[inline]
-    pub fn rows(self) -> u32 {
+    pub const fn rows(self) -> u32 {
         self.rows
     }
 
     /// The number of columns.
     #[inline]
-    pub fn cols(self) -> u32 {
+    pub const fn cols(self) -> u32 {
         self.cols
     }
 
     /// Rows times columns.
     #[inline]
-    pub fn cells(self) -> u64 {
-        u64::from(self.rows) * u64::from(self.cols)
+    pub const fn cells(self) -> u64 {
+        self.rows as u64 * self.cols as u64
     }
 }
 

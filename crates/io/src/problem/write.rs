@@ -30,9 +30,9 @@ impl Problem {
 
     /// The bytes of a legal case that is spaced as a judge requires, with its header.
     #[inline]
-    pub fn case_bytes(self, size: Size) -> u64 {
+    pub const fn case_bytes(self, size: Size) -> u64 {
         // Each side has one digit more than its logarithm, and a gap.
-        u64::from(size.rows().ilog10() + size.cols().ilog10() + 4) + self.board_bytes(size)
+        (size.rows().ilog10() + size.cols().ilog10() + 4) as u64 + self.board_bytes(size)
     }
 }
 

@@ -56,9 +56,16 @@ impl Format for Puzzle {
 
 /// The digits of all tiles of a legal board, without leading zeros.
 #[inline]
-pub(crate) fn digits(size: Size) -> u64 {
-    // Each power of ten, from 1 on, gives a digit to every tile from it on. The blank has one too.
-    (0..9).fold(1, |digits, exponent| digits + size.cells().saturating_sub(10_u64.pow(exponent)))
+pub(crate) const fn digits(size: Size) -> u64 {
+    let cells = size.cells();
+    // Every tile has one digit, and each power of ten adds one to every tile from it on.
+    let mut digits = cells;
+    let mut power = 10;
+    while power < cells {
+        digits += cells - power;
+        power *= 10;
+    }
+    digits
 }
 
 impl Puzzle {

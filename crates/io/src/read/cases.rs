@@ -30,14 +30,15 @@ pub struct Case<'a, Board> {
     pub text: &'a [u8],
     /// Where that text starts in the batch.
     pub offset: usize,
-    /// Whether reading it has already shown it to be tidy; see [`Cases::find_tidy_cases`].
-    pub(crate) is_known_tidy: bool,
+    /// Whether it is known to be tidy, and to follow the case before it after just one line end; see
+    /// [`Cases::find_tidy_cases`].
+    pub(crate) follows_tidily: bool,
 }
 
 impl<'a, Board> Case<'a, Board> {
     #[inline(always)]
     pub(crate) fn new(board: &'a Board, batch: &'a [u8], span: Range<usize>) -> Self {
-        Self { board, offset: span.start, text: &batch[span], is_known_tidy: false }
+        Self { board, offset: span.start, text: &batch[span], follows_tidily: false }
     }
 
     /// The span of its text in the batch.

@@ -209,7 +209,7 @@ impl<F: Format> Skim<F> {
             board: self.full.board(),
             text: case.text,
             offset: case.offset,
-            is_known_tidy: false,
+            follows_tidily: false,
         })
     }
 }

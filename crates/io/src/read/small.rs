@@ -9,7 +9,11 @@
 use casemill_simd::Simd;
 
 use super::numbers::{Numbers, VIEW};
-use crate::{Case, Format, Size, spacing::SmallSpacing, text::skip_plain_gaps};
+use crate::{
+    Case, Format, Size,
+    spacing::{self, SmallSpacing},
+    text::skip_plain_gaps,
+};
 
 /// The numbers of a header.
 const HEADER: usize = 2;
@@ -39,68 +43,81 @@ impl SmallReader {
         most: u64,
         visit: &mut impl FnMut(Case<F::Board>),
     ) -> (u64, usize) {
-        const { assert!(F::SMALL_CELLS as usize + HEADER <= VIEW) };
+        // The check of spacing also looks at the number before the header.
+        const { assert!(1 + HEADER + F::SMALL_CELLS as usize <= VIEW) };
         let numbers = &mut **self.numbers.get_or_insert_default();
-        let mut spacing = self.spacing;
-        let mut count = 0;
-        // The index of the next header in the list, and the numbers that are known to be needed from there.
-        let (mut next, mut needed) = (0, HEADER);
         numbers.restart(start);
-        // The offset at which the cases before the list end.
-        let mut list_start = start;
-        let end_before = |numbers: &Numbers, list_start, index: usize| {
-            if index == 0 { list_start } else { numbers.end(index - 1) }
-        };
+        let mut spacing = self.spacing;
+        let mut left = most;
+        // The offset at which the last case ends.
+        let mut end = start;
+        // The index of the next header in the list, and the numbers from there that are known to be needed.
+        let (mut next, mut needed) = (0, HEADER);
         'run: loop {
             if numbers.is_full() && next > 0 {
                 // The unfinished case is listed again, which costs less than moving its numbers would.
-                list_start = numbers.end(next - 1);
-                numbers.restart(skip_plain_gaps(text, list_start));
-                next = 0;
-                spacing = self.spacing;
+                numbers.restart(skip_plain_gaps(text, end));
+                (next, spacing) = (0, self.spacing);
             }
-            let unchecked = numbers.listed_end();
+            let listed_before = numbers.listed_end();
             if !numbers.grow(simd, text, next + needed) {
                 break;
             }
-            if let Some(spacing) = &mut spacing {
-                spacing.note_gaps(simd, text, unchecked..numbers.listed_end());
-            }
+            let line_end_bytes = spacing.as_mut().and_then(
+                #[inline(always)]
+                |spacing| {
+                    spacing.note_gaps(simd, text, listed_before..numbers.listed_end());
+                    spacing.line_end_bytes()
+                },
+            );
 
+            let listed = numbers.len();
             needed = HEADER;
-            while next + HEADER <= numbers.len() {
+            while next + HEADER <= listed {
                 let [rows, cols, ..] = *numbers.values(next);
-                let size = Size::new(rows.into(), cols.into());
-                let Some(size) = size.filter(|size| size.cells() <= F::SMALL_CELLS && count < most)
-                else {
-                    break 'run;
+                let size = match Size::new(rows.into(), cols.into()) {
+                    Some(size) if size.cells() <= F::SMALL_CELLS && left > 0 => size,
+                    _ => break 'run,
                 };
                 let after = next + HEADER + size.cells() as usize;
-                if after > numbers.len() {
+                if after > listed {
                     needed = after - next;
                     break;
                 }
+                let case_end = numbers.end(after - 1);
                 let is_legal = format.read_small(
                     simd,
                     size,
                     numbers.values(next + HEADER),
                     #[inline(always)]
                     |board| {
-                        let start = skip_plain_gaps(text, end_before(numbers, list_start, next));
-                        let text = text.get(start..numbers.end(after - 1)).unwrap_or_default();
-                        let is_known_tidy = spacing.is_some_and(|spacing| {
-                            spacing.is_tidy(simd, F::PROBLEM, size, text.len(), numbers.ends(next))
-                        });
-                        visit(Case { board, text, offset: start, is_known_tidy });
+                        let (start, follows_tidily) = match line_end_bytes {
+                            Some(gap)
+                                if next > 0
+                                    && spacing::follows_tidily::<F, S>(
+                                        simd,
+                                        size,
+                                        numbers.ends(next - 1),
+                                        case_end.wrapping_sub(end),
+                                        gap,
+                                    ) =>
+                            {
+                                (end + gap, true)
+                            }
+                            _ => (skip_plain_gaps(text, end), false),
+                        };
+                        // This cannot panic, so a visitor that ignores the text pays nothing for it.
+                        let text = text.get(start..case_end).unwrap_or_default();
+                        visit(Case { board, text, offset: start, follows_tidily });
                     },
                 );
                 if !is_legal {
                     break 'run;
                 }
-                next = after;
-                count += 1;
+                (next, end) = (after, case_end);
+                left -= 1;
             }
         }
-        (count, end_before(numbers, list_start, next))
+        (most - left, end)
     }
 }

@@ -65,9 +65,8 @@ impl<'a> SpacingChecker<'a> {
     #[inline(always)]
     pub fn check<Board>(&mut self, case: &Case<Board>, size: Size) {
         let span = case.span();
-        self.check_gap_before(span.start);
-        if !case.is_known_tidy {
-            self.check_inside(span.clone(), size);
+        if !case.follows_tidily {
+            self.check_with_gap(span.clone(), size);
         }
         self.found.checked.end = span.end;
         self.cases += 1;
@@ -89,7 +88,8 @@ impl<'a> SpacingChecker<'a> {
     }
 
     #[inline(never)]
-    fn check_inside(&mut self, span: Range<usize>, size: Size) {
+    fn check_with_gap(&mut self, span: Range<usize>, size: Size) {
+        self.check_gap_before(span.start);
         let Self { text, problem, .. } = *self;
         if !dispatch!(self.kernel, |simd| vector::is_tidy(simd, text, span.clone(), problem, size))
         {

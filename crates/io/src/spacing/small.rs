@@ -9,7 +9,7 @@ use std::{array, ops::Range};
 use casemill_simd::{BLOCK, LOOKBACK, Lanes, NumberEnd, Simd};
 
 use crate::{
-    Problem, Size,
+    Format, Problem, Size,
     text::window::{block, window},
 };
 
@@ -62,37 +62,64 @@ impl SmallSpacing {
         self.has_only_crlf &= against_crlf == 0;
     }
 
-    /// Whether a legal case of so many `bytes` is surely tidy. `ends` starts with those of its numbers.
+    /// The bytes of a line end in the text so far, if that can be tidy.
     #[inline(always)]
-    pub(crate) fn is_tidy<S: Simd>(
-        self,
-        simd: S,
-        problem: Problem,
-        size: Size,
-        bytes: usize,
-        ends: &[NumberEnd],
-    ) -> bool {
-        let returns = if self.has_only_lf { 0 } else { u64::from(size.rows()) };
-        let has_least_length = bytes as u64 + 1 == problem.case_bytes(size) + returns;
-
-        let row_ends = MULTIPLES[size.cols().min(GROUP) as usize];
-        // The place in the group of the next number that ends a line. The first is the header's second.
-        let mut line_end = 1;
-        let mut left = 2 + size.cells() as u32;
-        let mut differences = 0;
-        for group in ends.as_chunks::<{ GROUP as usize }>().0 {
-            let found = !simd
-                .load(&array::from_fn(|at| if group[at].is_space() { 0xFF } else { 0 }))
-                .mask();
-            let expected = row_ends.unbounded_shl(line_end);
-            if left <= GROUP {
-                differences |= (found ^ expected) << (GROUP - left);
-                break;
-            }
-            differences |= found ^ expected;
-            line_end = line_end + expected.count_ones() * size.cols() - GROUP;
-            left -= GROUP;
-        }
-        (self.has_only_lf | self.has_only_crlf) & has_least_length & (differences == 0)
+    pub(crate) fn line_end_bytes(self) -> Option<usize> {
+        if self.has_only_lf { Some(1) } else { self.has_only_crlf.then_some(2) }
     }
+}
+
+/// Whether a legal case is tidy, and has just one line end before it. `ends` starts with the end of the case
+/// before it, and the case ends `bytes` after that. All gaps are made of spaces, and of line ends that take
+/// `line_end_bytes`.
+#[inline(always)]
+pub(crate) fn follows_tidily<F: Format, S: Simd>(
+    simd: S,
+    size: Size,
+    ends: &[NumberEnd],
+    bytes: usize,
+    line_end_bytes: usize,
+) -> bool {
+    let (rows, cols) = (size.rows(), size.cols());
+    let table = const { &case_bytes(F::PROBLEM) };
+    let least_bytes = match rows | cols {
+        ..GROUP => table[rows as usize][cols as usize].into(),
+        _ => F::PROBLEM.case_bytes(size) as usize,
+    };
+    let returns = (line_end_bytes - 1) * (rows as usize + 1);
+
+    let row_ends = MULTIPLES[cols.min(GROUP) as usize];
+    // Lines end after the case before, after the header, and then after every row.
+    let mut expected = 1 | row_ends << 2;
+    // The place in the group of the first number that ends the header or a row.
+    let mut first_row_end = 2;
+    let mut left = 3 + size.cells() as u32;
+    let mut differences = 0;
+    for group in ends.as_chunks::<{ GROUP as usize }>().0 {
+        let spaces = simd.load(&array::from_fn(|at| if group[at].is_space() { 0xFF } else { 0 }));
+        if left <= GROUP {
+            differences |= (!spaces.mask() ^ expected) << (GROUP - left);
+            break;
+        }
+        differences |= !spaces.mask() ^ expected;
+        first_row_end =
+            first_row_end + row_ends.unbounded_shl(first_row_end).count_ones() * cols - GROUP;
+        expected = row_ends.unbounded_shl(first_row_end);
+        left -= GROUP;
+    }
+    differences == 0 && bytes == least_bytes + returns
+}
+
+/// [`Problem::case_bytes`] for all sides below [`GROUP`].
+const fn case_bytes(problem: Problem) -> [[u16; GROUP as usize]; GROUP as usize] {
+    let mut table = [[0; _]; _];
+    let mut entry = 0;
+    while entry < GROUP * GROUP {
+        let (rows, cols) = (entry / GROUP, entry % GROUP);
+        if let Some(size) = Size::new(rows as u64, cols as u64) {
+            table[rows as usize][cols as usize] = problem.case_bytes(size) as u16;
+        }
+        entry += 1;
+    }
+    table
 }
