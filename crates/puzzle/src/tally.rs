@@ -76,6 +76,16 @@ impl Tally {
         Ok(())
     }
 
+    /// Takes all the memory of a board that was just started, for a caller that is sure to fill it.
+    ///
+    /// Otherwise each new page is first read and then written. That takes two page faults, and the second
+    /// interrupts every other thread of the process.
+    #[inline(never)]
+    pub fn claim_memory(&mut self) {
+        assert_eq!(self.fed, 0, "the board has tiles already");
+        self.levels[..self.depth].iter_mut().for_each(|level| level.fill(0));
+    }
+
     /// The number of tiles fed.
     #[inline]
     pub fn fed(&self) -> usize {
@@ -180,12 +190,19 @@ impl Tally {
                 *level = &mut std::mem::take(level)[..CHECK_FREE_WORDS >> (6 * height)];
             }
         }
+        // The leaves of a deep tree miss the nearer caches. A loop that does nothing else waits for many at once.
+        let own_loops = usize::from(DEPTH > CHECK_FREE_DEPTH);
+        for leaves in &mut levels[..own_loops] {
+            for &tile in tiles {
+                larger ^= simd.toggle(leaves, tile.into() as usize);
+            }
+        }
         let values = ROOT_BITS << (6 * DEPTH);
         macro_rules! visit {
             ($tiles:expr) => {
                 for &tile in $tiles {
-                    let mut node = tile.into() as usize % values;
-                    for level in &mut levels[..DEPTH] {
+                    let mut node = (tile.into() as usize % values) >> (6 * own_loops);
+                    for level in &mut levels[own_loops..DEPTH] {
                         larger ^= simd.toggle(level, node);
                         node /= 64;
                     }

@@ -80,6 +80,7 @@ impl<'a> LargeBoard<'a> {
         let end = edge(index + 1)?;
         let mut part = BoardPart { tally: Tally::default(), digits: 0, end };
         part.tally.start(self.size.rows(), self.size.cols()).ok()?;
+        part.tally.claim_memory();
         let mut scanner = Scanner::default();
         // A part is read in pieces, so that the pages of a mapped file can be given back as it goes.
         while at < end {
