@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The workspace must compile for 64-bit ARM, and the portable kernel pass its tests there.
+# The workspace must compile for 64-bit ARM, and the NEON kernel pass the tests that compare kernels.
 source .ci/lib.sh
 arm=aarch64-unknown-linux-gnu
 
@@ -27,4 +27,9 @@ export CARGO_TARGET_DIR=$target/arm
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 cargo check --workspace --target $arm --locked --ignore-rust-version
-cargo test -p casemill-simd --target $arm --locked --ignore-rust-version
+arm_test() { cargo test --target $arm --locked --ignore-rust-version "$@"; }
+# Each of these runs every kernel that the processor has, which here is NEON and the portable one.
+arm_test -p casemill-simd
+arm_test -p casemill-puzzle --test rule
+arm_test -p casemill-knight --test tours
+arm_test -p casemill-io --lib read::

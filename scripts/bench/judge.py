@@ -9,6 +9,8 @@ from .workloads import HEADLINE, Workload
 GIGABYTES = {
     "999 × 999": HEADLINE["puzzle-large"],
     "15 × 15": Workload("puzzle", 1_250_000, 15, 15),
+    "Sides of 2 to 10": Workload("puzzle", 10_000_000, "2..10", "2..10"),
+    "Sides of 2 to 4": Workload("puzzle", 44_000_000, "2..4", "2..4"),
     "3 × 3": Workload("puzzle", 46_000_000, 3, 3),
     "Knight, as the real data": Workload("knight", 182_000, 0, 0),
     "Knight, 10 × 10": Workload("knight", 4_900_000, 10, 10, 5),

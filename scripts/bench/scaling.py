@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .harness import ROOT, Bench, Command, shell, table
-from .workloads import GIGABYTES, HEADLINE, ONE_HUGE_BOARD, Workload
+from .workloads import BOUND_BY_READING, GIGABYTES, HEADLINE, ONE_HUGE_BOARD, Workload
 
 
 def serial_share(command: Command) -> float:
@@ -41,7 +41,7 @@ def pipes(bench: Bench) -> None:
         return [name, f"{piped:.3f}", f"{mapped:.3f}", f"{floor:.3f}", f"{max(mapped, floor) / piped:.2f}"]
 
     header = ["Workload", "Piped, s", "Mapped", "`cat \\| wc -l`", "Speed against the slower"]
-    table(header, (row(name) for name in HEADLINE if name != "knight-16"))
+    table(header, (row(name) for name in BOUND_BY_READING))
 
 
 def growth(bench: Bench) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import chart
 from .harness import ROOT, Bench, Command, digest, require_same_output, table
-from .workloads import HEADLINE, Workload
+from .workloads import BOUND_BY_READING, HEADLINE, Workload
 
 
 def on_kernel(bench: Bench, kernel: str) -> Command:
@@ -22,7 +22,7 @@ def kernels(bench: Bench) -> list[str]:
         command = [*on_kernel(bench, kernel), ROOT / "data" / "puzzle-sample.in"]
         return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
-    return [kernel for kernel in ("avx512", "avx2", "scalar") if runs(kernel)]
+    return [kernel for kernel in ("avx512", "avx2", "neon", "scalar") if runs(kernel)]
 
 
 def megabytes(path: Path) -> str:
@@ -76,7 +76,12 @@ def shapes(bench: Bench) -> None:
         ("999 × 999, sorted", "puzzle", large.rewritten(bench, "sorted", sorted_tiles(False))),
         ("999 × 999, reversed", "puzzle", large.rewritten(bench, "reversed", sorted_tiles(True))),
         ("999 × 2", "puzzle", Workload("puzzle", 20_000, 999, 2).file(bench)),
-        ("4 × 4", "puzzle", Workload("puzzle", 3_000_000, 4, 4).file(bench)),
+        *(
+            (f"Sides of {sides}", "puzzle", Workload("puzzle", cases, sides, sides).file(bench))
+            for sides, cases in [("2..6", 4_000_000), ("5..8", 1_500_000), ("2..20", 500_000), ("2..60", 50_000)]
+        ),
+        ("Knight, sides of 3..20", "knight", Workload("knight", 300_000, "3..20", "3..20", "1..8").file(bench)),
+        ("Knight, 15 enemies", "knight", Workload("knight", 1_000, 20, 20, 15).file(bench)),
         ("Knight, 3 rows", "knight", Workload("knight", 100_000, 3, 0).file(bench)),
         ("Knight, 4 rows", "knight", Workload("knight", 100_000, 4, 0).file(bench)),
     ]
@@ -114,9 +119,7 @@ def layouts(bench: Bench) -> None:
         )
         return [name, *(f"{cost / plain:.2f}" for cost in others)]
 
-    loads = {
-        name: load._replace(cases=load.cases // 3) for name, load in HEADLINE.items() if name != "knight-16"
-    }
+    loads = {name: load._replace(cases=load.cases // 3) for name, load in BOUND_BY_READING.items()}
     table(
         ["Time a byte, against plain", "CRLF", "Trailing spaces", "Aligned columns"],
         (row(*e) for e in loads.items()),

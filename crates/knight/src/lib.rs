@@ -7,7 +7,8 @@
 //! Both are exact.
 //!
 //! [`Board::tour`] does all of that for one board, and [`Board::route`] lists the squares on the
-//! way. For many boards, a [`Solver`] is far quicker, because it runs the subset DP on 32 at once.
+//! way. For many boards, a [`Solver`] is far quicker, because it runs the subset DP on 32 at once,
+//! which pays up to 15 enemies.
 //!
 //! In the source, `solver.rs` chooses the method. Distances come from `formula.rs`, or from
 //! `strip.rs` on a narrow board. The subset DP is plain in `subset.rs` and vectorised in

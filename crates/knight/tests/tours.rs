@@ -82,6 +82,19 @@ fn lanes_match_the_single_dp_also_where_bytes_saturate() {
 }
 
 #[test]
+fn boards_past_the_crossover_have_their_answers_alone_and_in_lanes() {
+    let mut random = Random::seed_from_u64(3);
+    for enemies in Distances::CROSSOVER + 1..=Solver::MAX_QUICK_ENEMIES + 1 {
+        let boards = std::iter::repeat_with(|| random_board(&mut random, 24, enemies));
+        let boards =
+            Vec::from_iter(boards.filter(|board| board.enemies().len() == enemies).take(10));
+        let expected: Vec<_> = boards.iter().map(subset_moves).collect();
+        assert_solver_gives(&boards[..1], &expected[..1]);
+        assert_solver_gives(&boards, &expected);
+    }
+}
+
+#[test]
 fn the_longest_board_does_not_overflow() {
     let enemies = Vec::from_iter((0..12).map(|n| Square::new(0, n % 2 * 333_333_000 + n / 2 * 4)));
     let board = Board::new(3, 333_333_333, Square::new(0, 100), &enemies).unwrap();
@@ -96,4 +109,12 @@ fn an_illegal_board_is_refused() {
     assert_eq!(Board::new(2, 3, a, &[b, a]), Err(Error::SharedSquare(a)));
     assert_eq!(Board::new(40_000, 40_000, a, &[]), Err(Error::TooLarge));
     assert_eq!(Board::new(2, 3, a, &[b; 1001]), Err(Error::TooManyEnemies));
+
+    let mut board = Board::default();
+    for (rows, cols, knight, enemies) in
+        [(2, 3, 6, 1), (2, 3, 0, 1 << 6), (2, 3, 1, 0b11), (3, 43, 0, 0), (0, 0, 0, 0)]
+    {
+        assert!(!board.assign_small(rows, cols, knight, enemies));
+        assert_eq!(board, Board::default());
+    }
 }

@@ -51,6 +51,15 @@ fn decide(rows: u32, cols: u32, tiles: &[u32]) -> Option<Summary> {
     let plain = Summary::of(rows, cols, tiles, &bumpalo::Bump::new()).ok();
     for kernel in Kernel::available() {
         assert_eq!(run(kernel, rows, cols, tiles).finish(), plain, "{kernel} {rows}x{cols}");
+        if tiles.len() < 1024 {
+            // What follows the board would make it illegal, or move its blank, if it were looked at.
+            let padded = std::array::from_fn(|at| {
+                tiles.get(at).map_or([0, 1, u16::MAX][at % 3], |&tile| tile as u16)
+            });
+            let small =
+                dispatch!(kernel, |simd| Tally::default().small_board(simd, rows, cols, &padded));
+            assert_eq!(small, plain, "{kernel} {rows}x{cols}");
+        }
         if let Some(tiny) = Tiny::new(rows, cols) {
             let lanes = std::array::from_fn(|lane| *tiles.get(lane % 16).unwrap_or(&0) as u8);
             assert_eq!(dispatch!(kernel, |simd| tiny.summary(simd, simd.load(&lanes))), plain);
@@ -92,6 +101,26 @@ fn the_tally_agrees_at_every_depth_and_notices_every_illegal_board() {
                 tiles[place] = wrong;
                 assert_eq!(decide(rows, cols, &tiles), None);
             }
+        }
+    }
+}
+
+#[test]
+fn a_small_board_of_any_size_may_have_its_blank_or_a_wrong_tile_anywhere() {
+    let mut random = Random::seed_from_u64(7);
+    for (rows, cols) in
+        [(2, 8), (4, 4), (3, 6), (8, 4), (8, 8), (5, 13), (15, 17), (16, 16), (2, 500), (500, 2)]
+    {
+        let cells = rows * cols;
+        for place in 0..cells as usize {
+            let mut tiles = shuffled(cells, &mut random);
+            let blank = tiles.iter().position(|&tile| tile == 0).unwrap();
+            tiles.swap(blank, place);
+            assert!(decide(rows, cols, &tiles).is_some());
+            // These are the right tile to any code that keeps only its low bits.
+            let wrong = random.random_range(0..tiles.len());
+            tiles[wrong] += cells.next_power_of_two() << (place % 4);
+            assert_eq!(decide(rows, cols, &tiles), None);
         }
     }
 }

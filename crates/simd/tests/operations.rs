@@ -2,7 +2,9 @@
 
 use std::{array, io::Write};
 
-use casemill_simd::{BLOCK, GAPS, GATHER_ROOM, Kernel, LOOKBACK, Lanes, Simd, dispatch};
+use casemill_simd::{
+    BLOCK, BLOCK_NUMBERS, GAPS, GATHER_ROOM, Kernel, LOOKBACK, Lanes, NumberEnd, Simd, dispatch,
+};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
@@ -12,7 +14,7 @@ fn places(block: &[u8], test: impl Fn(u8) -> bool) -> u64 {
 
 #[test]
 fn a_kernel_is_found_by_name_or_refused_aloud() {
-    for name in ["scalar", "avx2", "avx512"] {
+    for name in ["scalar", "avx2", "avx512", "neon"] {
         match name.parse::<Kernel>() {
             Ok(kernel) => assert_eq!(kernel.name(), name),
             Err(error) => {
@@ -22,7 +24,8 @@ fn a_kernel_is_found_by_name_or_refused_aloud() {
             }
         }
     }
-    assert!("neon".parse::<Kernel>().unwrap_err().to_string().contains("the kernels are"));
+    assert!("mmx".parse::<Kernel>().unwrap_err().to_string().contains("the kernels are"));
+    assert_eq!(Kernel::best().name() == "neon", cfg!(target_arch = "aarch64"));
 }
 
 #[test]
@@ -53,6 +56,87 @@ fn check_numbers<const WIDTH: usize>(kernel: Kernel, window: &[u8; LOOKBACK + BL
         let eight = words[nth / 8 * 8 * WIDTH..].first_chunk().unwrap();
         let values = dispatch!(kernel, |simd| simd.decode::<WIDTH>(eight));
         assert_eq!(values[nth % 8], expected, "{kernel}, {}", window.escape_ascii());
+        let sixteen = words[nth / 16 * 16 * WIDTH..].first_chunk().unwrap();
+        let values = dispatch!(kernel, |simd| simd.decode_sixteen::<WIDTH>(sixteen));
+        assert_eq!(
+            values.as_flattened()[nth % 16],
+            expected,
+            "{kernel}, {}",
+            window.escape_ascii()
+        );
+    }
+}
+
+/// Returns whether the block is fit for a list of short numbers.
+fn check_short_numbers(kernel: Kernel, window: &[u8; LOOKBACK + BLOCK], offset: u16) -> bool {
+    let mut expected = Vec::new();
+    let mut is_fit = true;
+    for at in LOOKBACK..LOOKBACK + BLOCK {
+        let digits = window[at - 3..at].rsplit(|byte| !byte.is_ascii_digit()).next().unwrap();
+        is_fit &= GAPS.contains(&window[at]) || window[at].is_ascii_digit() && digits.len() < 3;
+        if !window[at].is_ascii_digit() && !digits.is_empty() {
+            let value: u16 = str::from_utf8(digits).unwrap().parse().unwrap();
+            expected.push((value, usize::from(offset) + at - LOOKBACK, window[at] == b' '));
+        }
+    }
+    let (mut values, mut ends) = ([0; BLOCK_NUMBERS], [NumberEnd::default(); BLOCK_NUMBERS]);
+    let count =
+        dispatch!(kernel, |simd| simd.short_numbers(window, offset, &mut values, &mut ends));
+    let found =
+        values.into_iter().zip(ends).map(|(value, end)| (value, end.offset(), end.is_space()));
+    let found = (count, Vec::from_iter(found.take(expected.len())));
+    assert_eq!(
+        found,
+        (is_fit.then_some(expected.len()), expected),
+        "{kernel}, {}",
+        window.escape_ascii()
+    );
+    is_fit
+}
+
+#[test]
+fn short_numbers_are_listed_and_anything_else_is_noticed() {
+    let mut random = Random::seed_from_u64(4);
+    let mut fit = 0;
+    for round in 0..6000 {
+        let mut text = Vec::new();
+        while text.len() < LOOKBACK + BLOCK {
+            text.extend(
+                (0..random.random_range(1..=1 + round % 3))
+                    .map(|_| random.random_range(b'0'..=b'9')),
+            );
+            text.extend(
+                (0..random.random_range(1..=1 + round / 3 % 2))
+                    .map(|_| GAPS.choose(&mut random).unwrap()),
+            );
+        }
+        let mut window: [u8; LOOKBACK + BLOCK] = *text.last_chunk().unwrap();
+        // One byte is left alone, made a digit or made anything.
+        let at = random.random_range(0..window.len());
+        window[at] = *[window[at], b'7', random.random()].choose(&mut random).unwrap();
+        let offset = random.random_range(0..=(1 << 15) - BLOCK as u16);
+        let fits = Vec::from_iter(
+            Kernel::available().map(|kernel| check_short_numbers(kernel, &window, offset)),
+        );
+        fit += u32::from(fits[0]);
+    }
+    assert!((2000..5000).contains(&fit), "{fit}");
+}
+
+#[test]
+fn wide_lanes_are_clamped_to_bytes() {
+    for first in (0..=u16::MAX).step_by(7) {
+        let halves: [[u16; 16]; 2] = array::from_fn(|half| {
+            array::from_fn(|lane| first.wrapping_add((16 * half + lane) as u16))
+        });
+        let expected = halves
+            .as_flattened()
+            .iter()
+            .map(|&lane| if lane < 1 << 15 { lane.min(255) as u8 } else { 0 });
+        for kernel in Kernel::available() {
+            let bytes = dispatch!(kernel, |simd| simd.narrow(halves.each_ref()).bytes());
+            assert!(expected.clone().eq(bytes), "{kernel}, from {first}");
+        }
     }
 }
 

@@ -94,7 +94,7 @@ fn a_wrong_setting_is_an_error() {
     folder
         .run("CASEMILL_KERNEL=mmx casemill solve data/puzzle-sample.in")
         .exits(2)
-        .says("scalar, avx2 and avx512");
+        .says("scalar, avx2, avx512 and neon");
     folder.run("casemill solve data/puzzle-sample.in -j 0").exits(2).prints("");
     folder.run("casemill solve data/puzzle-sample.in -p knight").exits(2).prints("");
     folder.run("casemill solve missing.in").exits(2).says("cannot read missing.in");

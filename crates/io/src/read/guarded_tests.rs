@@ -14,12 +14,12 @@ use crate::{
 };
 
 /// A multiple of any page size, and longer than any text here.
-const SPAN: usize = 256 << 10;
+pub(super) const SPAN: usize = 256 << 10;
 
-struct Guarded(MmapMut);
+pub(super) struct Guarded(MmapMut);
 
 impl Guarded {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         let mut map = MmapMut::map_anon(3 * SPAN).unwrap();
         for guard in [0, 2 * SPAN] {
             // SAFETY: the range is whole pages of this map, and is never read through it.
@@ -31,7 +31,7 @@ impl Guarded {
         Self(map)
     }
 
-    fn place(&mut self, text: &[u8], offset: usize) -> &[u8] {
+    pub(super) fn place(&mut self, text: &[u8], offset: usize) -> &[u8] {
         let room = &mut self.0[SPAN + offset..][..text.len()];
         room.copy_from_slice(text);
         room

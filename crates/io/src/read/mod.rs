@@ -28,6 +28,8 @@ mod numbers;
 pub(crate) mod rows;
 mod skim;
 mod small;
+#[cfg(test)]
+mod small_tests;
 
 pub use self::{
     cases::{Case, Cases, IllegalCase, Reading},

@@ -21,8 +21,8 @@ pub(super) struct BatchResult {
 }
 
 impl<'a> BatchValidator<'a> {
-    pub(super) fn new<F: Bounded>(
-        cases: &mut Cases<'a, F>,
+    pub(super) fn new<'text: 'a, F: Bounded>(
+        cases: &mut Cases<'text, F>,
         bounds: &'a Bounds,
         crlf: bool,
     ) -> Self {

@@ -1,0 +1,177 @@
+//! Runs of small boards on every kernel, against what the test itself knows of the text that it wrote.
+
+use std::{fmt::Debug, ops::Range};
+
+use casemill_knight::Square;
+use casemill_simd::{Kernel, dispatch};
+use rand::{
+    RngExt, SeedableRng,
+    seq::{IndexedRandom, SliceRandom},
+};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+use super::{
+    guarded_tests::{Guarded, SPAN},
+    small::SmallReader,
+};
+use crate::{Case, Format, Knight, Puzzle, spacing::SmallSpacing};
+
+/// A problem whose boards the test can draw.
+trait Drawn: Format<Board: Clone + Debug + PartialEq> {
+    fn draw(random: &mut Random, rows: u32, cols: u32) -> (Vec<u32>, Self::Board);
+}
+
+impl Drawn for Puzzle {
+    fn draw(random: &mut Random, rows: u32, cols: u32) -> (Vec<u32>, Self::Board) {
+        let mut tiles = Vec::from_iter(0..rows * cols);
+        tiles.shuffle(random);
+        let board = casemill_puzzle::Summary::of(rows, cols, &tiles, &bumpalo::Bump::new());
+        (tiles, board.unwrap())
+    }
+}
+
+impl Drawn for Knight {
+    fn draw(random: &mut Random, rows: u32, cols: u32) -> (Vec<u32>, Self::Board) {
+        let mut cells =
+            Vec::from_iter((0..rows * cols).map(|_| u32::from(random.random_ratio(1, 5))));
+        let knight = random.random_range(0..rows * cols);
+        cells[knight as usize] = 3;
+        let square = |place: u32| Square::new(place / cols, place % cols);
+        let enemies =
+            Vec::from_iter((0..rows * cols).filter(|&at| cells[at as usize] == 1).map(square));
+        (cells, casemill_knight::Board::new(rows, cols, square(knight), &enemies).unwrap())
+    }
+}
+
+/// Some cases, with what a reader should make of each.
+struct Run<Board> {
+    text: String,
+    cases: Vec<(Board, Range<usize>)>,
+    /// For each case, whether it is tidy and has one line end before it.
+    follows_tidily: Vec<bool>,
+}
+
+/// A run in which one case in `spoil_one_in` has a gap replaced, or a leading zero.
+fn draw_run<F: Drawn>(random: &mut Random, line_end: &str, spoil_one_in: u32) -> Run<F::Board> {
+    let mut run = Run { text: String::new(), cases: Vec::new(), follows_tidily: Vec::new() };
+    let longest = *[2, 4, 10, 40, F::SMALL_CELLS as u32].choose(random).unwrap();
+    let bytes = *[100, 3000, 40_000].choose(random).unwrap();
+    while run.text.len() < bytes {
+        let mut sides = [random.random_range(1..=longest), 0];
+        sides[1] = random.random_range(1..=longest.min(F::SMALL_CELLS as u32 / sides[0]));
+        sides.shuffle(random);
+        let (cells, board) = F::draw(random, sides[0], sides[1]);
+        // Each number, with the gap before it.
+        let mut words = vec![(line_end, sides[0].to_string()), (" ", sides[1].to_string())];
+        for row in cells.chunks(sides[1] as usize) {
+            words.extend(
+                row.iter()
+                    .enumerate()
+                    .map(|(col, cell)| (if col == 0 { line_end } else { " " }, cell.to_string())),
+            );
+        }
+        let tidy = words.clone();
+        if random.random_ratio(1, spoil_one_in) {
+            let (at, other) =
+                (random.random_range(0..words.len()), random.random_range(0..words.len()));
+            match random.random_range(0..3) {
+                0 => {
+                    words[at].0 =
+                        [" ", "  ", "\n", "\n\n", "\r", "\r\n", " \n", "\n ", "\t", ",", ";"]
+                            .choose(random)
+                            .unwrap()
+                }
+                1 => (words[at].0, words[other].0) = (tidy[other].0, tidy[at].0),
+                _ => words[at].1 = format!("{:0>3}", words[at].1),
+            }
+        }
+        run.follows_tidily.push(words == tidy);
+        if run.cases.is_empty() {
+            words[0].0 = "";
+        }
+        let start = run.text.len() + words[0].0.len();
+        run.text.extend(words.iter().flat_map(|(gap, number)| [*gap, number]));
+        run.cases.push((board, start..run.text.len()));
+    }
+    run.text += line_end;
+    run
+}
+
+/// Checks that every kernel reads just the first `count` cases of `run` from `text`. Returns how many of them
+/// were found to follow tidily.
+fn expect<F: Drawn>(run: &Run<F::Board>, text: &[u8], most: u64, count: usize) -> usize {
+    let mut tidy = 0;
+    for kernel in Kernel::available() {
+        let mut reader = SmallReader::default();
+        reader.spacing = Some(SmallSpacing::new(run.text.ends_with("\r\n")));
+        let mut seen = Vec::new();
+        tidy = 0;
+        let mut visit = |case: Case<F::Board>| {
+            assert!(
+                !case.follows_tidily || run.follows_tidily[seen.len()],
+                "{kernel}: {}",
+                case.text.escape_ascii()
+            );
+            tidy += usize::from(case.follows_tidily);
+            seen.push((case.board.clone(), case.span()));
+        };
+        let read = dispatch!(kernel, |simd| reader.read(
+            simd,
+            &mut F::default(),
+            text,
+            0,
+            most,
+            &mut visit
+        ));
+        assert_eq!(seen, run.cases[..count], "{kernel}");
+        assert_eq!(read, (count as u64, seen.last().map_or(0, |(_, span)| span.end)), "{kernel}");
+    }
+    tidy
+}
+
+fn check_runs<F: Drawn>() {
+    let (mut memory, mut random) = (Guarded::new(), Random::seed_from_u64(1));
+    for round in 0..240 {
+        let spoil_one_in = [u32::MAX, 100, 3][round % 3];
+        let run = draw_run::<F>(&mut random, ["\n", "\r\n"][round % 2], spoil_one_in);
+        let (text, count) = (run.text.as_bytes(), run.cases.len());
+        let tidy = expect::<F>(&run, memory.place(text, 0), u64::MAX, count);
+        // Only the first case of each list is left to the slower check.
+        assert!(spoil_one_in < u32::MAX || count - tidy <= 1 + text.len() / 10_000);
+
+        let last = random.random_range(0..count);
+        expect::<F>(&run, text, last as u64, last);
+        // A case that reaches the end of the text may go on in the next batch.
+        let span = run.cases[last].1.clone();
+        let cut = &text[..random.random_range(span.start..=span.end)];
+        expect::<F>(&run, memory.place(cut, SPAN - cut.len()), u64::MAX, last);
+        // The case's last number becomes a word, a number with the same last digits, or a wrong one.
+        let number = text[..span.end].iter().rposition(|byte| !byte.is_ascii_digit()).unwrap() + 1;
+        for (at, extra) in [
+            (span.end, "x"),
+            (number, "-"),
+            (number, "1000"),
+            (span.end, "000"),
+            (number, "\u{A0}"),
+        ] {
+            let spoiled = [&text[..at], extra.as_bytes(), &text[at..]].concat();
+            expect::<F>(&run, &spoiled, u64::MAX, last);
+        }
+        if span.len() < 1000 {
+            let wrong = ["257", "259", "512"].choose(&mut random).unwrap().as_bytes();
+            let spoiled = [&text[..number], wrong, &text[span.end..]].concat();
+            let is_still_legal = spoiled == text;
+            expect::<F>(&run, &spoiled, u64::MAX, if is_still_legal { count } else { last });
+        }
+    }
+}
+
+#[test]
+fn a_run_of_puzzles_is_read_up_to_the_first_that_is_in_doubt() {
+    check_runs::<Puzzle>();
+}
+
+#[test]
+fn a_run_of_knights_is_read_up_to_the_first_that_is_in_doubt() {
+    check_runs::<Knight>();
+}
