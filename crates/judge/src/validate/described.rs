@@ -107,8 +107,9 @@ impl Validator<'_> {
         seen: Option<&Metadata>,
     ) -> Result<(), Error> {
         let mut text = EntryText::from(Entry::new(path));
-        let mut output =
-            MendedOutput { output: Output::replace(path, seen)?, crlf: self.rules.crlf };
+        let mut output = Output::replace(path, seen)?;
+        self.mill.compress(&mut output);
+        let mut output = MendedOutput { output, crlf: self.rules.crlf };
         let mut reports = Vec::new();
         for description in descriptions {
             reports.push((description, description.check(&mut text, &self.options())?));

@@ -49,6 +49,7 @@ impl Validator<'_> {
         // The input is opened first, so that the comparison with `seen` covers what was opened.
         let input = Input::open(path);
         let mut output = Output::replace(path, seen)?;
+        self.mill.compress(&mut output);
         let mut document = self.mill.open(input?, self.rules.problem)?;
         let problem = document.problem();
         if problem.counts_cases() {
