@@ -48,6 +48,14 @@ fn solve(distances: &Distances) -> u64 {
     checked_moves(&search, distances)
 }
 
+/// The fewest moves, which must be proven within so many `steps`. On one thread their number is
+/// always the same, and a thousand take about a quarter of a second.
+fn solve_within(distances: &Distances, steps: u32) -> u64 {
+    let (search, taken) = (Search::new(distances.clone()), AtomicU32::new(0));
+    search.work(&|| taken.fetch_add(1, Ordering::Relaxed) >= steps);
+    checked_moves(&search, distances)
+}
+
 /// A board of one of several kinds, or `None` if the draw is no good.
 fn random_board(random: &mut Xoshiro256PlusPlus, enemies: usize) -> Option<Board> {
     let (rows, cols) = match random.random_range(0..6) {
@@ -83,13 +91,13 @@ fn random_tables(seed: u64, enemies: usize) -> impl Iterator<Item = Distances> {
     std::iter::repeat_with(move || random_board(&mut random, enemies)).flatten().map(|b| table(&b))
 }
 
-/// The boards of `data/knight-many.in`, with their answers.
-fn known_cases() -> Vec<(Distances, u64)> {
+/// The boards of the input file `stem` in `data`, with their answers.
+fn known_cases(stem: &str) -> Vec<(Distances, u64)> {
     let read = |name: &str| {
         std::fs::read_to_string(format!("{}/../../data/{name}", env!("CARGO_MANIFEST_DIR")))
             .unwrap()
     };
-    let (input, answers) = (read("knight-many.in"), read("knight-many.ans"));
+    let (input, answers) = (read(&format!("{stem}.in")), read(&format!("{stem}.ans")));
     let mut numbers = input.split_whitespace().map(|number| number.parse::<u32>().unwrap());
     let count = numbers.next().unwrap();
     let cases: Vec<_> = (answers.lines().filter_map(|line| line.parse().ok()))
@@ -119,7 +127,7 @@ fn equals_the_subset_dp() {
 
 #[test]
 fn gives_the_known_answers() {
-    for (distances, answer) in known_cases() {
+    for (distances, answer) in known_cases("knight-many") {
         assert_eq!(solve(&distances), answer);
     }
 }
@@ -151,7 +159,7 @@ fn clears_a_full_board_without_a_spare_move_only_along_a_knights_tour() {
 
 #[test]
 fn keeps_true_bounds_when_stopped_after_every_step() {
-    for (distances, answer) in known_cases() {
+    for (distances, answer) in known_cases("knight-many") {
         let search = Search::new(distances.clone());
         let (polls, mut before) = (AtomicU32::new(0), (0, u64::MAX));
         while search.tour().is_none() {
@@ -170,7 +178,9 @@ fn threads_that_come_and_go_reach_the_same_answer() {
         let answer = solve(&distances);
         (distances, answer)
     });
-    for (distances, answer) in known_cases().into_iter().chain(fresh) {
+    for (distances, answer) in
+        known_cases("knight-many").into_iter().chain(known_cases("knight-staggered")).chain(fresh)
+    {
         let search = Search::new(distances.clone());
         std::thread::scope(|scope| {
             for patience in [5, 17, 60] {
@@ -215,5 +225,35 @@ fn solves_long_lines_far_apart() {
         let enemies: Vec<_> = squares.filter(|&square| square != knight).collect();
         let board = Board::new((lines - 1) * pitch + 1, 3 * count, knight, &enemies);
         assert_eq!(solve(&table(&board.unwrap())), answer);
+    }
+}
+
+/// Shifted rows, a slanted lattice, rings and lines that meet. The answers were proven without
+/// slanted or reshaped stars and without scans, in 7,000 steps or far more.
+#[test]
+fn proves_regular_boards_in_few_steps() {
+    for (distances, answer) in
+        ["knight-staggered", "knight-regular"].into_iter().flat_map(known_cases)
+    {
+        assert_eq!(solve_within(&distances, 3000), answer);
+    }
+}
+
+#[test]
+fn proves_shifted_rows_in_few_steps_and_alike_when_transposed() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+    for lines in [2, 3, 3, 3, 4, 5].repeat(8) {
+        let (count, pitch) = (34.min(104 / lines), random.random_range(8..16));
+        let mut pieces =
+            vec![(random.random_range(1..pitch), random.random_range(count..2 * count))];
+        for line in 0..lines {
+            let shift = random.random_range(0..3);
+            pieces.extend((0..count).map(|at| (line * pitch, 3 * at + shift)));
+        }
+        let [moves, transposed] = [Square::new, |row, col| Square::new(col, row)].map(|square| {
+            let pieces: Vec<_> = pieces.iter().map(|&(row, col)| square(row, col)).collect();
+            solve_within(&table(&Board::new(105, 105, pieces[0], &pieces[1..]).unwrap()), 3000)
+        });
+        assert_eq!(moves, transposed, "{pieces:?}");
     }
 }

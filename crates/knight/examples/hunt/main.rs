@@ -31,7 +31,7 @@ use layout::Layout;
 /// How many of the slowest boards are kept to climb from.
 const KEPT: usize = 4;
 /// A search is given up after this many steps.
-const MAX_STEPS: u64 = 200_000;
+const MAX_STEPS: u64 = 100_000;
 
 /// A board, and how its search went.
 struct Trial {

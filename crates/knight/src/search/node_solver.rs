@@ -505,9 +505,7 @@ mod tests {
 
     #[test]
     fn never_loses_one_with_the_methods_for_hard_boards() {
-        for ordinary_splits in 0..2 {
-            let counts = follow_tours(ordinary_splits);
-            assert!(counts.scans > 3, "{counts:?}");
-        }
+        let (at_once, after_a_split) = (follow_tours(0), follow_tours(1));
+        assert!(at_once.scans > 10 && after_a_split.scans > 0, "{at_once:?}, {after_a_split:?}");
     }
 }

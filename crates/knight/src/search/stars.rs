@@ -17,30 +17,40 @@ use super::lines::{MAX_LINES, find_lines, slanted_order, straight_order};
 const PARTS: usize = 8;
 /// A cut that is violated by less is not worth a row.
 const MIN_VIOLATION: f64 = 0.3;
+/// Enemies that only happen to look like lines rarely give a cut that is violated by more than this.
+const LARGE_VIOLATION: f64 = 2.5;
 
-/// At most `limit` violated cuts. Slanted borders take longer to find, and are tried on request.
-pub(super) fn separate(graph: &Graph, support: &Support, limit: usize, slant: bool) -> Vec<Cut> {
+/// At most `limit` violated cuts. Slanted borders take longer to find, so they are tried only if the
+/// board `is_hard`, or where straight ones show that the lines are real.
+pub(super) fn separate(graph: &Graph, support: &Support, limit: usize, is_hard: bool) -> Vec<Cut> {
     let mut found = Vec::new();
     for lines in find_lines(graph, support) {
         let straight = straight_order(graph, &lines);
-        let slanted = slant.then(|| slanted_order(graph, &lines, &straight));
-        for order in [straight].into_iter().chain(slanted) {
-            // The edge from the knight to the exit can act as one more line. With an odd number of
-            // lines, the exit goes next to the knight, so that the edge crosses almost no border.
-            // With an even number it goes to either end, which makes the number odd on that side
-            // of the knight.
-            let knight = order.iter().take_while(|&&piece| usize::from(piece) != KNIGHT).count();
-            let places = if lines.len() % 2 == 1 { vec![knight] } else { vec![0, order.len()] };
-            for place in places {
-                let mut order = order.clone();
-                order.insert(place, graph.exit() as u16);
-                found.extend(Sweep::new(support, order, &lines).violated_cuts(support));
-            }
+        let cuts = cuts_along(graph, support, &lines, &straight);
+        if is_hard || cuts.iter().any(|&(violation, _)| violation > LARGE_VIOLATION) {
+            let slanted = slanted_order(graph, &lines, &straight);
+            found.extend(cuts_along(graph, support, &lines, &slanted));
         }
+        found.extend(cuts);
     }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found.dedup_by(|a, b| a.1 == b.1);
     found.into_iter().take(limit).map(|(_, cut)| cut).collect()
+}
+
+/// The violated cuts whose borders follow one order of the `pieces`, each with its violation.
+fn cuts_along(graph: &Graph, support: &Support, lines: &[Set], pieces: &[u16]) -> Vec<(f64, Cut)> {
+    // The edge from the knight to the exit can act as one more line. With an odd number of lines,
+    // the exit goes next to the knight, so that the edge crosses almost no border. With an even
+    // number it goes to either end, which makes the number odd on that side of the knight.
+    let knight = pieces.iter().take_while(|&&piece| usize::from(piece) != KNIGHT).count();
+    let places = if lines.len() % 2 == 1 { vec![knight] } else { vec![0, pieces.len()] };
+    let cuts = places.into_iter().flat_map(|place| {
+        let mut order = pieces.to_vec();
+        order.insert(place, graph.exit() as u16);
+        Sweep::new(support, order, lines).violated_cuts(support)
+    });
+    cuts.collect()
 }
 
 /// All vertices in order along the lines. Border number k has the first k of them on one side, and
