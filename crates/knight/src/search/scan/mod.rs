@@ -77,6 +77,7 @@ impl Scan {
         likelihood::scale_to_borders(&mut edges, graph, relaxation, &mut effort);
         orders.push(order::choose(graph, &edges, &mut effort));
         orders.dedup();
+        orders.extend(order::lengthwise(graph));
         let tables = orders.into_iter().map(|order| Table::new(bound.clone(), order, target));
         Some(Self { tables: tables.collect(), effort, budget })
     }

@@ -2,7 +2,7 @@
 //!
 //! The partial tours multiply with each scanned vertex that may still get an edge, so a good order
 //! keeps those few: it runs along the board's longest way, and finishes one cluster before the next.
-//! Several orders are tried. Each begins as a straight sweep between two distant enemies, and is
+//! [`choose`] tries several. Each begins as a straight sweep between two distant enemies, and is
 //! then smoothed, by moving each enemy to the mean place of those that it is likely joined to.
 //! Others grow from one enemy, which suits clusters.
 
@@ -29,12 +29,7 @@ pub(super) fn choose(graph: &Graph, edges: &[(Edge, f64)], effort: &mut u64) -> 
     }
     let size = (links.len() + links.iter().map(Vec::len).sum::<usize>()) as u64;
     let mut order: Vec<_> = (1..graph.exit()).collect();
-    let mut landmarks = vec![KNIGHT];
-    for _ in 0..LANDMARKS {
-        let nearest = |&enemy: &usize| landmarks.iter().map(|&at| graph.distance(at, enemy)).min();
-        landmarks.extend((1..graph.exit()).max_by_key(nearest));
-        landmarks.retain(|&landmark| landmark != KNIGHT);
-    }
+    let landmarks = landmarks(graph);
     let mut best = (f64::INFINITY, order.clone());
     let mut judge = |order: &mut Vec<usize>| {
         for _ in 0..2 {
@@ -59,7 +54,40 @@ pub(super) fn choose(graph: &Graph, edges: &[(Edge, f64)], effort: &mut u64) -> 
             }
         }
     }
-    [KNIGHT, graph.exit()].into_iter().chain(best.1).map(|vertex| vertex as u8).collect()
+    after_knight_and_exit(graph, best.1)
+}
+
+/// The sweep along the board's longest way, in both directions. It suits parallel lines, whose
+/// likely edges mislead [`choose`] into following one line after another.
+pub(super) fn lengthwise(graph: &Graph) -> [Vec<u8>; 2] {
+    // The landmarks are like the corners of a rectangle, of which the first two are opposite. The
+    // sweep goes from one short side to the other.
+    let [first, opposite, mut beside_first, mut beside_opposite] = landmarks(graph);
+    if graph.distance(first, beside_first) >= graph.distance(first, beside_opposite) {
+        std::mem::swap(&mut beside_first, &mut beside_opposite);
+    }
+    let mut enemies: Vec<_> = (1..graph.exit()).collect();
+    enemies.sort_by_key(|&enemy| {
+        let square = |corner| graph.distance(corner, enemy).pow(2);
+        square(first) + square(beside_first) - square(opposite) - square(beside_opposite)
+    });
+    let backwards = enemies.iter().rev().copied().collect();
+    [enemies, backwards].map(|enemies| after_knight_and_exit(graph, enemies))
+}
+
+fn after_knight_and_exit(graph: &Graph, enemies: Vec<usize>) -> Vec<u8> {
+    [KNIGHT, graph.exit()].into_iter().chain(enemies).map(|vertex| vertex as u8).collect()
+}
+
+/// Enemies that are far apart: each is the farthest from those before it.
+fn landmarks(graph: &Graph) -> [usize; LANDMARKS] {
+    let mut landmarks = vec![KNIGHT];
+    for _ in 0..LANDMARKS {
+        let nearest = |&enemy: &usize| landmarks.iter().map(|&at| graph.distance(at, enemy)).min();
+        landmarks.extend((1..graph.exit()).max_by_key(nearest));
+        landmarks.retain(|&landmark| landmark != KNIGHT);
+    }
+    landmarks.try_into().expect("a board that is scanned has an enemy")
 }
 
 /// The enemies from `first` on, where the next is always the one most likely joined to those before.
