@@ -30,6 +30,7 @@ cargo check --workspace --target $arm --locked --ignore-rust-version
 arm_test() { cargo test --target $arm --locked --ignore-rust-version "$@"; }
 # Each of these runs every kernel that the processor has, which here is NEON and the portable one.
 arm_test -p casemill-simd
-arm_test -p casemill-puzzle --test rule
+# The search of the whole state space would take minutes under emulation.
+arm_test -p casemill-puzzle --test rule -- --skip state_space
 arm_test -p casemill-knight --test tours
 arm_test -p casemill-io --lib read::

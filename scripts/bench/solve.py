@@ -76,11 +76,11 @@ def shapes(bench: Bench) -> None:
         ("999 × 999, sorted", "puzzle", large.rewritten(bench, "sorted", sorted_tiles(False))),
         ("999 × 999, reversed", "puzzle", large.rewritten(bench, "reversed", sorted_tiles(True))),
         ("999 × 2", "puzzle", Workload("puzzle", 20_000, 999, 2).file(bench)),
-        *(
-            (f"Sides of {sides}", "puzzle", Workload("puzzle", cases, sides, sides).file(bench))
-            for sides, cases in [("2..6", 4_000_000), ("5..8", 1_500_000), ("2..20", 500_000), ("2..60", 50_000)]
-        ),
-        ("Knight, sides of 3..20", "knight", Workload("knight", 300_000, "3..20", "3..20", "1..8").file(bench)),
+        ("Sides of 2 to 6", "puzzle", Workload("puzzle", 4_000_000, "2..6", "2..6").file(bench)),
+        ("Sides of 5 to 8", "puzzle", Workload("puzzle", 1_500_000, "5..8", "5..8").file(bench)),
+        ("Sides of 2 to 20", "puzzle", Workload("puzzle", 500_000, "2..20", "2..20").file(bench)),
+        ("Sides of 2 to 60", "puzzle", Workload("puzzle", 50_000, "2..60", "2..60").file(bench)),
+        ("Knight, 3 to 20", "knight", Workload("knight", 300_000, "3..20", "3..20", "1..8").file(bench)),
         ("Knight, 15 enemies", "knight", Workload("knight", 1_000, 20, 20, 15).file(bench)),
         ("Knight, 3 rows", "knight", Workload("knight", 100_000, 3, 0).file(bench)),
         ("Knight, 4 rows", "knight", Workload("knight", 100_000, 4, 0).file(bench)),

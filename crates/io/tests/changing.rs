@@ -55,3 +55,20 @@ fn a_skimmed_case_that_has_gone_is_not_proven() {
     });
     assert!(document.check_unchanged().is_err());
 }
+
+#[test]
+fn small_cases_stay_in_order_if_their_text_goes_after_it_was_listed() {
+    let (file, mut document) = mapped();
+    let (batch, options) = (document.next_batch(1 << 20).unwrap().unwrap(), ReadOptions::default());
+    let (mut cases, mut end) = (0, 0);
+    Cases::new(&mut Puzzle::default(), &batch, u64::MAX, &options).for_each(|case| {
+        assert!(end <= case.offset);
+        end = case.offset + case.text.len();
+        assert_eq!(case.text.as_ptr_range(), batch.text()[case.offset..end].as_ptr_range());
+        cases += 1;
+        if cases == 200 {
+            file.write_all_at(" ".repeat(1000 * CASE.len()).as_bytes(), 0).unwrap();
+        }
+    });
+    assert!(cases > 201, "some cases were listed before the change");
+}

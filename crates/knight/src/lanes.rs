@@ -8,7 +8,7 @@
 //! Boards with equally many enemies take the same steps, so the steps are planned once. They go
 //! layer by layer, a layer being the sets of one size: two layers fit in cache, and a set's own
 //! values fit in registers while they are extended by each enemy outside it. A byte holds at most
-//! 255, so the caller solves a board with a longer tour again, by `subset.rs`.
+//! 255, so the caller solves a board with a longer tour again, by itself.
 
 use std::sync::OnceLock;
 

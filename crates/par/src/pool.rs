@@ -19,7 +19,9 @@ impl Pool {
 
     /// The threads, or `None` if the system lets none start.
     pub(crate) fn get(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        // Whoever waits for a job that has panicked panics in turn. Without a handler, rayon would abort.
+        let start =
+            || ThreadPoolBuilder::new().num_threads(self.threads).panic_handler(drop).build().ok();
         self.started.get_or_init(start).as_ref()
     }
 }

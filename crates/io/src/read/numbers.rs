@@ -125,7 +125,10 @@ impl Numbers {
             match numbers {
                 Some(numbers) if at + BLOCK < text.len() => count += numbers,
                 _ => {
-                    count += numbers_before_the_end(window, text.len() - at);
+                    // The count must be of the very bytes that were listed, and a mapped file may change.
+                    let window = *window;
+                    simd.short_numbers(&window, (at - start) as u16, values, ends);
+                    count += numbers_before_the_end(&window, text.len() - at);
                     self.has_ended = true;
                     break;
                 }

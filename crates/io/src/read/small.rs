@@ -84,31 +84,40 @@ impl SmallReader {
                     needed = after - next;
                     break;
                 }
-                let case_end = numbers.end(after - 1);
+                // A mapped file may have changed since it was listed. Even so, the cases must lie in
+                // the text and in order, since visitors rely on that.
+                let case_end = numbers.end(after - 1).min(text.len()).max(end);
                 let is_legal = format.read_small(
                     simd,
                     size,
                     numbers.values(next + HEADER),
                     #[inline(always)]
                     |board| {
-                        let (start, follows_tidily) = match line_end_bytes {
-                            Some(gap)
-                                if next > 0
+                        let tidy_gap = line_end_bytes.filter(
+                            #[inline(always)]
+                            |&gap| {
+                                next > 0
                                     && spacing::follows_tidily::<F, S>(
                                         simd,
                                         size,
                                         numbers.ends(next - 1),
-                                        case_end.wrapping_sub(end),
+                                        case_end - end,
                                         gap,
-                                    ) =>
-                            {
-                                (end + gap, true)
-                            }
-                            _ => (skip_plain_gaps(text, end), false),
+                                    )
+                            },
+                        );
+                        let start = match tidy_gap {
+                            Some(gap) => end + gap,
+                            None => skip_plain_gaps(text, end).min(case_end),
                         };
-                        // This cannot panic, so a visitor that ignores the text pays nothing for it.
-                        let text = text.get(start..case_end).unwrap_or_default();
-                        visit(Case { board, text, offset: start, follows_tidily });
+                        // Indexing could panic, and would make even a visitor that ignores the text pay for it.
+                        let text = text.get(start..case_end).unwrap_or(&text[..0]);
+                        visit(Case {
+                            board,
+                            text,
+                            offset: start,
+                            follows_tidily: tidy_gap.is_some(),
+                        });
                     },
                 );
                 if !is_legal {
