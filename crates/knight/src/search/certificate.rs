@@ -1,4 +1,4 @@
-//! A lower bound in integer arithmetic: the only thing that ever rules out a tour.
+//! A lower bound in integer arithmetic. Apart from a finished scan, nothing else rules out a tour.
 //!
 //! Take any number, its *multiplier*, for each vertex and for each cut. Subtract them from the
 //! edges' lengths, times their coefficients, to get *reduced* lengths. A tour is then at least as

@@ -14,7 +14,7 @@ use super::graph::{KNIGHT, Support, scramble};
 const MAX_SETS: usize = 62;
 /// The most teeth in a star cut.
 pub(super) const MAX_TEETH: usize = 32;
-/// The most depths of a star that is worked on with a bit for each.
+/// A star's depths must be below this to be kept as the bits of one word.
 pub(super) const MAX_DEPTHS: usize = 64;
 /// The mark of a vertex in the handle. The low bits mark the sets.
 pub(super) const HANDLE: u64 = 1 << 63;
@@ -107,7 +107,7 @@ impl Cut {
     ///
     /// A tooth *counts* for a handle if it has a vertex just inside and any outside. A cycle that
     /// visits a tooth in one go crosses every such handle inside it. Each further visit costs two
-    /// crossings of the tooth, and spares at most one of these handles at most two. The edge from
+    /// crossings of the tooth, and can save no more than two crossings, of one handle. The edge from
     /// the knight to the exit is one more crossing, unless it lies inside a tooth.
     pub(super) fn star(depths: &[usize], teeth: &[Set]) -> Self {
         let exit = depths.len() - 1;
@@ -186,7 +186,7 @@ impl Cut {
     }
 
     /// The depths and teeth of a star cut, or of one that is like this parity cut. Where the sets
-    /// of a parity cut overlap, the later one is left out.
+    /// of a parity cut overlap, the later one is left out, as are any past [`MAX_TEETH`].
     pub(super) fn as_star(&self, vertices: usize) -> Option<(Vec<usize>, Vec<Set>)> {
         let (depth_shift, sets) = match self.kind {
             Kind::Subtour => return None,

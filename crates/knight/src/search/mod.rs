@@ -58,7 +58,7 @@ use node::Node;
 use node_solver::{NodeSolver, Outcome};
 use relaxation::Relaxation;
 
-/// The effort of one step, in arithmetic operations: a millisecond or two.
+/// The effort of one step, in arithmetic operations: about a millisecond.
 const STEP_EFFORT: u64 = 1 << 20;
 
 /// A worker with a node spends this many times as much effort on the proof as on kicks.
@@ -142,8 +142,9 @@ impl Search {
 
     /// Works on the proof until it is complete or `stop` returns true.
     ///
-    /// `stop` is asked every few milliseconds. Threads may join and leave at any time, and a later
-    /// call goes on where an earlier one stopped.
+    /// `stop` is asked every few milliseconds, or tenths of a second on a hard board of hundreds of
+    /// enemies. Threads may join and leave at any time, and a later call goes on where an earlier
+    /// one stopped.
     pub fn work(&self, stop: &(dyn Fn() -> bool + Sync)) {
         let mut worker = self.lock().idle_workers.pop().unwrap_or_default();
         while let Some(bounds) = self.assign_node(&mut worker) {

@@ -395,7 +395,7 @@ impl NodeSolver {
     }
 }
 
-/// Whether the board has already taken more effort than most of its size do. Only then are the
+/// Whether this thread has spent more on the board than most of its size take. Only then are the
 /// costlier methods used, since an ordinary board is proven sooner without them.
 fn is_hard(graph: &Graph, relaxation: &Relaxation) -> bool {
     let size = graph.vertices().max(MIN_ORDINARY_SIZE) as u64;

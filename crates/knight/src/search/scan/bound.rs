@@ -13,7 +13,7 @@ use crate::search::node::Node;
 use crate::search::relaxation::Relaxation;
 
 /// What a taken edge costs less than its length. The limit on a tour's cost falls by as much, so a
-/// partial tour that has passed over such an edge is soon dropped, with no rule of its own.
+/// partial tour that has passed over such an edge is dropped, unless it saves even more that way.
 const TAKEN_REWARD: i64 = 1024 * UNIT;
 /// With multipliers below this, no sum here overflows.
 const MAX_MULTIPLIER: i64 = 1024 * UNIT;

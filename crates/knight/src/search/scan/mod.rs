@@ -42,8 +42,8 @@ const FORECAST_VERTICES: usize = 20;
 pub(super) enum Progress {
     Unfinished,
     GaveUp,
-    /// The edges of a tour that no tour of the node is shorter than, or `None` if the node has no
-    /// tour within the target.
+    /// The edges of a tour that is at least as short as every tour of the node, although it may lie
+    /// outside the node. `None` if the node has no tour within the target.
     Finished(Option<Vec<Edge>>),
 }
 
@@ -51,6 +51,8 @@ pub(super) enum Progress {
 pub(super) struct Scan {
     /// One for each order that is still in the race.
     tables: Vec<Table>,
+    /// The edge between the knight and the exit, without which a cycle is no tour.
+    start: Edge,
     /// The effort so far, and the most that it may spend.
     pub(super) effort: u64,
     budget: u64,
@@ -79,7 +81,7 @@ impl Scan {
         orders.dedup();
         orders.extend(order::lengthwise(graph));
         let tables = orders.into_iter().map(|order| Table::new(bound.clone(), order, target));
-        Some(Self { tables: tables.collect(), effort, budget })
+        Some(Self { tables: tables.collect(), start: graph.start(), effort, budget })
     }
 
     /// Goes on for about [`STEP_EFFORT`] effort, always with the table whose forecast is least.
@@ -99,6 +101,10 @@ impl Scan {
             match progress {
                 Progress::Unfinished => {}
                 Progress::GaveUp => drop(self.tables.remove(leader)),
+                // The table only rewards that edge. On a very wide board, leaving it out can save more.
+                Progress::Finished(Some(edges)) if !edges.contains(&self.start) => {
+                    return Progress::GaveUp;
+                }
                 Progress::Finished(_) => return progress,
             }
         }

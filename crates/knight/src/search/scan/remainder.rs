@@ -176,8 +176,8 @@ impl Remainder {
         crossings - shortcuts.count + if self.kind == Kind::Parity { parity % 2 * 2 } else { 0 }
     }
 
-    /// The right side of [`Cut::star`] on the live vertices, where every shortcut is one more
-    /// crossing as the knight's edge to the exit is there, less the sum of the shortcuts.
+    /// The right side of [`Cut::star`] on the live vertices, less the sum of the shortcuts. Each
+    /// shortcut is an edge that the cycle must use, so it counts as the knight's edge to the exit does.
     fn least_of_star(&self, paths: impl Iterator<Item = (u64, Option<u64>)>) -> u32 {
         let (mut teeth, mut others) = ([0; MAX_TEETH], self.other_depths);
         let teeth = &mut teeth[..self.tooth_depths.len()];

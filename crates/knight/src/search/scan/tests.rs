@@ -175,3 +175,33 @@ fn finds_a_tour_as_short_as_the_shortest_of_the_node() {
     }
     assert!(found > 800 && ruled_out > 300, "{found} found, {ruled_out} ruled out");
 }
+
+#[test]
+fn never_returns_a_cycle_that_starts_elsewhere_than_at_the_knight() {
+    let mut random = Random::seed_from_u64(3);
+    let mut given_up = 0;
+    for _ in 0..40 {
+        // From the middle of a long row, a tour must go back over half of it.
+        let spacing = random.random_range(500..2000);
+        let mut pieces = Vec::from_iter((0..EXIT.into()).map(|nth| Square::new(2, nth * spacing)));
+        let knight = pieces.remove(pieces.len() / 2);
+        let board = Board::new(5, u32::from(EXIT) * spacing, knight, &pieces).unwrap();
+        let distances = Distances::new(&board, DistanceMethod::Auto).unwrap();
+        let graph = Graph::new(&distances);
+        let node = Node::root(&graph, 0);
+        let relaxation = rough_relaxation(&mut random, &graph, &node);
+        let target = board.tour().unwrap().moves;
+        let Some(mut scan) = Scan::new(&graph, &relaxation, &node, target, u64::MAX) else {
+            continue;
+        };
+        loop {
+            match scan.advance() {
+                Progress::Unfinished => continue,
+                Progress::GaveUp => given_up += 1,
+                Progress::Finished(tour) => assert!(tour.unwrap().contains(&graph.start())),
+            }
+            break;
+        }
+    }
+    assert!(given_up > 0);
+}
