@@ -140,7 +140,9 @@ fn count<S: Simd>(simd: S, problem: Problem, size: Size, text: &[u8], mut at: us
             return Scanned::Unsure;
         }
         digits += u64::from((classes.digits & inside).count_ones());
-        line_feeds += (simd.find(block, b'\n') & inside).count_ones();
+        // The gap after the last number is left out, since it may be a line feed or only lead up to one.
+        let before_last = last.map_or(u64::MAX, |last| bits_through(last) >> 1);
+        line_feeds += (simd.find(block, b'\n') & before_last).count_ones();
         match last {
             Some(last) if digits == problem.digits(size) && line_feeds == size.rows() => {
                 let end = at + last as usize;
