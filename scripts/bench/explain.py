@@ -14,15 +14,16 @@ def output(command: Command) -> bytes:
 
 
 def solves(path: Path, case: int, load: Workload, moves: str) -> bool:
-    cells = load.rows * load.cols
+    rows, cols = int(load.rows), int(load.cols)
+    cells = rows * cols
     tiles = list(map(int, path.read_bytes().split()[(case - 1) * (cells + 2) + 2 :][:cells]))
-    row, col = divmod(tiles.index(0), load.cols)
+    row, col = divmod(tiles.index(0), cols)
     sources = {"U": (1, 0), "D": (-1, 0), "L": (0, 1), "R": (0, -1)}
     for down, right in map(sources.__getitem__, moves):
-        blank, row, col = row * load.cols + col, row + down, col + right
-        if not (0 <= row < load.rows and 0 <= col < load.cols):
+        blank, row, col = row * cols + col, row + down, col + right
+        if not (0 <= row < rows and 0 <= col < cols):
             return False
-        tiles[blank], tiles[row * load.cols + col] = tiles[row * load.cols + col], 0
+        tiles[blank], tiles[row * cols + col] = tiles[row * cols + col], 0
     return tiles == [*range(1, cells), 0]
 
 
