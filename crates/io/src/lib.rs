@@ -60,6 +60,7 @@ pub use self::{
     compat::*,
     diagnostic::clip,
     document::Next,
+    output::TemporaryFolder,
     problem::write::CaseWriter,
     puzzle::{BoardPart, LargeBoard},
     read::{IllegalCase, Reading, Segment, SegmentReader, Skim},

@@ -36,6 +36,7 @@
 mod audit;
 mod compare;
 mod compat;
+mod destination;
 mod find;
 mod package;
 mod problem;
@@ -54,6 +55,8 @@ pub use compare::{
 };
 #[doc(hidden)]
 pub use compat::*;
+#[doc(hidden)]
+pub use destination::{Destination, is_zip_name};
 #[doc(hidden)]
 pub use find::{Constants, is_hidden, scalar_text, skipped_files_note, unpack_if_zip_has};
 pub use find::{Descriptions, Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSet};

@@ -9,18 +9,20 @@
 
 mod compression;
 mod encoder;
+mod folder;
 mod temporary;
 mod version;
 
 use std::{
     fmt,
     fs::{self, File, Metadata},
-    io::{self, BufWriter, IsTerminal, Write},
+    io::{self, BufWriter, IsTerminal, Seek, SeekFrom, Write},
     os::fd::AsFd,
     path::Path,
     sync::Arc,
 };
 
+pub use self::folder::TemporaryFolder;
 use self::{
     encoder::Encoder,
     temporary::{Replaces, TemporaryFile},
@@ -117,6 +119,17 @@ impl Output {
     /// Passes on what was written, for whoever is waiting at a terminal or a pipe.
     pub fn flush(&mut self) -> Result<(), Error> {
         self.writer.flush().map_err(|source| Error::Write { name: self.name.clone(), source })
+    }
+
+    /// Goes on writing at `offset`. That fails unless the output is a plain file.
+    #[doc(hidden)]
+    pub fn seek(&mut self, offset: u64) -> Result<(), Error> {
+        self.flush()?;
+        let sought = match self.writer.get_mut() {
+            Encoder::Plain(file) => file.seek(SeekFrom::Start(offset)).map(drop),
+            Encoder::Compressed(_) => Err(io::ErrorKind::NotSeekable.into()),
+        };
+        sought.map_err(|source| Error::Write { name: self.name.clone(), source })
     }
 
     /// Completes the output and gives a file its name.

@@ -16,38 +16,65 @@ use rustix::fs::{Mode, OFlags};
 
 use super::version::{Version, ensure_unchanged};
 
-/// The temporary files of all outputs that are still being written.
+/// The temporary files and folders that are still being written. The newest come first, so what is in a
+/// folder comes before the folder.
 ///
 /// Nothing may allocate while it holds this lock, because a failed allocation calls
 /// [`remove_all`], which would wait for the lock for ever. So the paths are ready for the
 /// system's calls, and the list is of a kind whose nodes can be made beforehand.
 static UNFINISHED: Mutex<LinkedList<CString>> = Mutex::new(LinkedList::new());
 
-fn unfinished() -> MutexGuard<'static, LinkedList<CString>> {
+pub(super) fn unfinished() -> MutexGuard<'static, LinkedList<CString>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Removes all temporary files, and blocks every later attempt to make or publish one.
 pub(super) fn remove_all() {
     let paths = unfinished();
-    paths.iter().for_each(|path| _ = rustix::fs::unlink(path.as_c_str()));
+    paths.iter().for_each(|path| remove(path));
     std::mem::forget(paths);
 }
 
-fn c_path(path: &Path) -> io::Result<CString> {
+/// Removes a file, a link or an empty folder.
+pub(super) fn remove(path: &CStr) {
+    let _ = rustix::fs::unlink(path).or_else(|_| rustix::fs::rmdir(path));
+}
+
+pub(super) fn c_path(path: &Path) -> io::Result<CString> {
     Ok(CString::new(path.as_os_str().as_encoded_bytes())?)
 }
 
-/// Makes a new file and lists it in one step, so that [`remove_all`] cannot miss it.
-fn create_unfinished(path: &Path) -> io::Result<(File, CString)> {
+/// Makes something at `path` and lists it in one step, so that [`remove_all`] cannot miss it. `make` must
+/// not allocate.
+pub(super) fn make_listed<T>(
+    path: &Path,
+    make: impl FnOnce(&CStr) -> rustix::io::Result<T>,
+) -> io::Result<T> {
     let path = c_path(path)?;
-    let mut node = LinkedList::from([path.clone()]);
-    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+    let mut newest = LinkedList::from([path.clone()]);
     let mut paths = unfinished();
+    let made = make(&path)?;
+    newest.append(&mut paths);
+    *paths = newest;
+    Ok(made)
+}
+
+/// Makes a new file, and lists it.
+pub(super) fn create_unfinished(path: &Path) -> io::Result<File> {
+    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
     // It is made as any file is, with the permissions that the umask leaves.
-    let file = rustix::fs::open(path.as_c_str(), flags, Mode::from_raw_mode(0o666))?;
-    paths.append(&mut node);
-    Ok((file.into(), path))
+    make_listed(path, |path| {
+        rustix::fs::open(path, flags, Mode::from_raw_mode(0o666)).map(File::from)
+    })
+}
+
+/// Calls `make` with an unused, hidden name in the folder of `target`. Returns its result and that name.
+pub(super) fn make_beside<T>(
+    target: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, PathBuf)> {
+    let folder = target.parent().unwrap_or(Path::new("."));
+    Ok(tempfile::Builder::new().prefix(".casemill-").make_in(folder, make)?.keep()?)
 }
 
 /// Takes `path` off the list, and says whether it was there.
@@ -72,11 +99,8 @@ pub(super) enum Replaces {
 impl TemporaryFile {
     /// A new, empty file that is to become `target`.
     pub(super) fn beside(target: PathBuf) -> io::Result<(File, Self)> {
-        let folder = target.parent().unwrap_or(Path::new("."));
-        let made =
-            tempfile::Builder::new().prefix(".casemill-").make_in(folder, create_unfinished)?;
-        let ((file, path), _) = made.keep()?;
-        Ok((file, Self { path, target, replaces: Replaces::Anything }))
+        let (file, path) = make_beside(&target, create_unfinished)?;
+        Ok((file, Self { path: c_path(&path)?, target, replaces: Replaces::Anything }))
     }
 
     /// Gives the file its target's name.
@@ -97,7 +121,7 @@ impl Drop for TemporaryFile {
     fn drop(&mut self) {
         let mut paths = unfinished();
         if unlist(&mut paths, &self.path) {
-            let _ = rustix::fs::unlink(self.path.as_c_str());
+            remove(&self.path);
         }
     }
 }
