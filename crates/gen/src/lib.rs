@@ -50,7 +50,7 @@ pub use shape::Shape;
 pub use stream::{Amount, Shard, Stream};
 #[doc(hidden)]
 pub use suite::Part;
-pub use suite::{Suite, SuiteInput};
+pub use suite::{Subtask, Suite, SuiteInput};
 
 /// Why a request cannot be met. It names the flags of `casemill gen` that would change that.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

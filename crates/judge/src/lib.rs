@@ -40,6 +40,7 @@ mod destination;
 mod find;
 mod package;
 mod problem;
+mod record;
 mod rules;
 mod validate;
 
@@ -63,7 +64,9 @@ pub use find::{Descriptions, Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSe
 pub use package::{Layout, Package};
 #[doc(hidden)]
 pub use problem::can_begin_output;
-pub use rules::Rules;
+#[doc(hidden)]
+pub use record::{Record, Recorded};
+pub use rules::{BoundFlags, Rules};
 #[doc(hidden)]
 pub use validate::EntryText;
 pub use validate::{Finding, Report, Severity, Validator};
@@ -111,6 +114,11 @@ pub enum Error {
         "{0} is not as casemill wrote it, and will not be overwritten; move it, or use another folder"
     )]
     Foreign(String),
+    /// The record of a suite, in the file of this name, cannot be understood for this reason.
+    #[error(
+        "the suite's record in {0} is damaged: {1}; write the suite again, or remove that file"
+    )]
+    Record(String, String),
 }
 
 impl From<casemill_par::Error> for Error {

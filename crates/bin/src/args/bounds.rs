@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use casemill_ctd::Description;
 use casemill_io::Bounds;
+use casemill_judge::BoundFlags;
 use casemill_knight::MAX_ENEMIES;
 use clap::{Args, value_parser};
 
@@ -61,19 +62,30 @@ impl BoundsArgs {
         Ok(())
     }
 
-    /// `bounds` with each flag that was given in the place of its default.
-    pub(crate) fn apply(&self, mut bounds: Bounds) -> Result<Bounds> {
-        bounds.min_side = self.min_side.unwrap_or(bounds.min_side);
-        bounds.max_side = self.max_side.unwrap_or(bounds.max_side);
-        bounds.max_cases = self.max_cases.unwrap_or(bounds.max_cases);
-        bounds.max_enemies = self.max_enemies.map_or(bounds.max_enemies, usize::from);
-        bounds.allow_even |= self.allow_even;
-        bounds.allow_unreachable |= self.allow_unreachable;
-        let Bounds { min_side, max_side, .. } = bounds;
-        ensure!(
-            min_side <= max_side,
-            "no side is at least {min_side} (--min-side) and at most {max_side} (--max-side)"
-        );
-        Ok(bounds)
+    pub(crate) fn flags(&self) -> BoundFlags {
+        let mut flags = BoundFlags::default();
+        flags.min_side = self.min_side;
+        flags.max_side = self.max_side;
+        flags.max_cases = self.max_cases;
+        flags.max_enemies = self.max_enemies.map(usize::from);
+        flags.allow_even = self.allow_even;
+        flags.allow_unreachable = self.allow_unreachable;
+        flags
     }
+
+    /// `bounds` with each flag that was given in the place of its default.
+    pub(crate) fn apply(&self, bounds: Bounds) -> Result<Bounds> {
+        with_flags(bounds, &self.flags())
+    }
+}
+
+/// `bounds` as `flags` change them, unless that leaves no side.
+pub(crate) fn with_flags(bounds: Bounds, flags: &BoundFlags) -> Result<Bounds> {
+    let bounds = flags.apply(bounds);
+    let Bounds { min_side, max_side, .. } = bounds;
+    ensure!(
+        min_side <= max_side,
+        "no side is at least {min_side} (--min-side) and at most {max_side} (--max-side)"
+    );
+    Ok(bounds)
 }

@@ -5,6 +5,7 @@
 
 mod bounds;
 mod comparison;
+mod contest;
 mod format;
 mod generation;
 mod input_output;
@@ -23,6 +24,7 @@ use casemill_io::Problem;
 pub(crate) use self::{
     bounds::BoundsArgs,
     comparison::ComparisonArgs,
+    contest::ContestArgs,
     format::{FormatArgs, ReportFormat, TableFormat, TableFormatArgs},
     generation::{SeedArgs, SeriesArgs, ShapeArgs, SizeArgs},
     input_output::{InputArgs, OutputArgs},

@@ -43,6 +43,7 @@ impl TestSetArgs {
             }
         }
         rules.crlf = self.bounds.crlf;
+        rules.over_records = Some(self.bounds.flags());
         rules.problem = match (possible.as_slice(), last_error) {
             ([], Some(error)) => return Err(error),
             (&[only], _) => Some(only),

@@ -95,9 +95,8 @@ impl Args {
             "--cases cannot be used with --bytes for the {problem} problem"
         );
         if self.suite.suite.is_some() {
-            let bounds = self.bounds.apply(Bounds::of(problem).usual())?;
             let mill = self.search.mill()?;
-            return self.suite.run(problem, bounds, self.series.seed(), &mill);
+            return self.suite.run(problem, &self.bounds, self.series.seed(), &mill);
         }
         let generator = Generator::new(&self.recipe(problem)?, self.series.seed())?;
         let amount = self.series.amount().unwrap_or(DEFAULT_AMOUNT);

@@ -3,14 +3,19 @@
 use std::{env, path::PathBuf};
 
 use anyhow::{Context, Result};
-use casemill_gen::Suite;
-use casemill_io::{Bounds, Problem};
+use casemill_io::Problem;
 use casemill_judge::{Layout, Package};
 use casemill_par::Mill;
 use clap::builder::PossibleValue;
 use indicatif::DecimalBytes;
 
-use crate::{Outcome, args::one_of, interrupt, messages, progress::Bar, text::counted};
+use crate::{
+    Outcome,
+    args::{BoundsArgs, ContestArgs, one_of},
+    interrupt, messages,
+    progress::Bar,
+    text::counted,
+};
 
 /// The flags of `gen` that cannot go with `--suite`, which chooses its cases and files by itself.
 const CONFLICTING_FLAGS: [&str; 12] = [
@@ -51,13 +56,16 @@ pub(super) struct SuiteArgs {
         PossibleValue::new(name).help(about)
     }))]
     layout: Option<&'static (Layout, &'static str, &'static str)>,
+
+    #[command(flatten)]
+    contest: ContestArgs,
 }
 
 impl SuiteArgs {
     pub(super) fn run(
         &self,
         problem: Problem,
-        bounds: Bounds,
+        bounds: &BoundsArgs,
         seed: u64,
         mill: &Mill,
     ) -> Result<Outcome> {
@@ -67,7 +75,9 @@ impl SuiteArgs {
 
         interrupt::watch();
         let bar = Bar::start(mill.progress(), None);
-        let suite = Suite::new(problem, bounds, seed, mill)?;
+        let mut suite = self.contest.suite(problem, bounds, seed, mill)?;
+        suite.command = self.contest.command(problem, bounds, seed);
+        suite.command.extend(self.layout.map(|(_, name, _)| format!("--layout={name}")));
         let tests = counted(suite.inputs.len(), "test");
         let package = Package::new(suite, layout, mill, &program)?;
         package.write(folder)?;

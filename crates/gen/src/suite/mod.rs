@@ -8,6 +8,8 @@
 
 mod part;
 
+use std::time::Duration;
+
 use casemill_io::{Bounds, Problem};
 use casemill_par::Mill;
 
@@ -30,6 +32,33 @@ pub struct SuiteInput {
     pub is_sample: bool,
     /// The file.
     pub text: Vec<u8>,
+    /// The index of its subtask, if the suite has any.
+    pub subtask: Option<usize>,
+}
+
+impl SuiteInput {
+    /// An input that is no sample, and is in no subtask.
+    #[doc(hidden)]
+    pub fn new(name: &'static str, text: Vec<u8>) -> Self {
+        Self { name, is_sample: false, text, subtask: None }
+    }
+}
+
+/// A group of tests with bounds of its own. A program earns its points by passing all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subtask {
+    /// What it is worth.
+    pub points: u32,
+    /// What its inputs keep to.
+    pub bounds: Bounds,
+}
+
+impl Subtask {
+    /// The subtask with these `points` and `bounds`.
+    pub fn new(points: u32, bounds: Bounds) -> Self {
+        Self { points, bounds }
+    }
 }
 
 /// The inputs of a complete test set, all different, the small ones first.
@@ -40,11 +69,24 @@ pub struct Suite {
     pub problem: Problem,
     /// What every input keeps to.
     pub bounds: Bounds,
-    /// The inputs.
+    /// The inputs. Those of one subtask stand together, in the order of the subtasks.
     pub inputs: Vec<SuiteInput>,
+    /// The subtasks. If there are any, each input is in one.
+    pub subtasks: Vec<Subtask>,
+    /// The judge's time limit, if the suite was made for one.
+    pub time_limit: Option<Duration>,
+    /// The words of the command that makes it, but for `--suite`. It is empty if no command did.
+    pub command: Vec<String>,
 }
 
 impl Suite {
+    /// A suite that has no inputs yet.
+    #[doc(hidden)]
+    pub fn empty(problem: Problem, bounds: Bounds) -> Self {
+        let (inputs, subtasks, command) = Default::default();
+        Self { problem, bounds, inputs, subtasks, time_limit: None, command }
+    }
+
     /// The suite within `bounds`, unless they allow no board, or only a suite past 100 MB.
     pub fn new(problem: Problem, bounds: Bounds, seed: u64, mill: &Mill) -> Result<Self, Error> {
         let too_wide =
@@ -57,7 +99,7 @@ impl Suite {
             "{too_wide}"
         );
 
-        let mut suite = Self { problem, bounds, inputs: Vec::new() };
+        let mut suite = Self::empty(problem, bounds);
         suite.add_boards("sample", (definition.sample)());
         suite.inputs.iter_mut().for_each(|input| input.is_sample = true);
         for (name, boards) in (definition.listed_boards)(&bounds) {
@@ -92,7 +134,7 @@ impl Suite {
     /// Adds an input unless the suite has it already: narrow bounds can make two parts the same.
     fn add(&mut self, name: &'static str, text: Vec<u8>) {
         if self.inputs.iter().all(|input| input.text != text) {
-            self.inputs.push(SuiteInput { name, is_sample: false, text });
+            self.inputs.push(SuiteInput::new(name, text));
         }
     }
 }

@@ -14,6 +14,8 @@
 //! | `3.ans` | an orphan: an answer without an input |
 //! | `solution.cpp` | a skipped file |
 //!
+//! Last, [`records`] tells each test of a generated suite which subtask it is in.
+//!
 //! To support another judge's names, start at [`naming`].
 
 mod archive;
@@ -22,6 +24,7 @@ mod descriptions;
 mod entry;
 mod naming;
 mod pairing;
+mod records;
 
 use std::{
     fs, io,
@@ -41,8 +44,9 @@ pub(crate) use self::{entry::is_unsupported_format, naming::has_compression_suff
 use self::{
     naming::{Confidence, ParsedName},
     pairing::Candidate,
+    records::Records,
 };
-use crate::Error;
+use crate::{Error, Recorded};
 
 /// An input and its answers.
 #[derive(Clone, Debug)]
@@ -54,9 +58,16 @@ pub struct Test {
     pub answers: Vec<Entry>,
     /// Whether to report a missing answer. It is false if the user named the input and no answers.
     pub(crate) wants_answer: bool,
+    /// Its place in a generated suite, if it lies in one that has a record.
+    #[doc(hidden)]
+    pub recorded: Option<Recorded>,
 }
 
 impl Test {
+    pub(crate) fn new(input: Entry, answers: Vec<Entry>, wants_answer: bool) -> Self {
+        Self { input, answers, wants_answer, recorded: None }
+    }
+
     /// The folder that holds the test. For `a/in/1.txt` it is `a`, since `in` only tells the file's role.
     #[doc(hidden)]
     pub fn folder(&self) -> &Path {
@@ -88,22 +99,27 @@ impl TestSet {
     pub fn find(paths: &[impl AsRef<Path>]) -> Self {
         let mut set = Self::default();
         let mut candidates = Vec::new();
+        let mut records = Records::default();
         for path in paths.iter().map(AsRef::as_ref) {
             let entry = Entry::new(path);
             match set.list_contents(path, &entry) {
-                Ok(Some(files)) => candidates.extend(set.candidates_among(files, path)),
+                Ok(Some(files)) => {
+                    records.note_zipped(&files);
+                    candidates.extend(set.candidates_among(files, path));
+                }
                 Ok(None) => candidates.push(Candidate::explicit(entry)),
                 Err(error) => set.failures.push((entry.name(), error)),
             }
         }
         pairing::pair(&candidates, &mut set);
+        records.attach(&mut set);
         set
     }
 
     /// The one input at `path`, which is not looked at.
     #[doc(hidden)]
     pub fn of_input(path: &Path) -> Self {
-        let test = Test { input: Entry::new(path), answers: Vec::new(), wants_answer: false };
+        let test = Test::new(Entry::new(path), Vec::new(), false);
         Self { tests: vec![test], ..Self::default() }
     }
 

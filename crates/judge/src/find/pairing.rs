@@ -119,7 +119,7 @@ pub(super) fn pair(candidates: &[Candidate], set: &mut TestSet) {
         } else if candidate.name.role == Role::Answer && expects_pairs {
             set.orphans.push(entry);
         } else {
-            set.tests.push(Test { input: entry, answers, wants_answer: expects_pairs });
+            set.tests.push(Test::new(entry, answers, expects_pairs));
         }
     }
 }

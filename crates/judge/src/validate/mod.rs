@@ -93,7 +93,8 @@ impl<'a> Validator<'a> {
         let if_missing = if has_answers { Severity::Error } else { Severity::Warning };
         let mut duplicates = Duplicates::default();
         for test in &set.tests {
-            let InputOutcome { mut report, is_legal, .. } = self.validate_test(test);
+            let validator = Self { rules: self.rules.for_test(test), ..*self };
+            let InputOutcome { mut report, is_legal, .. } = validator.validate_test(test);
             let mut add = |severity, rule, message: &str| {
                 report.findings.push(Finding::new(severity, test.input.name(), rule, message));
             };
