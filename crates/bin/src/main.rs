@@ -50,7 +50,7 @@ use std::{
 };
 
 use clap::{
-    Parser,
+    CommandFactory, FromArgMatches, Parser,
     error::{ContextKind, ContextValue, ErrorKind},
 };
 
@@ -170,7 +170,8 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
 /// A judge reads one line and an exit status, and must not take an error of ours for a verdict on the
 /// contestant. So every error, even one of usage, is reported as the protocol's own failure.
 fn run_for_a_judge(protocol: Protocol, arguments: Vec<OsString>) -> Outcome {
-    let message = match Cli::try_parse_from(protocol.normalize_arguments(arguments)) {
+    let matches = protocol.parse(Cli::command(), arguments);
+    let message = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => match run(Cli { quiet: true, ..cli }) {
             Ok(outcome) => return outcome,
             Err(error) => error.to_string(),

@@ -25,6 +25,7 @@ pub(crate) struct ComparisonArgs {
 
     /// How the checker is called
     #[arg(long, value_name = "PROTOCOL", default_value = "testlib", requires = "checker")]
+    #[arg(value_parser = Protocol::parser_without_cms())]
     checker_protocol: Protocol,
 }
 
@@ -50,6 +51,7 @@ impl ComparisonArgs {
         let protocol = match self.checker_protocol {
             Protocol::Testlib => CheckerProtocol::Testlib,
             Protocol::Kattis => CheckerProtocol::Kattis,
+            Protocol::Cms => unreachable!("the parser does not take it"),
         };
         Ok(self.checker.as_ref().map(|path| Checker::new(path, protocol, compiler)).transpose()?)
     }

@@ -1,7 +1,7 @@
 //! `casemill check`: compare a program's output with the right answers.
 //!
-//! People, testlib and Kattis each pass the files in their own order, as [`USAGE`] shows. So clap takes
-//! them as one list, and [`Args::run`] sorts them out. The comparison is the same for all three; only the
+//! People and judges each pass the files in their own order, as [`USAGE`] shows. So clap takes
+//! them as one list, and [`Args::run`] sorts them out. The comparison is the same for all; only the
 //! way of telling the result differs.
 
 use std::{
@@ -27,7 +27,8 @@ use crate::{
 const USAGE: &str = "\
 casemill check [OPTIONS] INPUT OUTPUT [ANSWER]
        casemill check --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
-       casemill check --protocol kattis INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT";
+       casemill check --protocol kattis INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT
+       casemill check --protocol cms INPUT ANSWER OUTPUT";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,15 +91,35 @@ impl Args {
                 if report.len() < 2 =>
             {
                 let files = Files { input, output, answer: Some(answer) };
-                self.for_a_judge(protocol, &files, &[], report.first().copied())
+                let (verdict, message) = self.judge(&files, &[]);
+                if let Some(path) = report.first() {
+                    write_report(path, verdict, &message, self.appes)?;
+                }
+                Ok(protocol.announce(verdict, &message))
             }
             (Some(protocol @ Protocol::Kattis), &[input, answer, feedback, ref flags @ ..]) => {
                 let files = Files { input, output: Path::new("-"), answer: Some(answer) };
-                self.for_a_judge(protocol, &files, flags, Some(&feedback.join("judgemessage.txt")))
+                let (verdict, message) = self.judge(&files, flags);
+                write_report(&feedback.join("judgemessage.txt"), verdict, &message, false)?;
+                if verdict == JudgeVerdict::Failed {
+                    write_report(&feedback.join("judgeerror.txt"), verdict, &message, false)?;
+                }
+                Ok(protocol.announce(verdict, &message))
+            }
+            (Some(protocol @ Protocol::Cms), &[input, answer, output]) => {
+                let files = Files { input, output, answer: Some(answer) };
+                let (verdict, message) = self.judge(&files, &[]);
+                match verdict {
+                    JudgeVerdict::Accepted => stdout::print("1.0")?,
+                    JudgeVerdict::Failed => {}
+                    _ => stdout::print("0.0")?,
+                }
+                Ok(protocol.announce(verdict, &message))
             }
             (None, _) => bail!("expected INPUT OUTPUT [ANSWER]"),
             (Some(Protocol::Testlib), _) => bail!("expected INPUT OUTPUT ANSWER [REPORT [-appes]]"),
             (Some(Protocol::Kattis), _) => bail!("expected INPUT ANSWER FEEDBACK_DIR [FLAG]..."),
+            (Some(Protocol::Cms), _) => bail!("expected INPUT ANSWER OUTPUT"),
         }
     }
 
@@ -124,14 +145,17 @@ impl Args {
         Ok(verdict?)
     }
 
-    fn for_a_judge(
-        &self,
-        protocol: Protocol,
-        files: &Files,
-        flags: &[&Path],
-        report_file: Option<&Path>,
-    ) -> Result<Outcome> {
-        let (judge_verdict, message) = match self.check(files, flags) {
+    /// What to tell a judge, and why.
+    fn judge(&self, files: &Files, flags: &[&Path]) -> (JudgeVerdict, String) {
+        // A program that writes to a named file may never have made it. That is the contestant's fault, but the
+        // jury's faults come first, so the jury's answer is still checked, in the place of the output.
+        let is_missing = !is_dash(files.output) && matches!(files.output.try_exists(), Ok(false));
+        let output = files.answer.filter(|_| is_missing).unwrap_or(files.output);
+        match self.check(&Files { output, ..*files }, flags) {
+            Err(error) => (JudgeVerdict::Failed, error.to_string()),
+            Ok(_) if is_missing => {
+                (JudgeVerdict::Malformed, format!("there is no file {}", files.output.display()))
+            }
             Ok(verdict) => match verdict.first() {
                 None => (JudgeVerdict::Accepted, counted(verdict.cases, "case")),
                 Some(first) if first.kind == MismatchKind::Wrong => {
@@ -139,12 +163,7 @@ impl Args {
                 }
                 Some(first) => (JudgeVerdict::Malformed, first.to_string()),
             },
-            Err(error) => (JudgeVerdict::Failed, error.to_string()),
-        };
-        if let Some(path) = report_file {
-            write_report(path, judge_verdict, &message, self.appes)?;
         }
-        Ok(protocol.announce(judge_verdict, &message))
     }
 
     fn for_a_person(&self, files: &Files) -> Result<Outcome> {

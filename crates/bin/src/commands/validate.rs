@@ -4,7 +4,7 @@
 //! table and a summary follow. As JSON, all is printed at the end. A judge gets only the worst finding.
 
 use annotate_snippets::Level;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use casemill_judge::{Entry, Finding, Report, Severity, TestSet, Validator, skipped_files_note};
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ use crate::{
     files::{is_dash, open_input},
     interrupt, messages,
     progress::Bar,
-    protocol::{JudgeVerdict, Protocol},
+    protocol::{JudgeVerdict, Protocol, ValidatorWords},
     stdout,
     text::{counted, table},
 };
@@ -44,6 +44,7 @@ pub(crate) struct Args {
 
     /// Validate one input for a judge, and answer with its exit statuses
     #[arg(long, conflicts_with_all = ["fix", "format"])]
+    #[arg(value_parser = Protocol::parser_without_cms())]
     protocol: Option<Protocol>,
 
     #[command(flatten)]
@@ -104,15 +105,17 @@ impl Args {
     }
 
     fn for_a_judge(&self, protocol: Protocol, validator: Validator) -> Result<Outcome> {
-        let [path] = self.tests.paths.as_slice() else {
-            bail!("a judge's validator takes one input, as a rule on standard input")
-        };
+        let ValidatorWords { input: path, doubtful_flag } =
+            protocol.sort_validator_words(&self.tests.paths)?;
         let descriptions = self.tests.descriptions(&mut TestSet::of_input(path))?;
         let entry = Entry::new(path);
         let report = match descriptions.of(&entry) {
             [] => validator.input(open_input(path)?),
             descriptions => validator.described_input(descriptions, &entry),
         };
+        if let Some(name) = doubtful_flag.filter(|_| report.bytes == 0) {
+            open_input(name)?;
+        }
         let in_one_line = |finding: &Finding| match &finding.command {
             Some(command) => format!("{finding} ({command})"),
             None => finding.to_string(),

@@ -174,3 +174,77 @@ fn kattis_gets_its_statuses_flags_and_message() {
         .exits(2);
     folder.run("casemill check --protocol kattis out < out").exits(2);
 }
+
+#[test]
+fn under_kattis_a_jurys_fault_is_written_to_judgeerror() {
+    let folder = with_output("4s/.*/99/");
+    let line = "casemill check --protocol kattis";
+    folder.run(&format!("{line} data/knight-sample.{{in,ans}} feedback < out")).exits(43);
+    folder.run("ls feedback").prints("judgemessage.txt\n");
+    for (files, cause) in [
+        ("data/knight-sample.in out", "the jury's answer is wrong"),
+        ("data/knight-sample.in nowhere", "cannot read nowhere"),
+        ("data/bad/knight-obstacle.in out", "obstacle.in:3:"),
+    ] {
+        folder.run(&format!("{line} {files} feedback < out")).exits(2);
+        assert!(folder.read("feedback/judgeerror.txt").contains(cause), "{files}");
+        folder.run("cmp feedback/judge{error,message}.txt").is_clean();
+    }
+}
+
+#[test]
+fn the_flags_of_a_kattis_package_do_not_end_the_run() {
+    let folder = with_output("s/Case/case/");
+    let check = "casemill check -p knight --protocol kattis data/knight-sample.{in,ans} feedback";
+    let validate = "casemill validate -p knight --max-side 2 --protocol kattis";
+    for flags in [
+        "max_n=10",
+        "connected",
+        "feedback",
+        "n 10 -1e9 -x",
+        "--max_n 10 --constraints_file=c",
+        "-p knight --max-cases 1 --max-cases=5 --crlf --crlf",
+    ] {
+        folder.run(&format!("{check} {flags} --max-side 9 < out")).exits(42);
+        folder.run(&format!("{check} {flags} case_sensitive < out")).exits(43);
+        folder.run(&format!("{validate} {flags} < data/knight-sample.in")).exits(43).says("at most 2");
+        folder.run(&format!("{validate} {flags} --max-side 99 < data/knight-sample.in")).exits(42);
+        folder.run(&format!("{validate} {flags} --max-side 99 data/knight-sample.in")).exits(42);
+    }
+    folder.run(&format!("{validate} max_n=10 < /dev/null")).exits(43);
+    folder.run(&format!("true | {validate} nowhere")).exits(2).says("cannot read nowhere");
+}
+
+#[test]
+fn a_missing_output_is_the_contestants_fault_unless_the_jury_is_at_fault() {
+    let folder = with_output("4s/.*/99/");
+    let run = |arguments: &str| folder.run(&format!("casemill check --protocol {arguments}"));
+    let (input, answer) = ("data/knight-sample.in", "data/knight-sample.ans");
+    let testlib = run(&format!("testlib {input} nowhere {answer}"));
+    one_line(testlib.exits(2), "wrong output format there is no file nowhere");
+    run(&format!("kattis {input} {answer} feedback <&-")).exits(43);
+    run(&format!("cms {input} {answer} nowhere")).exits(0).prints("0.0\n");
+
+    one_line(run(&format!("testlib {input} nowhere out")).exits(3), "FAIL the jury's answer");
+    run(&format!("cms {input} out nowhere")).exits(2).prints("");
+}
+
+#[test]
+fn cms_gets_a_score_and_a_first_line_that_gives_no_answer_away() {
+    let line = "casemill check --protocol cms data/knight-sample.in";
+    for (script, score, for_contestant, for_jury) in [
+        ("s/Case/case /", "1.0\n", "translate:success", "2 cases"),
+        ("4s/.*/99/", "0.0\n", "translate:wrong", "case 2: expected"),
+        ("4d", "0.0\n", "translate:wrong", "case 2: expected"),
+    ] {
+        let run = with_output(script).run(&format!("{line} data/knight-sample.ans out"));
+        run.exits(0).prints(score);
+        let start = format!("{for_contestant}\nADMIN_MESSAGE: {for_jury}");
+        assert!(run.stderr.starts_with(&start) && run.stderr.lines().count() == 2, "{run:?}");
+    }
+    let folder = with_output("4s/.*/99/");
+    for arguments in ["out out", "out", "nowhere out", "out out --no-such-flag"] {
+        one_line(folder.run(&format!("{line} {arguments}")).exits(2), "error: ");
+    }
+    folder.run("casemill validate --protocol cms < data/knight-sample.in").exits(2).says("invalid value");
+}

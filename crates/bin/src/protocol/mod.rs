@@ -4,14 +4,18 @@
 //! verdict from the exit status, and its statuses are not ours: under testlib, 2 blames the contestant
 //! for malformed output, whereas we use it for our own errors. So `main` looks for the protocol before
 //! it parses anything, and from then on every result is a [`JudgeVerdict`].
-//! [`Protocol::status_and_prefix`] is the table of how each judge is told.
+//! [`Protocol::status_and_prefix`] is the table of how each judge is told, and [`arguments`] deals with the
+//! words that a judge adds to the command line.
+
+mod arguments;
 
 use std::{ffi::OsString, fs, path::Path};
 
 use anyhow::{Result, anyhow};
-use clap::ValueEnum;
+use clap::{ValueEnum, builder::TypedValueParser};
 
-use crate::{Outcome, messages, text::escaped};
+pub(crate) use self::arguments::ValidatorWords;
+use crate::{Outcome, args::one_of, messages, text::escaped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Protocol {
@@ -19,6 +23,8 @@ pub(crate) enum Protocol {
     Testlib,
     /// Kattis, DOMjudge, problemtools and BAPCtools
     Kattis,
+    /// CMS, the Contest Management System
+    Cms,
 }
 
 /// What a judge can be told.
@@ -38,7 +44,7 @@ pub(crate) enum JudgeVerdict {
 
 impl Protocol {
     /// The protocol that a command line asks for, even if the rest of it cannot be parsed. A misspelt
-    /// one counts as testlib, whose status for a failure is no verdict under either.
+    /// one counts as testlib, whose status for a failure is no verdict under any.
     pub(crate) fn requested_by(arguments: &[OsString]) -> Option<Self> {
         let command =
             arguments.iter().skip(1).find(|word| !word.as_encoded_bytes().starts_with(b"-"))?;
@@ -56,12 +62,9 @@ impl Protocol {
         Some(protocol.unwrap_or(Self::Testlib))
     }
 
-    /// The `arguments` that a judge passes, in a form that our parser takes.
-    pub(crate) fn normalize_arguments(self, arguments: Vec<OsString>) -> Vec<OsString> {
-        match self {
-            Self::Testlib => normalize_testlib_arguments(arguments),
-            Self::Kattis => arguments,
-        }
+    /// A parser for the flags that CMS's protocol is no choice for: it has no validator, and `test` gives no scores.
+    pub(crate) fn parser_without_cms() -> impl TypedValueParser<Value = Self> {
+        one_of([Self::Testlib, Self::Kattis], |it| it.to_possible_value().expect("none is skipped"))
     }
 
     /// The exit status for `verdict`, and the words that its message starts with.
@@ -76,11 +79,15 @@ impl Protocol {
                 Self::Kattis,
                 JudgeVerdict::Wrong | JudgeVerdict::Malformed | JudgeVerdict::Invalid,
             ) => (43, ""),
-            (Self::Kattis, JudgeVerdict::Failed) => (2, "error: "),
+            (Self::Kattis | Self::Cms, JudgeVerdict::Failed) => (2, "error: "),
+            // CMS shows the first line to the contestant, in their language if it is one of these two. Our
+            // message gives away an answer, so it goes in a second line, which only the jury sees.
+            (Self::Cms, JudgeVerdict::Accepted) => (0, "translate:success\nADMIN_MESSAGE: "),
+            (Self::Cms, _) => (0, "translate:wrong\nADMIN_MESSAGE: "),
         }
     }
 
-    /// Tells the judge: one line on standard error, unless `message` is empty, and the exit status.
+    /// Tells the judge: the `message` on standard error, unless it is empty, and the exit status.
     pub(crate) fn announce(self, verdict: JudgeVerdict, message: &str) -> Outcome {
         let (status, prefix) = self.status_and_prefix(verdict);
         if !message.is_empty() {
@@ -88,28 +95,6 @@ impl Protocol {
         }
         Outcome::Status(status)
     }
-}
-
-/// Drops the flags that say which test is being run, such as `--testset pretests` or `--group=2`, which
-/// may come anywhere. Also respells `-appes`, which clap would take for five short flags.
-fn normalize_testlib_arguments(arguments: Vec<OsString>) -> Vec<OsString> {
-    let mut words = arguments.into_iter().peekable();
-    let mut kept = Vec::new();
-    while let Some(word) = words.next() {
-        let text = word.to_string_lossy();
-        let flag = text.split('=').next().unwrap_or_default();
-        if flag.starts_with("--test") || flag == "--group" {
-            // Without a `=`, the flag's value is the next word, unless that is another flag.
-            if !text.contains('=') {
-                words.next_if(|value| !value.as_encoded_bytes().starts_with(b"--"));
-            }
-        } else if text.eq_ignore_ascii_case("-appes") {
-            kept.push("--appes".into());
-        } else {
-            kept.push(word);
-        }
-    }
-    kept
 }
 
 /// Writes `message` to the judge's report file: as plain text, or in the XML that `-appes` asks for.
