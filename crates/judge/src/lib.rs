@@ -111,9 +111,20 @@ pub enum Error {
     Mixed(String, String),
     /// Writing a suite would replace the file of this name, which is the user's own or was edited.
     #[error(
-        "{0} is not as casemill wrote it, and will not be overwritten; move it, or use another folder"
+        "{0} is not as casemill wrote it, and will not be overwritten; move it, or choose another name"
     )]
     Foreign(String),
+    /// The user's version of a judge's settings is never overwritten, and does not fit the suite that is to be written.
+    #[error(
+        "{file} has your edits and is kept, but {reason}; correct it, or move it to get a new one"
+    )]
+    #[non_exhaustive]
+    UnfitSettings {
+        /// The file's name.
+        file: String,
+        /// What is wrong with it.
+        reason: String,
+    },
     /// The record of a suite, in the file of this name, cannot be understood for this reason.
     #[error(
         "the suite's record in {0} is damaged: {1}; write the suite again, or remove that file"

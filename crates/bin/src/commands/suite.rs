@@ -1,8 +1,8 @@
-//! `casemill gen --suite`: write a complete test set into a folder.
+//! `casemill gen --suite`: write a complete test set into a folder or zip.
 
-use std::{env, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use casemill_io::Problem;
 use casemill_judge::{Layout, Package};
 use casemill_par::Mill;
@@ -34,24 +34,28 @@ const CONFLICTING_FLAGS: [&str; 12] = [
 ];
 
 /// Each layout, with its name for `--layout` and its line in the help.
-const LAYOUTS: [(Layout, &str, &str); 7] = [
-    (Layout::Ans, "ans", "x.in and x.ans: DOMjudge"),
-    (Layout::Out, "out", "x.in and x.out: online-judge-tools, DMOJ, Luogu"),
-    (Layout::Kattis, "kattis", "a Kattis package's data, with both validators"),
+const LAYOUTS: [(Layout, &str, &str); 11] = [
+    (Layout::Ans, "ans", "x.in and x.ans"),
+    (Layout::Out, "out", "x.in and x.out: online-judge-tools"),
+    (Layout::Numbered, "numbered", "1.in and 1.out: QingdaoU and others"),
+    (Layout::Kattis, "kattis", "a package in the legacy format: Kattis, DOMjudge"),
+    (Layout::Kattis2025, "kattis-2025", "a package in the format 2025-09: BAPCtools"),
+    (Layout::Dmoj, "dmoj", "x.in and x.out, with init.yml"),
+    (Layout::Hydro, "hydro", "input1.txt and output1.txt, with config.yaml"),
+    (Layout::Cms, "cms", "input/input0.txt and output/output0.txt, with task.yaml"),
     (Layout::Polygon, "polygon", "01 and 01.a"),
     (Layout::LibraryChecker, "library-checker", "in/x.in and out/x.out"),
-    (Layout::Hydro, "hydro", "input1.txt and output1.txt: Hydro, HackerRank"),
     (Layout::Themis, "themis", "TEST01/KNIGHT.INP and TEST01/KNIGHT.OUT"),
 ];
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "A whole test set")]
 pub(super) struct SuiteArgs {
-    /// Write a complete test set with its answers into this folder; no other file there is overwritten
-    #[arg(long, value_name = "DIR", conflicts_with_all = CONFLICTING_FLAGS)]
+    /// Write a complete test set with its answers into this folder or .zip; nothing of your own is overwritten
+    #[arg(long, value_name = "DIR|ZIP", conflicts_with_all = CONFLICTING_FLAGS)]
     pub(super) suite: Option<PathBuf>,
 
-    /// How its files are named [default: ans]
+    /// The judge that it is for [default: ans]
     #[arg(long, requires = "suite", value_parser = one_of(LAYOUTS.iter(), |(_, name, about)| {
         PossibleValue::new(name).help(about)
     }))]
@@ -71,7 +75,6 @@ impl SuiteArgs {
     ) -> Result<Outcome> {
         let folder = self.suite.as_ref().expect("a suite was asked for");
         let layout = self.layout.map_or(Layout::default(), |(layout, ..)| *layout);
-        let program = env::current_exe().context("cannot find casemill's own binary")?;
 
         interrupt::watch();
         let bar = Bar::start(mill.progress(), None);
@@ -79,7 +82,7 @@ impl SuiteArgs {
         suite.command = self.contest.command(problem, bounds, seed);
         suite.command.extend(self.layout.map(|(_, name, _)| format!("--layout={name}")));
         let tests = counted(suite.inputs.len(), "test");
-        let package = Package::new(suite, layout, mill, &program)?;
+        let package = Package::of(suite, layout, mill)?;
         package.write(folder)?;
         drop(bar);
         messages::note(&format!(
@@ -87,6 +90,8 @@ impl SuiteArgs {
             DecimalBytes(package.bytes()),
             folder.display()
         ));
+        package.notes().iter().for_each(|note| messages::note(note));
+        package.warnings().iter().for_each(|warning| messages::warn(warning));
         Ok(Outcome::Success)
     }
 }

@@ -94,7 +94,8 @@ impl Protocol {
     /// no file is one of the package's flags, such as `max_n=10` or `connected`.
     pub(crate) fn sort_validator_words(self, words: &[PathBuf]) -> Result<ValidatorWords<'_>> {
         let has_flags = self == Self::Kattis && !io::stdin().is_terminal();
-        let is_flag = |word: &Path| has_flags && !is_dash(word) && (word.is_dir() || !word.exists());
+        let is_flag =
+            |word: &Path| has_flags && !is_dash(word) && (word.is_dir() || !word.exists());
         let (flags, files): (Vec<_>, Vec<_>) =
             words.iter().map(PathBuf::as_path).partition(|word| is_flag(word));
         let (input, doubtful_flag) = match (&files[..], &flags[..]) {

@@ -207,7 +207,10 @@ fn the_flags_of_a_kattis_package_do_not_end_the_run() {
     ] {
         folder.run(&format!("{check} {flags} --max-side 9 < out")).exits(42);
         folder.run(&format!("{check} {flags} case_sensitive < out")).exits(43);
-        folder.run(&format!("{validate} {flags} < data/knight-sample.in")).exits(43).says("at most 2");
+        folder
+            .run(&format!("{validate} {flags} < data/knight-sample.in"))
+            .exits(43)
+            .says("at most 2");
         folder.run(&format!("{validate} {flags} --max-side 99 < data/knight-sample.in")).exits(42);
         folder.run(&format!("{validate} {flags} --max-side 99 data/knight-sample.in")).exits(42);
     }
@@ -246,5 +249,8 @@ fn cms_gets_a_score_and_a_first_line_that_gives_no_answer_away() {
     for arguments in ["out out", "out", "nowhere out", "out out --no-such-flag"] {
         one_line(folder.run(&format!("{line} {arguments}")).exits(2), "error: ");
     }
-    folder.run("casemill validate --protocol cms < data/knight-sample.in").exits(2).says("invalid value");
+    folder
+        .run("casemill validate --protocol cms < data/knight-sample.in")
+        .exits(2)
+        .says("invalid value");
 }

@@ -65,7 +65,12 @@ impl Bounds {
 
     /// The command's flags that turn the statement's bounds of `problem` into these.
     pub fn flags(&self, problem: Problem) -> Vec<String> {
-        let stated = Self::of(problem);
+        self.flags_from(&Self::of(problem))
+    }
+
+    /// The command's flags that turn the bounds `stated` into these, as far as flags can.
+    #[doc(hidden)]
+    pub fn flags_from(&self, stated: &Self) -> Vec<String> {
         let numbers = [
             ("--min-side", self.min_side.into(), stated.min_side.into()),
             ("--max-side", self.max_side.into(), stated.max_side.into()),
@@ -79,7 +84,10 @@ impl Bounds {
             }
         }
         flags.extend((self.allow_even && !stated.allow_even).then(|| "--allow-even".into()));
-        flags.extend(self.allow_unreachable.then(|| "--allow-unreachable".into()));
+        flags.extend(
+            (self.allow_unreachable && !stated.allow_unreachable)
+                .then(|| "--allow-unreachable".into()),
+        );
         flags
     }
 

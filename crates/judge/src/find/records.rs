@@ -11,10 +11,7 @@ use std::{
 };
 
 use super::{Entry, TestSet, has_compression_suffix};
-use crate::{Error, Record, Recorded};
-
-/// The names of the file that holds a record. A Kattis package allows no hidden file.
-const FILE_NAMES: [&str; 2] = [".casemill-suite.sum", "casemill-suite.sum"];
+use crate::{Error, Record, Recorded, package::MANIFEST_NAMES};
 
 /// Reads each folder's record once, when a test first needs it.
 #[derive(Default)]
@@ -30,7 +27,7 @@ impl Records {
     /// Keeps those of a zip's `files` that may hold a record.
     pub(super) fn note_zipped(&mut self, files: &[Entry]) {
         let is_wanted = |file: &&Entry| {
-            FILE_NAMES.iter().any(|name| file.path().ends_with(name)) && file.file().is_none()
+            MANIFEST_NAMES.iter().any(|name| file.path().ends_with(name)) && file.file().is_none()
         };
         let wanted = files.iter().filter(is_wanted);
         self.zipped.extend(wanted.map(|file| (file.path().into(), file.clone())));
@@ -66,12 +63,14 @@ impl Records {
     }
 
     fn of_folder(&mut self, folder: &Path, is_on_disk: bool) -> &[Arc<Record>] {
-        if !is_on_disk && FILE_NAMES.iter().all(|it| !self.zipped.contains_key(&folder.join(it))) {
+        if !is_on_disk
+            && MANIFEST_NAMES.iter().all(|it| !self.zipped.contains_key(&folder.join(it)))
+        {
             return &[];
         }
         self.by_folder.entry(folder.into()).or_insert_with(|| {
             let mut records = Vec::new();
-            for path in FILE_NAMES.map(|name| folder.join(name)) {
+            for path in MANIFEST_NAMES.map(|name| folder.join(name)) {
                 let on_disk = || path.is_file().then(|| Entry::new(&path));
                 let Some(file) = self.zipped.get(&path).cloned().or_else(on_disk) else { continue };
                 match read(file.clone()) {

@@ -1,18 +1,13 @@
 //! The names that each judge gives a test's files.
 
-use std::path::Path;
-
 use casemill_gen::Suite;
-use casemill_io::{Input, Problem};
-use casemill_par::Mill;
 
-use super::File;
-use crate::Error;
+use super::MANIFEST_NAMES;
 
 /// The fewest digits in the number of a test.
 const MIN_NUMBER_WIDTH: usize = 2;
 
-/// How a test set is laid out in a folder.
+/// How a test set is laid out in a folder or zip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layout {
@@ -21,90 +16,86 @@ pub enum Layout {
     Ans,
     /// `x.in` and `x.out`.
     Out,
-    /// A Kattis package's `data`, with its validators.
+    /// A Kattis package in the legacy format: its `data`, with its validators.
     Kattis,
     /// `01` and `01.a`.
     Polygon,
     /// `in/x.in` and `out/x.out`.
     LibraryChecker,
-    /// `input1.txt` and `output1.txt`.
+    /// `input1.txt` and `output1.txt`, with `config.yaml`.
     Hydro,
     /// `TEST01/KNIGHT.INP` and `TEST01/KNIGHT.OUT`.
     Themis,
+    /// `1.in` and `1.out`.
+    Numbered,
+    /// `x.in` and `x.out`, with `init.yml`.
+    Dmoj,
+    /// A Kattis package in the format `2025-09`.
+    Kattis2025,
+    /// `input/input0.txt` and `output/output0.txt`, with `task.yaml`.
+    Cms,
+}
+
+/// Where a test goes.
+#[derive(Debug)]
+pub(super) struct TestPaths {
+    /// Its place in the suite, from 1.
+    pub(super) number: usize,
+    /// The index of its subtask.
+    pub(super) subtask: Option<usize>,
+    pub(super) input: String,
+    pub(super) answer: String,
 }
 
 impl Layout {
-    /// Solves each input of `suite`, and returns the files of the inputs and their answers.
-    pub(super) fn tests(self, suite: Suite, mill: &Mill) -> Result<Vec<File>, Error> {
+    /// The paths of each input of `suite` and of its answers.
+    pub(super) fn paths(self, suite: &Suite) -> Vec<TestPaths> {
         // Numbers are padded to one width, so that the names sort in the order of the tests.
         let width = suite.inputs.len().to_string().len().max(MIN_NUMBER_WIDTH);
         let task = suite.problem.name().to_uppercase();
-        let mut files = Vec::new();
-        for (input, number) in suite.inputs.into_iter().zip(1..) {
-            let name = format!("{number:0width$}-{}", input.name);
-            let group = if input.is_sample { "sample" } else { "secret" };
-            let [input_path, answer_path] = match self {
+        let mut tests = Vec::new();
+        for (test, number) in suite.inputs.iter().zip(1..) {
+            let padded = format!("{number:0width$}");
+            let subtask = test.subtask.map(|index| subtask_name(suite, index));
+            let name = match &subtask {
+                Some(subtask) => format!("{padded}-{subtask}-{}", test.name),
+                None => format!("{padded}-{}", test.name),
+            };
+            let [input, answer] = match self {
                 Self::Ans => ["in", "ans"].map(|end| format!("{name}.{end}")),
-                Self::Out => ["in", "out"].map(|end| format!("{name}.{end}")),
-                Self::Kattis => ["in", "ans"].map(|end| format!("data/{group}/{name}.{end}")),
+                Self::Out | Self::Dmoj => ["in", "out"].map(|end| format!("{name}.{end}")),
+                Self::Kattis | Self::Kattis2025 => {
+                    let folder = match subtask {
+                        _ if test.is_sample => "sample".into(),
+                        Some(subtask) => format!("secret/{subtask}"),
+                        None => "secret".into(),
+                    };
+                    ["in", "ans"].map(|end| format!("data/{folder}/{padded}-{}.{end}", test.name))
+                }
                 Self::Polygon => ["", ".a"].map(|end| format!("{number:02}{end}")),
                 Self::LibraryChecker => ["in", "out"].map(|end| format!("{end}/{name}.{end}")),
                 Self::Hydro => ["input", "output"].map(|start| format!("{start}{number}.txt")),
-                Self::Themis => {
-                    ["INP", "OUT"].map(|end| format!("TEST{number:0width$}/{task}.{end}"))
-                }
+                Self::Themis => ["INP", "OUT"].map(|end| format!("TEST{padded}/{task}.{end}")),
+                Self::Numbered => ["in", "out"].map(|end| format!("{number}.{end}")),
+                Self::Cms => ["input", "output"].map(|it| format!("{it}/{it}{}.txt", number - 1)),
             };
-            let answers = solve(mill, suite.problem, &input_path, input.text.clone())?;
-            files.extend([File::plain(input_path, input.text), File::plain(answer_path, answers)]);
+            tests.push(TestPaths { number, subtask: test.subtask, input, answer });
         }
-        Ok(files)
+        tests
     }
 
-    /// The name of the manifest. It is hidden, except in a Kattis package, which allows no hidden file.
-    pub(super) fn manifest_name(self) -> &'static Path {
-        Path::new(if self == Self::Kattis { "casemill-suite.sum" } else { ".casemill-suite.sum" })
+    /// The name of its manifest, and the name that other layouts use.
+    pub(super) fn manifest_names(self) -> [&'static str; 2] {
+        let [hidden, visible] = MANIFEST_NAMES;
+        match self {
+            Self::Kattis | Self::Kattis2025 => [visible, hidden],
+            _ => [hidden, visible],
+        }
     }
 }
 
-/// The answer file for the input with this `name` and `text`.
-fn solve(mill: &Mill, problem: Problem, name: &str, text: Vec<u8>) -> Result<Vec<u8>, Error> {
-    let mut document = mill.open(Input::from_bytes(name, text), Some(problem))?;
-    let mut answers = Vec::new();
-    let mut buffer = Vec::new();
-    let result = mill.solve(&mut document, |batch| {
-        answers.extend_from_slice(batch.text(&mut buffer));
-        Ok::<_, Error>(())
-    });
-    result.map_err(|error| error.in_file(name))?;
-    Ok(answers)
-}
-
-/// The two validators of a Kattis package: one for inputs, and one for a program's output.
-pub(super) fn kattis_validators(suite: &Suite, program: &[u8]) -> Vec<File> {
-    let problem = suite.problem;
-    let bounds: String =
-        suite.bounds.flags(problem).iter().map(|flag| format!(" {flag}")).collect();
-    let input = kattis_validator("input", &format!("validate -p {problem}{bounds}"), program);
-    let output = kattis_validator("output", &format!("check -p {problem}"), program);
-    input.into_iter().chain(output).collect()
-}
-
-/// One validator: a folder with a copy of `program`, and the scripts that run it with `arguments`.
-fn kattis_validator(role: &str, arguments: &str, program: &[u8]) -> [File; 3] {
-    let run = format!(
-        "#!/bin/sh\nexec \"$(dirname \"$0\")/casemill\" {arguments} --protocol kattis \"$@\"\n"
-    );
-    let build =
-        "#!/bin/sh\n# There is nothing to build, but problemtools knows the folder by this file.\n";
-    let file = |name: &str, bytes| File {
-        path: format!("{role}_validators/casemill/{name}"),
-        bytes,
-        is_program: true,
-    };
-    [file("build", build.into()), file("run", run.into()), file("casemill", program.to_vec())]
-}
-
-/// The shortest `problem.yaml` that makes Kattis use the output validator.
-pub(super) fn kattis_settings() -> File {
-    File::plain("problem.yaml".into(), "validation: custom\n".into())
+/// Such as `subtask1`. The number is padded, since Kattis runs groups in the order of their names.
+pub(super) fn subtask_name(suite: &Suite, index: usize) -> String {
+    let width = suite.subtasks.len().to_string().len();
+    format!("subtask{:0width$}", index + 1)
 }

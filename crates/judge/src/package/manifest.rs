@@ -9,46 +9,62 @@ use twox_hash::XxHash3_128;
 
 use super::File;
 
+/// A manifest is hidden, except in a Kattis package, which allows no hidden file.
+pub(crate) const MANIFEST_NAMES: [&str; 2] = [".casemill-suite.sum", "casemill-suite.sum"];
+
 /// No file of a suite is larger, so a larger one is someone else's and need not be read.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// What stands between the hash and the path, as in the output of `sha256sum`.
 const SEPARATOR: &str = "  ";
 
-/// The text of a manifest. Each line has the hash of a file's content, and its path.
-pub(super) struct Manifest(String);
+/// The lines of a manifest. Each has the hash of a file's content, and its path.
+pub(super) struct Manifest(Vec<String>);
+
+impl From<String> for Manifest {
+    /// The comments in `text` are the suite's [`Record`](crate::Record), and are left out.
+    fn from(text: String) -> Self {
+        Self(text.lines().filter(|line| !line.starts_with('#')).map(Into::into).collect())
+    }
+}
 
 impl Manifest {
     /// The manifest at `path`. One that is missing or cannot be read lists nothing.
     pub(super) fn read(path: &Path) -> Self {
-        Self(fs::read_to_string(path).unwrap_or_default())
+        fs::read_to_string(path).unwrap_or_default().into()
     }
 
-    pub(super) fn of(files: &[File]) -> Self {
-        Self(files.iter().map(|file| line_for(&file.path, &file.bytes)).collect())
+    pub(super) fn of<'a>(files: impl IntoIterator<Item = &'a File>) -> Self {
+        Self(files.into_iter().map(|file| line_for(&file.path, &file.bytes)).collect())
     }
 
     /// A manifest with the lines of both. It may list one path with two contents.
     pub(super) fn joined_with(&self, other: &Self) -> Self {
-        Self(self.0.clone() + &other.0)
+        Self([&self.0[..], &other.0].concat())
+    }
+
+    pub(super) fn lines(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.lines().filter_map(|line| line.split_once(SEPARATOR)).map(|(_, path)| path)
+        self.lines().filter_map(|line| line.split_once(SEPARATOR)).map(|(_, path)| path)
     }
 
     /// Whether it lists `file` with the content that the file now has.
     pub(super) fn lists(&self, file: &ExistingFile) -> bool {
-        self.0.split_inclusive('\n').any(|line| Some(line) == file.line.as_deref())
+        file.line.as_ref().is_some_and(|line| self.0.contains(line))
     }
 
-    pub(super) fn to_file(&self, name: &Path) -> File {
-        File::plain(name.display().to_string(), self.0.clone().into())
+    /// The file with this `name`, which starts with the comments of `record`.
+    pub(super) fn to_file(&self, name: &str, record: &str) -> File {
+        let lines: String = self.lines().flat_map(|line| [line, "\n"]).collect();
+        File::plain(name.into(), format!("{record}{lines}").into())
     }
 }
 
-fn line_for(path: &str, bytes: &[u8]) -> String {
-    format!("{:032x}{SEPARATOR}{path}\n", XxHash3_128::oneshot(bytes))
+pub(super) fn line_for(path: &str, bytes: &[u8]) -> String {
+    format!("{:032x}{SEPARATOR}{path}", XxHash3_128::oneshot(bytes))
 }
 
 /// Something that is in the folder already.

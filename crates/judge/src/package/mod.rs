@@ -1,172 +1,104 @@
-//! Writing a suite to a folder, without harm to anything else in it.
+//! A suite as the files that some judge loads, and writing them without harm to the user's own.
 //!
-//! A suite is often generated again, into a folder where the user has since added tests or edited
-//! some. The old suite must go, and the user's work must stay. So the folder gets a [`manifest`]: a
-//! list of the files that were written, each with a hash. A file is replaced or removed only while it
-//! still matches its line there.
+//! [`Package::of`] solves the inputs, and gives them the names of a [`layout`]. [`judges`] adds what that judge
+//! reads besides the tests: [`settings`] with the subtasks and the time limit, and for Kattis the [`validators`].
 //!
-//! For example, say the old suite wrote `01.in`, `02.in` and `03.in`, and the new one has only the
-//! first two. If the user has edited `02.in`, nothing is written, and the error names that file. If the
-//! user has edited `03.in`, the suite is written and that file is kept; unedited, it is removed.
-//!
-//! [`layout`] has the names that each judge gives its files, and [`Package::write`] has the steps.
+//! A suite is often generated again, into a place where the user has since added tests or edited some. The old
+//! suite must go, and the user's work must stay. So a package has a [`manifest`]: a list of the files that were
+//! written, each with a hash. In a [`folder`], a file is replaced or removed only while it still matches its line
+//! there. An [`archive`] is replaced only while all its files do.
 
+mod archive;
 mod file;
+mod folder;
+mod judges;
 mod layout;
 mod manifest;
+mod settings;
+mod validators;
 
-use std::{
-    fs::{self, Metadata},
-    path::{Component, Path},
-};
+use std::path::Path;
 
 use casemill_gen::Suite;
-use casemill_io::Output;
+use casemill_io::{Input, Problem};
 use casemill_par::Mill;
 
 pub use self::layout::Layout;
-use self::{
-    file::File,
-    manifest::{ExistingFile, Manifest},
-};
-use crate::Error;
+pub(crate) use self::manifest::MANIFEST_NAMES;
+use self::{file::File, judges::JudgeFiles, settings::Settings};
+use crate::{Error, Record, destination::is_zip_name};
 
 /// A suite with its answers, as the files of some [`Layout`].
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Package {
     layout: Layout,
+    /// The lines that start the manifest.
+    record: String,
     files: Vec<File>,
-    /// A file for the user to edit. It is written only if it is missing, and is not in the manifest.
-    settings: Option<File>,
+    /// One more file, which the user may edit.
+    settings: Option<Settings>,
+    notes: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Package {
-    /// Solves `suite` and lays it out. `program` is the `casemill` binary, for a layout with validators.
-    pub fn new(suite: Suite, layout: Layout, mill: &Mill, program: &Path) -> Result<Self, Error> {
-        let mut package = Self { layout, files: Vec::new(), settings: None };
-        if layout == Layout::Kattis {
-            let program =
-                fs::read(program).map_err(Error::reading(&program.display().to_string()))?;
-            package.files = layout::kattis_validators(&suite, &program);
-            package.settings = Some(layout::kattis_settings());
+    /// Solves `suite` and lays it out.
+    pub fn of(suite: Suite, layout: Layout, mill: &Mill) -> Result<Self, Error> {
+        let tests = layout.paths(&suite);
+        let record = Record::new(&suite, tests.iter().map(|test| &test.input)).to_comments();
+        let JudgeFiles { mut files, settings, notes, warnings } =
+            JudgeFiles::new(&suite, &tests, layout);
+        for (input, paths) in suite.inputs.into_iter().zip(tests) {
+            let answers = solve(mill, suite.problem, &paths.input, input.text.clone())?;
+            files
+                .extend([File::plain(paths.input, input.text), File::plain(paths.answer, answers)]);
         }
-        package.files.extend(layout.tests(suite, mill)?);
-        Ok(package)
+        Ok(Self { layout, record, files, settings, notes, warnings })
     }
 
-    /// The bytes of all its files.
+    /// [`Package::of`]. No layout holds a copy of the program any more.
+    #[doc(hidden)]
+    pub fn new(suite: Suite, layout: Layout, mill: &Mill, _program: &Path) -> Result<Self, Error> {
+        Self::of(suite, layout, mill)
+    }
+
+    /// The bytes of all its files, before any compression.
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes.len() as u64).sum()
     }
 
-    /// Writes it in place of the suite that `folder` had, if any. If that would replace another file,
-    /// or one that was edited since, nothing is written.
-    pub fn write(&self, folder: &Path) -> Result<(), Error> {
-        self.write_with(folder, || {})
+    /// What the user must set in the judge by hand, because the layout has no place for it.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
-    /// `after_comparing` runs before the first write, which is where a test changes the folder.
-    fn write_with(&self, folder: &Path, after_comparing: impl FnOnce()) -> Result<(), Error> {
-        let manifest_name = self.layout.manifest_name();
-        let manifest_path = folder.join(manifest_name);
-        let seen = fs::metadata(&manifest_path).ok();
-        let old = Manifest::read(&manifest_path);
-        let new = Manifest::of(&self.files);
-        let both = old.joined_with(&new);
-
-        // All files are compared before the first is written, so that a refusal changes nothing.
-        for file in &self.files {
-            check_replaceable(folder, file, &both)?;
-        }
-        after_comparing();
-
-        // While the files change, the manifest lists both suites, so that an interrupted run can be redone.
-        both.to_file(manifest_name).write(folder, seen.as_ref())?;
-        let seen = fs::metadata(&manifest_path).ok();
-        for file in &self.files {
-            // The file is compared again, because the user may have saved it since the first time.
-            let existing = check_replaceable(folder, file, &both)?;
-            file.write(folder, existing.as_ref())?;
-        }
-        if let Some(settings) = &self.settings
-            && fs::symlink_metadata(folder.join(&settings.path)).is_err()
-        {
-            settings.write(folder, None)?;
-        }
-        self.remove_obsolete_files(folder, &old)?;
-        new.to_file(manifest_name).write(folder, seen.as_ref())
+    /// Why the layout's judge may refuse it.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
-    /// Removes the files of the `old` manifest that this suite lacks, unless they were edited.
-    fn remove_obsolete_files(&self, folder: &Path, old: &Manifest) -> Result<(), Error> {
-        for path in old.paths() {
-            // Anyone can write a manifest, so a path in it must not lead out of the folder.
-            let is_inside =
-                Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-            if is_inside
-                && self.files.iter().all(|file| file.path != path)
-                && let Some(existing) = ExistingFile::at(folder, path)
-                && old.lists(&existing)
-            {
-                Output::remove(&folder.join(path), &existing.metadata)?;
-                if let Some(subfolder) = Path::new(path).parent().filter(|parent| parent != &"") {
-                    // This fails, as it should, unless the subfolder is now empty.
-                    let _ = fs::remove_dir(folder.join(subfolder));
-                }
-            }
+    /// Writes it in place of the suite that `path` had, if any. If that would replace another file, or one that was
+    /// edited since, nothing is written.
+    ///
+    /// A name that ends in `.zip` gives a zip, unless it is that of a folder already.
+    pub fn write(&self, path: &Path) -> Result<(), Error> {
+        if is_zip_name(path) && !path.is_dir() {
+            self.write_zip(path)
+        } else {
+            self.write_folder(path, || {})
         }
-        Ok(())
     }
 }
 
-/// Fails if writing `file` would replace something that `manifest` does not list. Returns the metadata
-/// of the file that it would replace, if there is one.
-fn check_replaceable(
-    folder: &Path,
-    file: &File,
-    manifest: &Manifest,
-) -> Result<Option<Metadata>, Error> {
-    match ExistingFile::at(folder, &file.path) {
-        None => Ok(None),
-        Some(existing) if manifest.lists(&existing) => Ok(Some(existing.metadata)),
-        Some(_) => Err(Error::Foreign(folder.join(&file.path).display().to_string())),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use tempfile::TempDir;
-
-    use super::*;
-
-    fn package(names: [&str; 2], text: &str) -> Package {
-        let files = names.map(|name| File::plain(name.into(), text.into())).into();
-        Package { layout: Layout::Ans, files, settings: None }
-    }
-
-    #[test]
-    fn a_file_that_is_saved_during_the_run_is_kept() {
-        // These are a file to be replaced, one to be made, the manifest, and a file to be removed.
-        for (name, is_refused) in
-            [("both", true), ("new", true), (".casemill-suite.sum", true), ("old", false)]
-        {
-            let folder = TempDir::new().unwrap();
-            let path = folder.path().join(name);
-            package(["both", "old"], "1").write(folder.path()).unwrap();
-            let save = || fs::write(&path, "mine").unwrap();
-            let outcome = package(["both", "new"], "2").write_with(folder.path(), save);
-            assert_eq!(outcome.is_err(), is_refused, "{name}: {outcome:?}");
-            assert_eq!(fs::read_to_string(&path).unwrap(), "mine", "{name}");
-        }
-    }
-
-    #[test]
-    fn files_that_are_hard_links_of_each_other_are_replaced() {
-        let folder = TempDir::new().unwrap();
-        let [first, second] = ["a", "b"].map(|name| folder.path().join(name));
-        package(["a", "b"], "1").write(folder.path()).unwrap();
-        fs::remove_file(&second).and_then(|()| fs::hard_link(&first, &second)).unwrap();
-        package(["a", "b"], "2").write(folder.path()).unwrap();
-        assert_eq!([first, second].map(|path| fs::read_to_string(path).unwrap()), ["2", "2"]);
-    }
+/// The answer file for the input with this `name` and `text`.
+fn solve(mill: &Mill, problem: Problem, name: &str, text: Vec<u8>) -> Result<Vec<u8>, Error> {
+    let mut document = mill.open(Input::from_bytes(name, text), Some(problem))?;
+    let mut answers = Vec::new();
+    let mut buffer = Vec::new();
+    let result = mill.solve(&mut document, |batch| {
+        answers.extend_from_slice(batch.text(&mut buffer));
+        Ok::<_, Error>(())
+    });
+    result.map_err(|error| error.in_file(name))?;
+    Ok(answers)
 }
