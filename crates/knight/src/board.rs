@@ -123,21 +123,13 @@ impl Board {
     }
 
     /// [`Board::assign`] for a board of up to 128 squares, with a bit of `enemies` for each. Returns whether
-    /// the board is legal, and leaves it as it was if not.
+    /// the board is legal, and leaves the default one if not.
     #[inline(always)]
     #[doc(hidden)]
-    pub fn assign_small(&mut self, rows: u32, cols: u32, knight: u32, mut enemies: u128) -> bool {
-        let cells = u64::from(rows) * u64::from(cols);
-        let is_on_board = |place: u32| u64::from(place) < cells;
-        if cells > 128
-            || !is_on_board(knight)
-            || !is_on_board((enemies | 1).ilog2())
-            || enemies >> knight & 1 == 1
-        {
-            return false;
-        }
-        // One division serves all pieces. It is exact, since its error is below 128 × 128 in 2¹⁶.
-        let reciprocal = (1 << 16) / cols + 1;
+    pub fn assign_small(&mut self, rows: u8, cols: u8, knight: u8, enemies: [u64; 2]) -> bool {
+        let [rows, cols, knight] = [rows, cols, knight].map(u32::from);
+        // One division serves all pieces. It is exact, since its error is below 256 × 256 in 2¹⁶.
+        let reciprocal = (1 << 16) / cols.max(1) + 1;
         let square = |place: u32| {
             let row = (place * reciprocal) >> 16;
             Square::new(row, place - row * cols)
@@ -145,12 +137,21 @@ impl Board {
         (self.rows, self.cols) = (rows, cols);
         self.pieces.truncate(1);
         self.pieces[0] = square(knight);
-        self.pieces.extend((0..enemies.count_ones()).map(|_| {
-            let place = enemies.trailing_zeros();
-            enemies &= enemies - 1;
-            square(place)
-        }));
-        true
+        let (mut last, mut is_shared) = (0, false);
+        for (mut set, first) in enemies.into_iter().zip([0, 64]) {
+            while set != 0 {
+                last = first + set.trailing_zeros();
+                is_shared |= last == knight;
+                self.pieces.push(square(last));
+                set &= set - 1;
+            }
+        }
+        let is_legal = !is_shared && last.max(knight) < rows * cols;
+        if !is_legal {
+            std::hint::cold_path();
+            *self = Self::default();
+        }
+        is_legal
     }
 
     /// The number of rows.

@@ -1,10 +1,11 @@
 //! Boards with equally many enemies, collected until there is one for each lane of a vector.
 //!
 //! The boards are stored transposed: one array has the first enemy's row on every board, the next
-//! its column, and so on. The formula for a distance then runs on all boards at once.
+//! its column, and so on. A distance is then found on all boards at once. Strips need another way
+//! to find it than the formula, so they have groups of their own.
 
 use crate::{
-    Board, Square, bfs, formula,
+    Board, Square, formula,
     lanes::{LANES, LaneDistances, MAX_LANE_ENEMIES, SATURATED},
     strip,
 };
@@ -68,15 +69,6 @@ impl Group {
         self.filled = 0;
     }
 
-    /// Whether the knight of `lane` has an enemy that it cannot reach.
-    pub(crate) fn has_unreachable_enemy(&self, lane: usize, enemies: usize) -> bool {
-        let (size, knight) = (self.sizes.size(lane), self.pieces[0].square(lane));
-        let is_out_of_reach =
-            |enemy: &Pairs| strip::distance(size, knight, enemy.square(lane)) == bfs::UNREACHABLE;
-        size.0.min(size.1) < formula::MIN_SIDE
-            && self.pieces[1..=enemies].iter().any(is_out_of_reach)
-    }
-
     pub(crate) fn board(&self, lane: usize, enemies: usize) -> Board {
         let pieces: Vec<_> =
             self.pieces[..=enemies].iter().map(|pairs| pairs.square(lane)).collect();
@@ -84,43 +76,73 @@ impl Group {
         Board::new(rows, cols, pieces[0], &pieces[1..]).expect("it was a board")
     }
 
-    /// Fills in `steps`, for all lanes at once.
+    /// Fills in `steps` for boards that are no strips.
     #[inline(always)]
     pub(crate) fn measure(&self, enemies: usize, steps: &mut LaneDistances) {
-        let clamp = |steps: u32| steps.min(SATURATED.into()) as u8;
-        let is_strip =
-            |lane: usize| self.sizes.rows[lane].min(self.sizes.cols[lane]) < formula::MIN_SIDE;
-        let has_strips = (0..self.filled).fold(false, |any, lane| any | is_strip(lane));
-        for (from, a) in self.pieces[..=enemies].iter().enumerate() {
-            for (to, b) in self.pieces[..from].iter().enumerate() {
+        self.measure_with(
+            enemies,
+            steps,
+            #[inline(always)]
+            |a, b| {
                 let mut moves = [0; LANES];
                 for (lane, moves) in moves.iter_mut().enumerate() {
-                    *moves = clamp(formula::distance(
-                        self.sizes.size(lane),
-                        a.square(lane),
-                        b.square(lane),
-                    ));
+                    let size = self.sizes.size(lane);
+                    *moves = clamp(formula::distance(size, a.square(lane), b.square(lane)));
                 }
-                if has_strips {
-                    // The loops are apart so that only the middle one, with its loads, goes lane by lane.
-                    let (mut entries, mut extra_moves, mut found) =
-                        ([0; LANES], [0; LANES], [0; LANES]);
-                    for lane in 0..LANES {
-                        let reduced =
-                            strip::reduce(self.sizes.size(lane), a.square(lane), b.square(lane));
-                        (entries[lane], extra_moves[lane]) =
-                            (reduced.entry, clamp(reduced.extra_moves));
-                    }
-                    for lane in 0..LANES {
-                        found[lane] = strip::look_up(entries[lane]);
-                    }
-                    for lane in 0..LANES {
-                        let on_strip = found[lane].saturating_add(extra_moves[lane]);
-                        moves[lane] = if is_strip(lane) { on_strip } else { moves[lane] };
-                    }
+                moves
+            },
+        );
+    }
+
+    /// Fills in `steps` for strips. Returns which of them have an enemy out of reach.
+    #[inline(always)]
+    pub(crate) fn measure_strips(
+        &self,
+        enemies: usize,
+        steps: &mut LaneDistances,
+    ) -> [bool; LANES] {
+        let mut is_unreachable = [false; LANES];
+        self.measure_with(
+            enemies,
+            steps,
+            #[inline(always)]
+            |a, b| {
+                // The loops are apart so that only the middle one, with its loads, goes lane by lane.
+                let (mut entries, mut moves, mut found) = ([0; LANES], [0; LANES], [0; LANES]);
+                for lane in 0..LANES {
+                    let pair = strip::reduce(self.sizes.size(lane), a.square(lane), b.square(lane));
+                    (entries[lane], moves[lane]) = (pair.entry, clamp(pair.extra_moves));
                 }
+                for lane in 0..LANES {
+                    found[lane] = strip::look_up(entries[lane]);
+                }
+                for lane in 0..LANES {
+                    is_unreachable[lane] |= found[lane] == strip::NO_ROUTE;
+                    moves[lane] = found[lane].saturating_add(moves[lane]);
+                }
+                moves
+            },
+        );
+        is_unreachable
+    }
+
+    #[inline(always)]
+    fn measure_with(
+        &self,
+        enemies: usize,
+        steps: &mut LaneDistances,
+        mut distances: impl FnMut(&Pairs, &Pairs) -> [u8; LANES],
+    ) {
+        for (from, a) in self.pieces[..=enemies].iter().enumerate() {
+            for (to, b) in self.pieces[..from].iter().enumerate() {
+                let moves = distances(a, b);
                 (steps[from][to].0, steps[to][from].0) = (moves, moves);
             }
         }
     }
+}
+
+#[inline(always)]
+fn clamp(steps: u32) -> u8 {
+    steps.min(SATURATED.into()) as u8
 }

@@ -1,16 +1,19 @@
 //! Chooses the method for each board: the subset DP for few enemies, on many boards at once where
 //! it can, and the search for more.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bumpalo::Bump;
 use casemill_simd::{Kernel, dispatch};
 
 use crate::{
-    Board, DistanceMethod, Distances, Search, SearchLimit, Tour, Unproven,
+    Board, DistanceMethod, Distances, Search, SearchLimit, Tour, Unproven, formula,
     group::Group,
-    lanes::{self, LANES, LaneBytes, SATURATED, Tables},
+    lanes::{self, LANES, SATURATED, Tables},
 };
+
+/// Many times what a full group of boards with the most enemies takes.
+const AMPLE_LANE_TIME: Duration = Duration::from_millis(50);
 
 impl Distances {
     /// The most enemies for which the subset DP is quicker than a [`Search`], on a single board.
@@ -60,16 +63,23 @@ impl Board {
 #[derive(Debug, Default)]
 pub struct Solver {
     kernel: Kernel,
-    groups: [Option<Box<Group>>; lanes::MAX_LANE_ENEMIES + 1],
+    /// For each number of enemies, the wide boards and the strips.
+    groups: [[Option<Box<Group>>; 2]; lanes::MAX_LANE_ENEMIES + 1],
     tables: Tables,
     arena: Bump,
     answers: Vec<Option<u64>>,
 }
 
 impl Solver {
-    /// The most enemies of the boards that it solves many at a time. These never take long.
+    /// The most enemies of a board that [`Solver::push`] may be given, if no board may take longer than
+    /// `time_limit`. It heeds no limit, so past the crossover it needs one that is far more than it takes.
     #[doc(hidden)]
-    pub const MAX_QUICK_ENEMIES: usize = lanes::MAX_LANE_ENEMIES;
+    pub fn most_enemies_within(time_limit: Option<Duration>) -> usize {
+        match time_limit {
+            Some(limit) if limit < AMPLE_LANE_TIME => Distances::CROSSOVER,
+            _ => lanes::MAX_LANE_ENEMIES,
+        }
+    }
 
     /// A solver that runs on `kernel`.
     pub fn new(kernel: Kernel) -> Self {
@@ -80,13 +90,15 @@ impl Solver {
     #[inline(always)]
     pub fn push(&mut self, board: &Board) {
         let enemies = board.enemies().len();
-        let Some(group) = self.groups.get_mut(enemies) else {
+        let Some(groups) = self.groups.get_mut(enemies) else {
             return self.push_distances(Distances::new(board, DistanceMethod::Auto));
         };
-        let is_full = group.get_or_insert_with(Group::boxed).push(board, self.answers.len());
+        let is_strip = board.rows().min(board.cols()) < formula::MIN_SIDE;
+        let group = groups[usize::from(is_strip)].get_or_insert_with(Group::boxed);
+        let is_full = group.push(board, self.answers.len());
         self.answers.push(None);
         if is_full {
-            self.solve_group(enemies);
+            self.solve_group(enemies, is_strip);
         }
     }
 
@@ -94,7 +106,7 @@ impl Solver {
     #[doc(hidden)]
     #[inline]
     pub fn push_within(&mut self, board: &Board, limit: SearchLimit) -> Result<(), Unproven> {
-        if board.enemies().len() <= Distances::CROSSOVER {
+        if board.enemies().len() <= Self::most_enemies_within(limit.time) {
             self.push(board);
         } else {
             self.answers.push(board.tour_within(limit)?.map(|tour| tour.moves));
@@ -112,41 +124,45 @@ impl Solver {
     /// The fewest moves for each board added since the last call, in order; `None` where an enemy
     /// cannot be reached.
     pub fn finish(&mut self) -> Vec<Option<u64>> {
-        (0..self.groups.len()).for_each(|enemies| self.solve_group(enemies));
+        for enemies in 0..self.groups.len() {
+            self.solve_group(enemies, false);
+            self.solve_group(enemies, true);
+        }
         // The next use will have about as many boards, so its room is made at once, with some to spare.
         let room = Vec::with_capacity(self.answers.len() * 3 / 2);
         std::mem::replace(&mut self.answers, room)
     }
 
     #[inline(never)]
-    fn solve_group(&mut self, enemies: usize) {
-        let Some(group) =
-            self.groups[enemies].as_mut().filter(|group| !group.answer_indices().is_empty())
-        else {
-            return;
+    fn solve_group(&mut self, enemies: usize, are_strips: bool) {
+        let Some(group) = &mut self.groups[enemies][usize::from(are_strips)] else { return };
+        let answer_indices = group.answer_indices();
+        let mut solve_alone = |lane| {
+            self.arena.reset();
+            let distances = Distances::new(&group.board(lane, enemies), DistanceMethod::Auto);
+            distances.map(|distances| distances.tour(&self.arena).moves)
         };
         // The DP takes as long for one lane as for all, and twice as long with each enemy. Past the
         // crossover, a few boards are searched sooner.
-        let least_boards = 1 << enemies.saturating_sub(Distances::CROSSOVER);
-        let moves = if group.answer_indices().len() < least_boards {
-            LaneBytes([SATURATED; LANES])
-        } else {
-            dispatch!(self.kernel, |simd| {
+        if answer_indices.len() < 1 << enemies.saturating_sub(Distances::CROSSOVER) {
+            for (lane, &index) in answer_indices.iter().enumerate() {
+                self.answers[index] = solve_alone(lane);
+            }
+            return group.clear();
+        }
+        let mut is_unreachable = [false; LANES];
+        let moves = dispatch!(self.kernel, |simd| {
+            if are_strips {
+                is_unreachable = group.measure_strips(enemies, self.tables.steps());
+            } else {
                 group.measure(enemies, self.tables.steps());
-                self.tables.solve(simd, enemies)
-            })
-        };
-        for (lane, (&answer_index, moves)) in group.answer_indices().iter().zip(moves.0).enumerate()
-        {
-            self.answers[answer_index] = match moves {
-                SATURATED if group.has_unreachable_enemy(lane, enemies) => None,
-                // The tour is too long for a byte, or the DP was not run.
-                SATURATED => {
-                    self.arena.reset();
-                    let distances =
-                        Distances::new(&group.board(lane, enemies), DistanceMethod::Auto);
-                    distances.map(|distances| distances.tour(&self.arena).moves)
-                }
+            }
+            self.tables.solve(simd, enemies)
+        });
+        for (lane, (&index, moves)) in answer_indices.iter().zip(moves.0).enumerate() {
+            self.answers[index] = match moves {
+                SATURATED if is_unreachable[lane] => None,
+                SATURATED => solve_alone(lane),
                 moves => Some(moves.into()),
             };
         }

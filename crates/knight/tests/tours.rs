@@ -84,7 +84,7 @@ fn lanes_match_the_single_dp_also_where_bytes_saturate() {
 #[test]
 fn boards_past_the_crossover_have_their_answers_alone_and_in_lanes() {
     let mut random = Random::seed_from_u64(3);
-    for enemies in Distances::CROSSOVER + 1..=Solver::MAX_QUICK_ENEMIES + 1 {
+    for enemies in Distances::CROSSOVER + 1..=Solver::most_enemies_within(None) + 1 {
         let boards = std::iter::repeat_with(|| random_board(&mut random, 24, enemies));
         let boards =
             Vec::from_iter(boards.filter(|board| board.enemies().len() == enemies).take(10));
@@ -112,9 +112,9 @@ fn an_illegal_board_is_refused() {
 
     let mut board = Board::default();
     for (rows, cols, knight, enemies) in
-        [(2, 3, 6, 1), (2, 3, 0, 1 << 6), (2, 3, 1, 0b11), (3, 43, 0, 0), (0, 0, 0, 0)]
+        [(2, 3, 6, 1), (2, 3, 0, 1 << 6), (2, 3, 1, 0b11), (0, 0, 0, 0)]
     {
-        assert!(!board.assign_small(rows, cols, knight, enemies));
+        assert!(!board.assign_small(rows, cols, knight, [enemies, 0]));
         assert_eq!(board, Board::default());
     }
 }

@@ -1,6 +1,6 @@
 //! What earlier releases had, which programs written against them still use.
 
-use casemill_simd::Simd;
+use casemill_simd::{Lanes, Simd};
 
 use crate::{Summary, summary::Permutation};
 
@@ -25,7 +25,8 @@ impl Tiny {
     /// The board whose tiles fill the first lanes of both halves of `tiles`, if it is legal.
     #[inline(always)]
     pub fn summary<S: Simd>(self, simd: S, tiles: S::Lanes) -> Option<Summary> {
-        let permutation = Permutation::of_register(simd, self.rows * self.cols, tiles)?;
+        let permutation =
+            Permutation::of_bytes(simd, self.rows * self.cols, &tiles.bytes().map(u16::from))?;
         Some(Summary::new(self.rows, self.cols, permutation))
     }
 }

@@ -12,8 +12,9 @@
 //! 2, and 7 and 8 before 6.
 //!
 //! In the source, `summary.rs` has the rule. `tally.rs` finds the parity in linear time, `small.rs`
-//! does so in registers for small boards, and `board.rs` has the plain way that names
-//! what is wrong with an illegal one. `inversions.rs` counts exactly, and `moves/` finds solutions.
+//! does so in registers for a small board, and `lanes.rs` for 32 very small ones at once. `board.rs`
+//! has the plain way, which names what is wrong with an illegal board. `inversions.rs` counts
+//! exactly, and `moves/` finds solutions.
 //!
 //! ```
 //! use casemill_puzzle::Board;
@@ -29,6 +30,7 @@
 mod board;
 mod compat;
 mod inversions;
+mod lanes;
 mod moves;
 mod root;
 mod small;
@@ -40,9 +42,9 @@ pub use board::{Board, Error, MAX_CELLS};
 pub use compat::*;
 #[doc(hidden)]
 pub use inversions::Inversions;
-pub use moves::Move;
 #[doc(hidden)]
-pub use small::SmallTiles;
+pub use lanes::{LaneBoards, LaneMemory};
+pub use moves::Move;
 pub use summary::Summary;
 #[doc(hidden)]
 pub use tally::Tally;

@@ -4,11 +4,11 @@
 /// to be a legal board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Summary {
-    rows: u32,
-    cols: u32,
-    blank: u32,
-    odd: bool,
-    solvable: bool,
+    pub(crate) rows: u32,
+    pub(crate) cols: u32,
+    pub(crate) blank: u32,
+    pub(crate) odd: bool,
+    pub(crate) solvable: bool,
 }
 
 /// What the tiles of a legal board come to, whatever its shape.
@@ -37,9 +37,9 @@ impl Summary {
         let odd = is_odd ^ (blank % 2 == 1);
         // A move up or down passes a tile over `cols - 1` others and moves the blank by one row, so the
         // rows below the blank count if the width is even. Widths may come in any order, hence no branch.
-        let rows_that_count = (rows - 1 - blank_row) * (1 - cols % 2);
-        let solvable =
-            if rows == 1 || cols == 1 { is_in_order } else { odd == (rows_that_count % 2 == 1) };
+        let rows_below = rows.wrapping_sub(blank_row + 1);
+        let must_be_odd = cols.is_multiple_of(2) & (rows_below % 2 == 1);
+        let solvable = if (rows == 1) | (cols == 1) { is_in_order } else { odd == must_be_odd };
         Self { rows, cols, blank, odd, solvable }
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use casemill_puzzle::{Board, Error, Inversions, Summary, Tally, Tiny};
-use casemill_simd::{Kernel, Simd, dispatch};
+use casemill_puzzle::{Board, Error, Inversions, LaneBoards, LaneMemory, Summary, Tally, Tiny};
+use casemill_simd::{Kernel, LANES, Simd, dispatch};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
@@ -123,6 +123,70 @@ fn a_small_board_of_any_size_may_have_its_blank_or_a_wrong_tile_anywhere() {
             assert_eq!(decide(rows, cols, &tiles), None);
         }
     }
+}
+
+/// Checks that 32 `boards`, each with its rows and columns, are decided in lanes as the plain way decides them.
+/// Returns the number before the first illegal one.
+fn decide_in_lanes(boards: &[(u16, u16, Vec<u32>); LANES]) -> usize {
+    let plain = boards.iter().map_while(|(rows, cols, tiles)| {
+        Summary::of((*rows).into(), (*cols).into(), tiles, &bumpalo::Bump::new()).ok()
+    });
+    let plain = Vec::from_iter(plain);
+    let (rows, cols) = (boards.each_ref().map(|it| it.0), boards.each_ref().map(|it| it.1));
+    let most_cells = boards.iter().map(|(.., tiles)| tiles.len()).max().unwrap();
+    let tiles = boards.each_ref().map(|(.., tiles)| {
+        std::array::from_fn(|at| tiles.get(at).map_or([0, 1, 999][at % 3], |&tile| tile as u16))
+    });
+    let mut memory = LaneMemory::default();
+    for kernel in Kernel::available() {
+        let decided = dispatch!(kernel, |simd| {
+            LaneBoards::decide(simd, [&rows, &cols], most_cells, |lane| &tiles[lane], &mut memory)
+        });
+        assert_eq!(Vec::from_iter(decided.iter()), plain, "{kernel}");
+    }
+    plain.len()
+}
+
+#[test]
+fn boards_of_any_sizes_are_decided_in_lanes_up_to_the_first_illegal_one() {
+    let mut random = Random::seed_from_u64(8);
+    for round in 0..2000 {
+        let most_cells = 1 + round % LaneBoards::MAX_CELLS as u16;
+        let mut boards = std::array::from_fn(|_| {
+            let short = random.random_range(1..=most_cells.isqrt());
+            let mut sides = [short, random.random_range(1..=most_cells / short)];
+            sides.shuffle(&mut random);
+            let mut tiles = shuffled((sides[0] * sides[1]).into(), &mut random);
+            // Only sorted tiles solve a single row, and only reversed ones have over 255 inversions early.
+            match random.random_range(0..4) {
+                0 => tiles.sort_by_key(|&tile| tile.wrapping_sub(1)),
+                1 => tiles.sort_by_key(|&tile| std::cmp::Reverse(tile)),
+                _ => {}
+            }
+            let blank = tiles.iter().position(|&tile| tile == 0).unwrap();
+            tiles.remove(blank);
+            tiles.insert(random.random_range(0..=tiles.len()), 0);
+            (sides[0], sides[1], tiles)
+        });
+        assert_eq!(decide_in_lanes(&boards), LANES);
+
+        let lane = random.random_range(0..LANES);
+        let tiles = &mut boards[lane].2;
+        let (cells, place) = (tiles.len() as u32, random.random_range(0..tiles.len()));
+        let repeat = (tiles[place] + random.random_range(1..cells.max(2))) % cells.max(2);
+        tiles[place] =
+            [repeat, cells, 128 + tiles[place], 256 + tiles[place]][random.random_range(0..4)];
+        assert_eq!(decide_in_lanes(&boards), lane);
+    }
+}
+
+#[test]
+fn of_all_tiles_on_four_cells_only_the_permutations_are_legal_in_lanes() {
+    let legal = (0..6_u32.pow(4)).filter(|digits| {
+        let tiles = Vec::from_iter((0..4).map(|place| digits / 6_u32.pow(place) % 6));
+        decide_in_lanes(&std::array::from_fn(|_| (2, 2, tiles.clone()))) > 0
+    });
+    assert_eq!(legal.count(), 24);
 }
 
 #[test]

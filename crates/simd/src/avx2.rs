@@ -318,6 +318,8 @@ impl BitXor for Ymm {
 impl Lanes for Ymm {
     lanewise!(
         saturating_add = _mm256_adds_epu8,
+        wrapping_add = _mm256_add_epi8,
+        wrapping_sub = _mm256_sub_epi8,
         min = _mm256_min_epu8,
         equals = _mm256_cmpeq_epi8,
         exceeds = _mm256_cmpgt_epi8,
@@ -328,6 +330,17 @@ impl Lanes for Ymm {
     fn bytes(self) -> [u8; 32] {
         // SAFETY: both types are 32 plain bytes.
         unsafe { transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        // SAFETY: only an `Avx2` makes a `Ymm`.
+        unsafe {
+            [
+                Self(_mm256_unpacklo_epi8(self.0, other.0)),
+                Self(_mm256_unpackhi_epi8(self.0, other.0)),
+            ]
+        }
     }
 
     #[inline(always)]

@@ -44,6 +44,10 @@ pub use kernel::{Error, Kernel};
 /// The bytes that are classified at once.
 pub const BLOCK: usize = 64;
 
+/// The bytes of a vector of [`Lanes`].
+#[doc(hidden)]
+pub const LANES: usize = 32;
+
 /// The most numbers that can end in a block, since a number and its gap take at least two bytes.
 #[doc(hidden)]
 pub const BLOCK_NUMBERS: usize = BLOCK / 2;
@@ -202,6 +206,12 @@ pub trait Lanes:
     fn bytes(self) -> [u8; 32];
     /// Sums that stop at 255.
     fn saturating_add(self, other: Self) -> Self;
+    /// Sums modulo 256.
+    #[doc(hidden)]
+    fn wrapping_add(self, other: Self) -> Self;
+    /// Differences modulo 256.
+    #[doc(hidden)]
+    fn wrapping_sub(self, other: Self) -> Self;
     /// The smaller of each pair.
     fn min(self, other: Self) -> Self;
     /// Where the lanes are equal.
@@ -210,6 +220,10 @@ pub trait Lanes:
     fn exceeds(self, other: Self) -> Self;
     /// Lane `i` takes lane `picks[i] % 16` of its own half, or 0 if `picks[i] >= 128`.
     fn shuffle(self, picks: Self) -> Self;
+    /// Within each half, a lane of this vector and one of `other` in turn: first from the low eight lanes of
+    /// both, then from the high eight.
+    #[doc(hidden)]
+    fn interleave(self, other: Self) -> [Self; 2];
     /// The two halves exchanged.
     fn swap_halves(self) -> Self;
     /// The top bit of each lane.

@@ -270,6 +270,8 @@ impl BitXor for Pair {
 impl Lanes for Pair {
     lanewise!(
         saturating_add = vqaddq_u8,
+        wrapping_add = vaddq_u8,
+        wrapping_sub = vsubq_u8,
         min = vminq_u8,
         equals = vceqq_u8,
         exceeds = |a, b| vcgtq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b)),
@@ -281,6 +283,13 @@ impl Lanes for Pair {
     fn bytes(self) -> [u8; 32] {
         // SAFETY: both types are 32 plain bytes.
         unsafe { transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        // SAFETY: NEON is there.
+        let [low, high] = array::from_fn(|half| unsafe { vzipq_u8(self.0[half], other.0[half]) });
+        [Self([low.0, high.0]), Self([low.1, high.1])]
     }
 
     #[inline(always)]

@@ -1,5 +1,5 @@
-//! The portable kernel. It works on eight bytes at a time in a `u64`, and leaves loops over lanes
-//! to the compiler's vectoriser.
+//! The portable kernel. It is written as plain loops over arrays, of which the compiler makes vector code
+//! with whatever instructions every processor of the target has.
 
 use std::{
     array,
@@ -8,11 +8,11 @@ use std::{
 
 use crate::{
     BLOCK, BLOCK_NUMBERS, Classes, GAPS, GATHER_ROOM, LOOKBACK, Lanes, NumberEnd, Simd,
-    private::Sealed,
+    private::Sealed, tables::DOUBLE_PLACES,
 };
 
-/// 1 in every byte.
-const ONES: u64 = u64::MAX / 0xFF;
+/// Marks a byte that ends a number. Twice a place in a block is less.
+const IS_END: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scalar;
@@ -37,6 +37,51 @@ fn mask_where<const N: usize>(bytes: &[u8; N], test: impl Fn(u8) -> bool) -> u64
 #[inline(always)]
 fn is_gap(byte: u8) -> bool {
     GAPS.iter().fold(false, |gap, &one| gap | (byte == one))
+}
+
+/// The values of the first `COUNT` words. Each step is a loop over numbers of one width, since that is what the
+/// compiler makes vector code of.
+#[inline(always)]
+fn decode_words<const WIDTH: usize, const COUNT: usize, const BYTES: usize>(
+    words: &[u8; BYTES],
+) -> [u32; COUNT] {
+    let mut bytes = [0; BYTES];
+    let bytes = &mut bytes[..WIDTH * COUNT];
+    for (is_digit, byte) in bytes.iter_mut().zip(words) {
+        *is_digit = if byte.is_ascii_digit() { 0xFF } else { 0 };
+    }
+    // Adding 1 clears the run of ones that a word's digits make, and nothing further up.
+    macro_rules! cut_at_first_non_digit {
+        ($word:ty) => {
+            for (ones, word) in bytes.as_chunks_mut().0.iter_mut().zip(words.as_chunks().0) {
+                let digits = <$word>::from_le_bytes(*ones);
+                let digits = digits & !digits.wrapping_add(1) & <$word>::MAX / 0xFF * 0x0F;
+                *ones = (<$word>::from_le_bytes(*word) & digits).to_le_bytes();
+            }
+        };
+    }
+    match WIDTH {
+        4 => cut_at_first_non_digit!(u32),
+        _ => cut_at_first_non_digit!(u64),
+    }
+    for two in bytes.as_chunks_mut().0 {
+        *two = (u16::from_le_bytes(*two).wrapping_mul(256 + 10) >> 8).to_le_bytes();
+    }
+    for four in bytes.as_chunks_mut().0 {
+        let pairs = u32::from_le_bytes(*four);
+        // The masks change nothing, but let the compiler use a multiplication of signed halves.
+        *four = ((pairs & 0x7FFF) + (pairs >> 16 & 0x7FFF) * 100).to_le_bytes();
+    }
+    let mut values = [0; COUNT];
+    for (nth, value) in values.iter_mut().enumerate() {
+        *value = if WIDTH == 4 {
+            u32::from_le_bytes(bytes.as_chunks().0[nth])
+        } else {
+            let fours = u64::from_le_bytes(bytes.as_chunks().0[nth]);
+            (fours + (fours >> 32) * 10_000) as u32
+        };
+    }
+    values
 }
 
 impl Simd for Scalar {
@@ -80,35 +125,47 @@ impl Simd for Scalar {
         values: &mut [u16; BLOCK_NUMBERS],
         ends: &mut [NumberEnd; BLOCK_NUMBERS],
     ) -> Option<usize> {
-        // A value is worked out for every place, since that loop becomes vector code.
-        let (mut value_at, mut end_at) = ([0; BLOCK + 1], [NumberEnd::default(); BLOCK + 1]);
+        // As in the vector kernels, each pair of bytes gives one number or none.
+        let (mut below_hundred, mut hundreds, mut end_at) = ([0; BLOCK], [0; BLOCK], [0; BLOCK]);
+        let byte = |at: usize, back: usize| window[LOOKBACK + at - back];
+        let digit = |at: usize, back: usize| byte(at, back).wrapping_sub(b'0');
+        let is_digit = |at: usize, back: usize| digit(at, back) < 10;
         for at in 0..BLOCK {
-            let digit = |back: usize| window[LOOKBACK + at - back].wrapping_sub(b'0');
-            let hundreds = if digit(3) < 10 { u16::from(digit(3)) * 100 } else { 0 };
-            let upper = if digit(2) < 10 { u16::from(digit(2)) * 10 + hundreds } else { 0 };
-            value_at[at] = upper + u16::from(digit(1));
-            end_at[at] = NumberEnd::new(offset + at as u16, window[LOOKBACK + at] == b' ');
+            let is_end = is_digit(at, 1) & !is_digit(at, 0);
+            let has_tens = is_end & is_digit(at, 2);
+            let tens = if has_tens { digit(at, 2) * 10 } else { 0 };
+            below_hundred[at] = if is_end { digit(at, 1) + tens } else { 0 };
+            hundreds[at] = if has_tens & is_digit(at, 3) { digit(at, 3) } else { 0 };
+            let end = IS_END | DOUBLE_PLACES[at] | u8::from(byte(at, 0) == b' ');
+            end_at[at] = if is_end { end } else { 0 };
         }
-        let is_digit = |at: usize, back: usize| window[LOOKBACK + at - back].is_ascii_digit();
         let is_unfit = |at: usize| {
             let is_fourth = is_digit(at, 0) & is_digit(at, 1) & is_digit(at, 2) & is_digit(at, 3);
-            is_fourth | !(is_digit(at, 0) | is_gap(window[LOOKBACK + at]))
+            is_fourth | !(is_digit(at, 0) | is_gap(byte(at, 0)))
         };
         let has_unfit = (0..BLOCK).fold(0, |any, at| any | u8::from(is_unfit(at))) != 0;
-        let digits = self.classify(window.last_chunk().expect("the block")).digits;
-        let mut places = !digits & (digits << 1 | u64::from(is_digit(0, 1)));
-        let count = places.count_ones() as usize;
-        // Numbers are copied eight at a time, since a few too many cost less than a mispredicted branch.
-        for (values, ends) in
-            values.as_chunks_mut::<8>().0.iter_mut().zip(ends.as_chunks_mut::<8>().0)
-        {
-            for (value, end) in values.iter_mut().zip(ends) {
-                let at = places.trailing_zeros() as usize;
-                (*value, *end) = (value_at[at], end_at[at]);
-                places &= places.wrapping_sub(1);
-            }
-            if places == 0 {
-                break;
+
+        let mut counts = [0; BLOCK_NUMBERS];
+        for pair in 0..BLOCK_NUMBERS {
+            // Only one byte of a pair can be an end, and the other is 0.
+            let either = |bytes: &[u8; BLOCK]| {
+                let both = u16::from_le_bytes(bytes.as_chunks().0[pair]);
+                (both | both >> 8) & 0xFF
+            };
+            values[pair] = either(&below_hundred) + 100 * either(&hundreds);
+            let end = either(&end_at);
+            ends[pair] = NumberEnd(NumberEnd::new(offset, false).0 + end % u16::from(IS_END));
+            counts[pair] = end / u16::from(IS_END);
+        }
+        // Among numbers of one digit, every pair has one, and the lists are done.
+        let mut count = BLOCK_NUMBERS;
+        if counts.iter().fold(1, |all, count| all & count) == 0 {
+            let (of_pairs, ends_of_pairs) = (*values, *ends);
+            count = 0;
+            for pair in 0..BLOCK_NUMBERS {
+                values[count % BLOCK_NUMBERS] = of_pairs[pair];
+                ends[count % BLOCK_NUMBERS] = ends_of_pairs[pair];
+                count += usize::from(counts[pair] % 2);
             }
         }
         (!has_unfit).then_some(count)
@@ -147,21 +204,13 @@ impl Simd for Scalar {
 
     #[inline(always)]
     fn decode<const WIDTH: usize>(self, words: &[u8; 8 * LOOKBACK]) -> [u32; 8] {
-        array::from_fn(|at| {
-            let mut word = [0; 8];
-            word[..WIDTH].copy_from_slice(&words[at * WIDTH..][..WIDTH]);
-            let word = u64::from_le_bytes(word) ^ (ONES * u64::from(b'0'));
-            // Digits are now the bytes below 10, and this sets the top bit of all others. The
-            // addition can carry into the next byte only from a non-digit, and by then the number
-            // has ended.
-            let non_digits = (word.wrapping_add(ONES * (0x80 - 10)) | word) & (ONES * 0x80);
-            // Keep the bytes before the first non-digit, and combine them in twos, fours and
-            // eights.
-            let digits = word & (non_digits >> 7).wrapping_sub(1) & !(non_digits >> 7);
-            let pairs = (digits + (digits >> 8) * 10) & 0x00FF_00FF_00FF_00FF;
-            let fours = (pairs + (pairs >> 16) * 100) & 0x0000_FFFF_0000_FFFF;
-            (fours + (fours >> 32) * 10_000) as u32
-        })
+        decode_words::<WIDTH, 8, _>(words)
+    }
+
+    #[inline(always)]
+    fn decode_sixteen<const WIDTH: usize>(self, words: &[u8; 16 * LOOKBACK]) -> [[u32; 8]; 2] {
+        let values = decode_words::<WIDTH, 16, _>(words);
+        *values.as_chunks().0.as_array().expect("twice eight")
     }
 
     #[inline(always)]
@@ -214,6 +263,16 @@ impl Lanes for Bytes {
     }
 
     #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.zip(other, u8::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        self.zip(other, u8::wrapping_sub)
+    }
+
+    #[inline(always)]
     fn min(self, other: Self) -> Self {
         self.zip(other, u8::min)
     }
@@ -234,6 +293,20 @@ impl Lanes for Bytes {
             128.. => 0,
             pick => self.0[lane / 16 * 16 + usize::from(pick % 16)],
         }))
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        let mut vectors = [[0; 32]; 2];
+        for half in [0, 16] {
+            for (vector, first) in vectors.iter_mut().zip([half, half + 8]) {
+                for pair in 0..8 {
+                    vector[half + 2 * pair] = self.0[first + pair];
+                    vector[half + 2 * pair + 1] = other.0[first + pair];
+                }
+            }
+        }
+        [Self(vectors[0]), Self(vectors[1])]
     }
 
     #[inline(always)]

@@ -167,11 +167,18 @@ fn lanes_compute_what_they_say() {
             a.map(|byte| if random.random_ratio(1, 4) { byte } else { random.random() });
         let each = |rule: fn(u8, u8) -> u8| array::from_fn(|lane| rule(a[lane], b[lane]));
         let picked = |lane: usize| a[lane & 16 | usize::from(b[lane] & 15)];
-        let expected: [[u8; 32]; 10] = [
+        let in_turn = |first: usize| {
+            array::from_fn(|lane| [a, b][lane % 2][lane / 16 * 16 + first + lane % 16 / 2])
+        };
+        let expected: [[u8; 32]; 14] = [
             each(|a, b| a & b),
             each(|a, b| a | b),
             each(|a, b| a ^ b),
             each(u8::saturating_add),
+            each(u8::wrapping_add),
+            each(u8::wrapping_sub),
+            in_turn(0),
+            in_turn(8),
             each(u8::min),
             each(|a, b| 255 * u8::from(a == b)),
             each(|a, b| 255 * u8::from(a as i8 > b as i8)),
@@ -187,6 +194,10 @@ fn lanes_compute_what_they_say() {
                     x | y,
                     x ^ y,
                     x.saturating_add(y),
+                    x.wrapping_add(y),
+                    x.wrapping_sub(y),
+                    x.interleave(y)[0],
+                    x.interleave(y)[1],
                     x.min(y),
                     x.equals(y),
                     x.exceeds(y),

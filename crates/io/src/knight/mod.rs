@@ -17,7 +17,7 @@ pub use self::write::write_knight;
 use crate::{
     Fault, Format, Problem, ReadOptions, Size,
     read::{
-        Cells, ReadBoard, Scanned, SmallCells,
+        Cells, Group, Numbers, ReadBoard, Scanned,
         incremental::{Incremental, StretchCounts},
     },
     text::words::{Halt, Word},
@@ -52,6 +52,8 @@ impl Format for Knight {
 impl ReadBoard<Board> for Knight {
     const SMALL_CELLS: u64 = small::SMALL_CELLS;
 
+    const GROUPED_CELLS: usize = 0;
+
     #[inline(always)]
     fn scan<S: Simd>(
         &mut self,
@@ -71,15 +73,11 @@ impl ReadBoard<Board> for Knight {
     fn read_small<S: Simd>(
         &mut self,
         simd: S,
-        size: Size,
-        cells: &SmallCells,
-        visit: impl FnOnce(&Board),
-    ) -> bool {
-        let is_legal = self.assign_small(simd, size, cells);
-        if is_legal {
-            visit(&self.board);
-        }
-        is_legal
+        group: &Group,
+        numbers: &Numbers,
+        visit: impl FnMut(usize, &Board),
+    ) -> usize {
+        self.read_group(simd, group, numbers, visit)
     }
 
     fn read_plainly(&mut self, cells: &mut Cells) -> Result<(), Halt> {

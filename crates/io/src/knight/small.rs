@@ -1,64 +1,80 @@
-//! A small knight's board, from the array of its cells.
+//! A group of small knight's boards, from the arrays of their cells.
 //!
-//! Three comparisons give the sets of the empty squares, the enemies and the knights, with a bit for each
-//! square. The board is legal if they cover it and there is one knight.
+//! Two comparisons give the sets of the pieces and of the enemies, with a bit for each square. A board is legal
+//! if just one piece is no enemy, and that one is the knight.
 
-use casemill_simd::{Lanes, Simd};
+use casemill_knight::Board;
+use casemill_simd::{BLOCK, LANES, Lanes, Simd};
 
 use super::Knight;
-use crate::{Size, read::SmallCells};
+use crate::read::{Group, Numbers, SmallCells};
 
 /// The most cells of a small board, which take two words. Past this, the scan is quicker, since it only
 /// counts the blocks that have no piece.
 pub(super) const SMALL_CELLS: u64 = 128;
 
-/// Sets of up to 64 squares.
-#[derive(Default)]
-struct Squares {
-    enemies: u64,
-    knights: u64,
-    /// Those that hold anything but 0, 1 or 3.
-    illegal: u64,
+/// Among the first `count` of 64 `cells`, the enemies and the other squares that are not empty.
+#[inline(always)]
+fn enemies_and_others<S: Simd>(simd: S, cells: &[u16; 64], count: u64) -> [u64; 2] {
+    let mut bytes = [0; BLOCK];
+    let halves = cells.as_chunks().0.as_chunks().0;
+    for (half, [low, high]) in bytes.as_chunks_mut().0.iter_mut().zip(halves) {
+        *half = simd.narrow([low, high]).bytes();
+    }
+    let (empty, enemies) = (simd.find(&bytes, 0), simd.find(&bytes, 1));
+    let board = !u64::MAX.unbounded_shl(count as u32);
+    [enemies & board, !(empty | enemies) & board]
 }
 
-impl Squares {
-    /// The first `count` of `cells`, from 1 to 64.
-    #[inline(always)]
-    fn of<S: Simd>(simd: S, cells: &[u16; 64], count: u64) -> Self {
-        let quarters = cells.as_chunks().0;
-        let halves =
-            [simd.narrow([&quarters[0], &quarters[1]]), simd.narrow([&quarters[2], &quarters[3]])];
-        let (mut enemies, mut knights, mut legal) = (0, 0, 0);
-        for (half, shift) in halves.into_iter().zip([0, 32]) {
-            let (is_enemy, is_knight) = (half.equals(simd.splat(1)), half.equals(simd.splat(3)));
-            enemies |= u64::from(is_enemy.mask()) << shift;
-            knights |= u64::from(is_knight.mask()) << shift;
-            legal |= u64::from((is_enemy | is_knight | half.equals(simd.splat(0))).mask()) << shift;
-        }
-        let board = u64::MAX >> (64 - count);
-        Self { enemies: enemies & board, knights: knights & board, illegal: !legal & board }
-    }
+/// The knight's place and the set of the enemies, if the first `count` of `cells` are a legal board. They are
+/// within the first `words` × 64.
+#[inline(always)]
+fn pieces<S: Simd>(
+    simd: S,
+    cells: &SmallCells,
+    count: u64,
+    words: usize,
+) -> Option<(u8, [u64; 2])> {
+    let [low, high, ..] = cells.as_chunks().0 else { return None };
+    let [low_enemies, low_others] = enemies_and_others(simd, low, count);
+    let [high_enemies, high_others] = match words {
+        ..=1 => [0, 0],
+        _ => enemies_and_others(simd, high, count.saturating_sub(64)),
+    };
+    let others = u128::from(high_others) << 64 | u128::from(low_others);
+    let knight = others.trailing_zeros() as u8;
+    (others.is_power_of_two() && cells[usize::from(knight)] == 3)
+        .then_some((knight, [low_enemies, high_enemies]))
 }
 
 impl Knight {
-    /// Makes the board that `cells` start with the current one and returns true, if it is legal.
+    /// Shows `visit` the boards of `group`, up to the first that is not legal. Returns their number.
     #[inline(always)]
-    pub(super) fn assign_small<S: Simd>(
+    pub(super) fn read_group<S: Simd>(
         &mut self,
         simd: S,
-        size: Size,
-        cells: &SmallCells,
-    ) -> bool {
-        let words = cells.as_chunks().0;
-        let low = Squares::of(simd, &words[0], size.cells().min(64));
-        let high = match size.cells() {
-            ..=64 => Squares::default(),
-            cells => Squares::of(simd, &words[1], cells - 64),
-        };
-        let knights = u128::from(high.knights) << 64 | u128::from(low.knights);
-        let enemies = u128::from(high.enemies) << 64 | u128::from(low.enemies);
-        low.illegal | high.illegal == 0
-            && knights.count_ones() == 1
-            && self.board.assign_small(size.rows(), size.cols(), knights.trailing_zeros(), enemies)
+        group: &Group,
+        numbers: &Numbers,
+        mut visit: impl FnMut(usize, &Board),
+    ) -> usize {
+        // The number of enemies cannot be predicted. The sets are found in a loop of their own, so that the
+        // processor knows that number as soon as it starts on a board, and so loses little by a wrong guess.
+        let (mut knights, mut enemies) = ([0; LANES], [[0; 2]; LANES]);
+        let (mut legal, words) = (0, group.most_cells().div_ceil(64));
+        while legal < group.len().min(LANES)
+            && let Some(found) =
+                pieces(simd, group.cells(numbers, legal), group.size(legal).cells(), words)
+        {
+            (knights[legal], enemies[legal]) = found;
+            legal += 1;
+        }
+        for lane in 0..legal {
+            let [rows, cols] = group.sides().map(|sides| sides[lane] as u8);
+            if !self.board.assign_small(rows, cols, knights[lane], enemies[lane]) {
+                return lane;
+            }
+            visit(lane, &self.board);
+        }
+        legal
     }
 }

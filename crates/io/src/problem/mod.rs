@@ -154,6 +154,13 @@ impl Size {
         }
     }
 
+    /// [`Size::new`] for sides that are known to pass it.
+    #[inline(always)]
+    pub(crate) fn of_checked(rows: u32, cols: u32) -> Self {
+        debug_assert!(Self::new(rows.into(), cols.into()).is_some());
+        Self { rows, cols }
+    }
+
     /// The size that the first two of `numbers` give, with as many of its cells as follow them.
     pub(crate) fn with_cells(numbers: &[u64]) -> Option<(Self, &[u64])> {
         let [rows, cols, cells @ ..] = numbers else { return None };

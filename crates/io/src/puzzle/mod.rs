@@ -4,7 +4,7 @@
 //! It decodes them a chunk at a time (`scanner.rs`) and feeds them to a [`Tally`], which proves the board
 //! legal and finds the parity that decides it, with one bit of memory a cell.
 //!
-//! A small board comes as an array of tiles instead. One board that is so large that threads should share it
+//! Small boards come in groups, as arrays of tiles (`small.rs`). One board that is so large that threads should share it
 //! is read in parts (`parts.rs`). `faults.rs` names what is wrong with an illegal board.
 
 mod answers;
@@ -12,11 +12,12 @@ mod faults;
 mod guess;
 mod parts;
 mod scanner;
+mod small;
 mod write;
 mod write_small;
 
 use bumpalo::Bump;
-use casemill_puzzle::{Board, Summary, Tally};
+use casemill_puzzle::{Board, LaneBoards, LaneMemory, Summary, Tally};
 use casemill_simd::{Kernel, Simd, dispatch};
 
 pub(crate) use self::guess::{could_follow, could_start};
@@ -28,7 +29,7 @@ pub use self::{
 use crate::{
     Case, Fault, Format, Problem, ReadOptions, Size,
     read::{
-        Cells, ReadBoard, Scanned, SmallCells,
+        Cells, Group, Numbers, ReadBoard, Scanned,
         incremental::{Incremental, StretchCounts},
     },
     source::note_change,
@@ -41,6 +42,7 @@ pub struct Puzzle {
     summary: Option<Summary>,
     scanner: Scanner,
     tally: Tally,
+    lanes: LaneMemory,
     /// The tiles of a board that is read plainly, or of one stretch of a large board.
     tiles: Vec<u32>,
     /// Scratch memory for the plain check of those tiles.
@@ -83,6 +85,8 @@ impl Puzzle {
 impl ReadBoard<Summary> for Puzzle {
     /// Up to here, tiles have at most three digits.
     const SMALL_CELLS: u64 = 1000;
+
+    const GROUPED_CELLS: usize = LaneBoards::MAX_CELLS;
 
     #[inline(always)]
     fn scan<S: Simd>(
@@ -159,15 +163,11 @@ impl ReadBoard<Summary> for Puzzle {
     fn read_small<S: Simd>(
         &mut self,
         simd: S,
-        size: Size,
-        tiles: &SmallCells,
-        visit: impl FnOnce(&Summary),
-    ) -> bool {
-        let Some(board) = self.tally.small_board(simd, size.rows(), size.cols(), tiles) else {
-            return false;
-        };
-        visit(&board);
-        true
+        group: &Group,
+        numbers: &Numbers,
+        visit: impl FnMut(usize, &Summary),
+    ) -> usize {
+        self.read_group(simd, group, numbers, visit)
     }
 
     fn large_board(kernel: Kernel, size: Size, text: &[u8], at: usize) -> Option<LargeBoard<'_>> {

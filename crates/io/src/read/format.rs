@@ -2,7 +2,7 @@
 
 use casemill_simd::{Kernel, Simd};
 
-use super::{Cells, SmallCells, incremental::Incremental};
+use super::{Cells, Group, Numbers, incremental::Incremental};
 use crate::{BoardPart, LargeBoard, Problem, Size, text::words::Halt};
 
 /// A board with more cells than this is large. The largest that a statement allows, 999 × 999, is not.
@@ -55,6 +55,9 @@ pub trait ReadBoard<Board>: Incremental {
     /// The most cells of a small board, which is read from a list of numbers and not scanned by itself.
     const SMALL_CELLS: u64;
 
+    /// The most cells of a small board that is read quicker in a full [`Group`] than alone.
+    const GROUPED_CELLS: usize;
+
     /// Is told, before the boards of a batch are scanned, whether that is a stream's.
     fn begin_batch(&mut self, _is_streamed: bool) {}
 
@@ -74,14 +77,15 @@ pub trait ReadBoard<Board>: Incremental {
     /// The board that was last found legal.
     fn board(&self) -> &Board;
 
-    /// Shows `visit` the small board that `cells` start with and returns true, if that board is legal.
+    /// Shows `visit` the boards of `group`, which is not empty, up to the first that is not legal. Each comes with
+    /// its lane. Returns their number.
     fn read_small<S: Simd>(
         &mut self,
         simd: S,
-        size: Size,
-        cells: &SmallCells,
-        visit: impl FnOnce(&Board),
-    ) -> bool;
+        group: &Group,
+        numbers: &Numbers,
+        visit: impl FnMut(usize, &Board),
+    ) -> usize;
 
     /// The board whose header ends at `text[at]`, if it is worth sharing among threads.
     fn large_board(

@@ -20,6 +20,7 @@
 mod cases;
 mod cells;
 mod format;
+mod group;
 #[cfg(test)]
 mod guarded_tests;
 mod header;
@@ -41,5 +42,6 @@ pub(crate) use self::{
     cases::{FAULT_MARGIN, Stop},
     cells::Cells,
     format::{ReadBoard, Scanned},
-    small::SmallCells,
+    group::{Group, SmallCells},
+    numbers::Numbers,
 };

@@ -30,7 +30,7 @@ pub(crate) const VIEW: usize = 1024;
 
 /// The numbers of a text from some offset on, listed as they are asked for.
 #[derive(Debug)]
-pub(crate) struct Numbers {
+pub struct Numbers {
     values: [u16; LIST_NUMBERS + VIEW],
     /// Their offsets count from `start`.
     ends: [NumberEnd; LIST_NUMBERS + VIEW],

@@ -9,7 +9,7 @@
 use casemill_simd::{BLOCK, LOOKBACK, Simd, dispatch};
 
 use super::{
-    Cells, ReadBoard, Scanned, SmallCells,
+    Cells, Group, Numbers, ReadBoard, Scanned,
     incremental::{Incremental, StretchCounts},
 };
 use crate::{
@@ -40,6 +40,8 @@ impl<F: Format> Format for Skim<F> {
 impl<F: Format> ReadBoard<()> for Skim<F> {
     /// Somewhat more than [`LEAST_COUNTED`], since ending a run of small boards has a cost too.
     const SMALL_CELLS: u64 = 2 * LEAST_COUNTED;
+
+    const GROUPED_CELLS: usize = F::GROUPED_CELLS;
 
     fn begin_batch(&mut self, is_streamed: bool) {
         self.is_streamed = is_streamed;
@@ -79,17 +81,17 @@ impl<F: Format> ReadBoard<()> for Skim<F> {
     fn read_small<S: Simd>(
         &mut self,
         simd: S,
-        size: Size,
-        cells: &SmallCells,
-        visit: impl FnOnce(&()),
-    ) -> bool {
+        group: &Group,
+        numbers: &Numbers,
+        mut visit: impl FnMut(usize, &()),
+    ) -> usize {
         const { assert!(Self::SMALL_CELLS <= F::SMALL_CELLS) };
         self.full.read_small(
             simd,
-            size,
-            cells,
+            group,
+            numbers,
             #[inline(always)]
-            |_| visit(&()),
+            |lane, _| visit(lane, &()),
         )
     }
 }

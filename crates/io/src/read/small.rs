@@ -1,25 +1,27 @@
 //! Reading a run of small boards, whose sizes may change at every case.
 //!
 //! Scanning one small board costs more in setting up, and in mispredicted branches, than in its bytes. So a
-//! run is read in two stages. The first lists the [`Numbers`] of the text without regard to cases. The second,
-//! here, walks along that list from header to header, and gives each board to the problem as an array.
+//! run is read in stages, each of which does one thing for many boards:
+//!
+//! 1. `numbers.rs` lists the [`Numbers`] of the text without regard to cases.
+//! 2. `group.rs` walks along that list from header to header, and collects a [`Group`] of up to 32 cases.
+//! 3. The problem proves the group's boards legal, in the lanes of a vector where it can.
 //!
 //! Like the scan, this may only declare a board legal. The run ends at the first case that it is unsure of.
 
-use casemill_simd::Simd;
+use std::ops::Range;
 
-use super::numbers::{Numbers, VIEW};
+use casemill_simd::{LANES, Simd};
+
+use super::{
+    group::{Group, GroupEnd, HEADER},
+    numbers::{Numbers, VIEW},
+};
 use crate::{
-    Case, Format, Size,
+    Case, Format,
     spacing::{self, SmallSpacing},
     text::skip_plain_gaps,
 };
-
-/// The numbers of a header.
-const HEADER: usize = 2;
-
-/// The cells of a small board, each below 1,000, followed by any numbers.
-pub(crate) type SmallCells = [u16; VIEW];
 
 /// The memory and the settings for the runs of one batch.
 #[derive(Debug, Default)]
@@ -47,86 +49,141 @@ impl SmallReader {
         const { assert!(1 + HEADER + F::SMALL_CELLS as usize <= VIEW) };
         let numbers = &mut **self.numbers.get_or_insert_default();
         numbers.restart(start);
-        let mut spacing = self.spacing;
-        let mut left = most;
-        // The offset at which the last case ends.
-        let mut end = start;
-        // The index of the next header in the list, and the numbers from there that are known to be needed.
-        let (mut next, mut needed) = (0, HEADER);
-        'run: loop {
-            if numbers.is_full() && next > 0 {
-                // The unfinished case is listed again, which costs less than moving its numbers would.
-                numbers.restart(skip_plain_gaps(text, end));
-                (next, spacing) = (0, self.spacing);
-            }
-            let listed_before = numbers.listed_end();
-            if !numbers.grow(simd, text, next + needed) {
-                break;
-            }
-            let line_end_bytes = spacing.as_mut().and_then(
-                #[inline(always)]
-                |spacing| {
-                    spacing.note_gaps(simd, text, listed_before..numbers.listed_end());
-                    spacing.line_end_bytes()
-                },
-            );
-
-            let listed = numbers.len();
-            needed = HEADER;
-            while next + HEADER <= listed {
-                let [rows, cols, ..] = *numbers.values(next);
-                let size = match Size::new(rows.into(), cols.into()) {
-                    Some(size) if size.cells() <= F::SMALL_CELLS && left > 0 => size,
-                    _ => break 'run,
-                };
-                let after = next + HEADER + size.cells() as usize;
-                if after > listed {
-                    needed = after - next;
-                    break;
+        let mut run = Run { text, numbers, group: Group::default(), spacing: self.spacing };
+        let (mut left, mut end) = (most, start);
+        loop {
+            let group_end = run.fill_group::<F, S>(simd, left.min(LANES as u64) as usize);
+            let legal = run.visit_group(simd, format, &mut end, visit);
+            left -= legal as u64;
+            match group_end {
+                _ if legal < run.group.len() || left == 0 => break,
+                GroupEnd::NotSmall => break,
+                GroupEnd::Needs(_) if run.numbers.is_full() && run.group.next() > 0 => {
+                    // The unfinished case is listed again, which costs less than moving its numbers would.
+                    run.numbers.restart(skip_plain_gaps(text, end));
+                    run.group.restart(0);
+                    run.spacing = self.spacing;
                 }
-                // A mapped file may have changed since it was listed. Even so, the cases must lie in
-                // the text and in order, since visitors rely on that.
-                let case_end = numbers.end(after - 1).min(text.len()).max(end);
-                let is_legal = format.read_small(
-                    simd,
-                    size,
-                    numbers.values(next + HEADER),
-                    #[inline(always)]
-                    |board| {
-                        let tidy_gap = line_end_bytes.filter(
-                            #[inline(always)]
-                            |&gap| {
-                                next > 0
-                                    && spacing::follows_tidily::<F, S>(
-                                        simd,
-                                        size,
-                                        numbers.ends(next - 1),
-                                        case_end - end,
-                                        gap,
-                                    )
-                            },
-                        );
-                        let start = match tidy_gap {
-                            Some(gap) => end + gap,
-                            None => skip_plain_gaps(text, end).min(case_end),
-                        };
-                        // Indexing could panic, and would make even a visitor that ignores the text pay for it.
-                        let text = text.get(start..case_end).unwrap_or(&text[..0]);
-                        visit(Case {
-                            board,
-                            text,
-                            offset: start,
-                            follows_tidily: tidy_gap.is_some(),
-                        });
-                    },
-                );
-                if !is_legal {
-                    break 'run;
-                }
-                (next, end) = (after, case_end);
-                left -= 1;
+                // The list cannot grow to hold the next case.
+                _ if legal == 0 => break,
+                _ => run.group.restart(run.group.next()),
             }
         }
         (most - left, end)
+    }
+}
+
+/// A run that is being read.
+struct Run<'a> {
+    text: &'a [u8],
+    numbers: &'a mut Numbers,
+    group: Group,
+    /// What is known of the gaps in the text of `numbers`.
+    spacing: Option<SmallSpacing>,
+}
+
+impl Run<'_> {
+    /// Collects up to `most` cases in the group, and lists more numbers as they are needed.
+    #[inline(always)]
+    fn fill_group<F: Format, S: Simd>(&mut self, simd: S, most: usize) -> GroupEnd {
+        loop {
+            let group_end = self.group.extend(self.numbers, most, F::SMALL_CELLS);
+            let GroupEnd::Needs(needed) = group_end else { return group_end };
+            // Where a full group gains nothing, the stages take turns more often. The text that the first has
+            // prefetched then arrives during the others.
+            let listed_before = self.numbers.listed_end();
+            if self.group.most_cells() > F::GROUPED_CELLS
+                || !self.numbers.grow(simd, self.text, needed)
+            {
+                return group_end;
+            }
+            if let Some(spacing) = &mut self.spacing {
+                spacing.note_gaps(simd, self.text, listed_before..self.numbers.listed_end());
+            }
+        }
+    }
+
+    /// Visits the group's cases up to the first that is not legal, and returns their number. `end` is the offset
+    /// at which the last case that was visited ends.
+    #[inline(always)]
+    fn visit_group<F: Format, S: Simd>(
+        &self,
+        simd: S,
+        format: &mut F,
+        end: &mut usize,
+        visit: &mut impl FnMut(Case<F::Board>),
+    ) -> usize {
+        let Some(last) = self.group.len().checked_sub(1) else { return 0 };
+        // A mapped file may have changed since it was listed. Even so, the cases must lie in the text and in
+        // order, since visitors rely on that. So each ends between the one before it and the group.
+        let start = *end;
+        let group_end = self.end_in_list(last).min(self.text.len()).max(start);
+        let end_of = |lane, before| self.end_in_list(lane).min(group_end).max(before);
+
+        // For each case that follows tidily, the bytes of the line end before it.
+        let mut tidy_gaps = [0; LANES];
+        if let Some(gap) = self.spacing.and_then(SmallSpacing::line_end_bytes) {
+            let mut before = start;
+            for (lane, tidy_gap) in tidy_gaps.iter_mut().enumerate().take(self.group.len()) {
+                let bytes = end_of(lane, before) - before;
+                *tidy_gap =
+                    if self.follows_tidily::<F, S>(simd, lane, bytes, gap) { gap as u8 } else { 0 };
+                before += bytes;
+            }
+        }
+
+        let mut before = start;
+        let legal = format.read_small(
+            simd,
+            &self.group,
+            self.numbers,
+            #[inline(always)]
+            |lane, board| {
+                let span = before..end_of(lane, before);
+                before = span.end;
+                visit(self.case(board, span, tidy_gaps[lane % LANES].into()));
+            },
+        );
+        // This does not use `before`, so that no offset is worked out for a visitor that ignores them.
+        *end = if legal > last {
+            group_end
+        } else {
+            (0..legal).fold(start, |before, lane| end_of(lane, before))
+        };
+        legal
+    }
+
+    /// The offset in the text at which the case in `lane` ends.
+    #[inline(always)]
+    fn end_in_list(&self, lane: usize) -> usize {
+        let cells = self.group.size(lane).cells() as usize;
+        self.numbers.end(self.group.start(lane) + HEADER + cells - 1)
+    }
+
+    /// [`spacing::follows_tidily`] for the case in `lane`. It is not known for the first case of a list.
+    #[inline(always)]
+    fn follows_tidily<F: Format, S: Simd>(
+        &self,
+        simd: S,
+        lane: usize,
+        bytes: usize,
+        line_end_bytes: usize,
+    ) -> bool {
+        let Some(before) = self.group.start(lane).checked_sub(1) else { return false };
+        let (size, ends) = (self.group.size(lane), self.numbers.ends(before));
+        spacing::follows_tidily::<F, S>(simd, size, ends, bytes, line_end_bytes)
+    }
+
+    /// The case that takes `span` of the text together with the gap before it. `tidy_gap` is 0 unless it follows
+    /// tidily.
+    #[inline(always)]
+    fn case<'a, B>(&'a self, board: &'a B, span: Range<usize>, tidy_gap: usize) -> Case<'a, B> {
+        let offset = match tidy_gap {
+            0 => skip_plain_gaps(self.text, span.start).min(span.end),
+            gap => span.start + gap,
+        };
+        // Indexing could panic, and would make even a visitor that ignores the text pay for it.
+        let text = self.text.get(offset..span.end).unwrap_or(&self.text[..0]);
+        Case { board, text, offset, follows_tidily: tidy_gap > 0 }
     }
 }

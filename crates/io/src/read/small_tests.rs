@@ -54,12 +54,16 @@ struct Run<Board> {
 /// A run in which one case in `spoil_one_in` has a gap replaced, or a leading zero.
 fn draw_run<F: Drawn>(random: &mut Random, line_end: &str, spoil_one_in: u32) -> Run<F::Board> {
     let mut run = Run { text: String::new(), cases: Vec::new(), follows_tidily: Vec::new() };
-    let longest = *[2, 4, 10, 40, F::SMALL_CELLS as u32].choose(random).unwrap();
+    let longest = *[2, 4, 7, 10, 40, F::SMALL_CELLS as u32].choose(random).unwrap();
     let bytes = *[100, 3000, 40_000].choose(random).unwrap();
+    let change_one_in = *[1, 1, 50].choose(random).unwrap();
+    let mut sides = [0; 2];
     while run.text.len() < bytes {
-        let mut sides = [random.random_range(1..=longest), 0];
-        sides[1] = random.random_range(1..=longest.min(F::SMALL_CELLS as u32 / sides[0]));
-        sides.shuffle(random);
+        if run.cases.is_empty() || random.random_ratio(1, change_one_in) {
+            sides[0] = random.random_range(1..=longest);
+            sides[1] = random.random_range(1..=longest.min(F::SMALL_CELLS as u32 / sides[0]));
+            sides.shuffle(random);
+        }
         let (cells, board) = F::draw(random, sides[0], sides[1]);
         // Each number, with the gap before it.
         let mut words = vec![(line_end, sides[0].to_string()), (" ", sides[1].to_string())];

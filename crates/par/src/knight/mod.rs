@@ -51,10 +51,9 @@ impl Solve for Knight {
         let solver = scratch.solver.get_or_insert_with(|| Solver::new(mill.config.kernel));
         let search_time =
             mill.config.case_time_limit.unwrap_or(Duration::MAX).min(BATCH_SEARCH_TIME);
-        // Past the crossover, the solver is used only where that changes nothing but the speed: it finds its own
-        // distances, and it heeds no time limit, although it needs far less than a batch's time for searching.
-        let most_enemies = match (mill.config.distances, search_time) {
-            (DistanceMethod::Auto, BATCH_SEARCH_TIME) => Solver::MAX_QUICK_ENEMIES,
+        let most_enemies = match mill.config.distances {
+            DistanceMethod::Auto => Solver::most_enemies_within(mill.config.case_time_limit),
+            // The solver's lanes find their own distances.
             _ => Distances::CROSSOVER,
         };
         let mut index = 0;

@@ -1,0 +1,137 @@
+//! The second stage of reading small boards: walking along a list of numbers from header to header.
+//!
+//! ```text
+//! list     2 2 1 2 3 0 1 3 2 0 1 2 2 3
+//! starts   0           6                  and the case at 11 needs more numbers
+//! ```
+
+use casemill_simd::LANES;
+
+use super::numbers::{Numbers, VIEW};
+use crate::Size;
+
+/// The numbers of a header.
+pub(super) const HEADER: usize = 2;
+
+/// The cells of a small board, each below 1,000, followed by any numbers.
+pub(crate) type SmallCells = [u16; VIEW];
+
+/// Why a [`Group`] has stopped growing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum GroupEnd {
+    /// It has as many cases as it may.
+    Full,
+    /// The next case is not all in the list, which needs at least this many numbers.
+    Needs(usize),
+    /// The next header is not that of a small board.
+    NotSmall,
+}
+
+/// The headers of consecutive small cases, at most one for each lane of a vector. Their cells stay in the list.
+#[derive(Debug, Default)]
+pub struct Group {
+    rows: [u16; LANES],
+    cols: [u16; LANES],
+    /// The index in the list of each header.
+    starts: [u16; LANES],
+    len: usize,
+    /// The index in the list of the header after the group.
+    next: usize,
+    most_cells: usize,
+}
+
+impl Group {
+    /// Empties the group. Its next header is at the index `next` of the list.
+    #[inline(always)]
+    pub(super) fn restart(&mut self, next: usize) {
+        (self.len, self.next, self.most_cells) = (0, next, 0);
+    }
+
+    /// Adds the next cases of `numbers`, up to `most` in all, for as long as they have at most `small_cells`.
+    #[inline(always)]
+    pub(super) fn extend(&mut self, numbers: &Numbers, most: usize, small_cells: u64) -> GroupEnd {
+        // Copies can live in registers.
+        let Self { mut len, mut next, mut most_cells, .. } = *self;
+        let most = most.min(LANES);
+        let is_small = |cells: usize| cells.wrapping_sub(1) < small_cells as usize;
+
+        // The place of a header depends on the one before it, which makes the processor wait at each. While the
+        // size stays that of the first lane, it can run ahead.
+        let size = [self.rows[0], self.cols[0]];
+        let cells = usize::from(size[0]) * usize::from(size[1]);
+        while len < most
+            && next + HEADER + cells <= numbers.len()
+            && numbers.values(next).starts_with(&size)
+            && is_small(cells)
+        {
+            ([self.rows[len], self.cols[len]], self.starts[len]) = (size, next as u16);
+            (len, next, most_cells) = (len + 1, next + HEADER + cells, most_cells.max(cells));
+        }
+
+        let end = loop {
+            if len >= most {
+                break GroupEnd::Full;
+            }
+            let [rows, cols, ..] = *numbers.values(next);
+            let cells = usize::from(rows) * usize::from(cols);
+            let after = next + HEADER + cells;
+            if after > numbers.len() || !is_small(cells) {
+                break if next + HEADER > numbers.len() {
+                    GroupEnd::Needs(next + HEADER)
+                } else if is_small(cells) {
+                    GroupEnd::Needs(after)
+                } else {
+                    GroupEnd::NotSmall
+                };
+            }
+            (self.rows[len], self.cols[len], self.starts[len]) = (rows, cols, next as u16);
+            (len, next, most_cells) = (len + 1, after, most_cells.max(cells));
+        };
+        (self.len, self.next, self.most_cells) = (len, next, most_cells);
+        end
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(super) fn next(&self) -> usize {
+        self.next
+    }
+
+    /// The cells of the largest board.
+    #[inline(always)]
+    pub(crate) fn most_cells(&self) -> usize {
+        self.most_cells
+    }
+
+    /// The numbers of all cases, of which there must be at least one.
+    #[inline(always)]
+    pub(crate) fn numbers(&self) -> usize {
+        self.next - self.start(0)
+    }
+
+    /// The rows and the columns of every lane. Those past [`Group::len`] mean nothing.
+    #[inline(always)]
+    pub(crate) fn sides(&self) -> [&[u16; LANES]; 2] {
+        [&self.rows, &self.cols]
+    }
+
+    #[inline(always)]
+    pub(crate) fn size(&self, lane: usize) -> Size {
+        Size::of_checked(self.rows[lane % LANES].into(), self.cols[lane % LANES].into())
+    }
+
+    /// The index in the list of the header of `lane`.
+    #[inline(always)]
+    pub(super) fn start(&self, lane: usize) -> usize {
+        self.starts[lane % LANES].into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells<'a>(&self, numbers: &'a Numbers, lane: usize) -> &'a SmallCells {
+        numbers.values(self.start(lane) + HEADER)
+    }
+}
