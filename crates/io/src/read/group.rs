@@ -5,6 +5,8 @@
 //! starts   0           6                  and the case at 11 needs more numbers
 //! ```
 
+use std::ops::Range;
+
 use casemill_simd::LANES;
 
 use super::numbers::{Numbers, VIEW};
@@ -28,30 +30,34 @@ pub(super) enum GroupEnd {
 }
 
 /// The headers of consecutive small cases, at most one for each lane of a vector. Their cells stay in the list.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Group {
     rows: [u16; LANES],
     cols: [u16; LANES],
-    /// The index in the list of each header.
-    starts: [u16; LANES],
+    /// The index in the list of each header, and then of the header after the group.
+    starts: [u16; LANES + 1],
     len: usize,
-    /// The index in the list of the header after the group.
-    next: usize,
     most_cells: usize,
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self { rows: [0; _], cols: [0; _], starts: [0; _], len: 0, most_cells: 0 }
+    }
 }
 
 impl Group {
     /// Empties the group. Its next header is at the index `next` of the list.
     #[inline(always)]
     pub(super) fn restart(&mut self, next: usize) {
-        (self.len, self.next, self.most_cells) = (0, next, 0);
+        (self.len, self.starts[0], self.most_cells) = (0, next as u16, 0);
     }
 
     /// Adds the next cases of `numbers`, up to `most` in all, for as long as they have at most `small_cells`.
     #[inline(always)]
     pub(super) fn extend(&mut self, numbers: &Numbers, most: usize, small_cells: u64) -> GroupEnd {
         // Copies can live in registers.
-        let Self { mut len, mut next, mut most_cells, .. } = *self;
+        let (mut len, mut next, mut most_cells) = (self.len, self.next(), self.most_cells);
         let most = most.min(LANES);
         let is_small = |cells: usize| cells.wrapping_sub(1) < small_cells as usize;
 
@@ -87,7 +93,7 @@ impl Group {
             (self.rows[len], self.cols[len], self.starts[len]) = (rows, cols, next as u16);
             (len, next, most_cells) = (len + 1, after, most_cells.max(cells));
         };
-        (self.len, self.next, self.most_cells) = (len, next, most_cells);
+        (self.len, self.starts[len], self.most_cells) = (len, next as u16, most_cells);
         end
     }
 
@@ -96,9 +102,10 @@ impl Group {
         self.len
     }
 
+    /// The index in the list of the header after the group.
     #[inline(always)]
     pub(super) fn next(&self) -> usize {
-        self.next
+        self.starts[self.len].into()
     }
 
     /// The cells of the largest board.
@@ -107,10 +114,10 @@ impl Group {
         self.most_cells
     }
 
-    /// The numbers of all cases, of which there must be at least one.
+    /// The numbers of all cases.
     #[inline(always)]
     pub(crate) fn numbers(&self) -> usize {
-        self.next - self.start(0)
+        self.next() - self.span(0).start
     }
 
     /// The rows and the columns of every lane. Those past [`Group::len`] mean nothing.
@@ -124,14 +131,14 @@ impl Group {
         Size::of_checked(self.rows[lane % LANES].into(), self.cols[lane % LANES].into())
     }
 
-    /// The index in the list of the header of `lane`.
+    /// The indices in the list of the case in `lane`, with its header.
     #[inline(always)]
-    pub(super) fn start(&self, lane: usize) -> usize {
-        self.starts[lane % LANES].into()
+    pub(super) fn span(&self, lane: usize) -> Range<usize> {
+        self.starts[lane % LANES].into()..self.starts[lane % LANES + 1].into()
     }
 
     #[inline(always)]
     pub(crate) fn cells<'a>(&self, numbers: &'a Numbers, lane: usize) -> &'a SmallCells {
-        numbers.values(self.start(lane) + HEADER)
+        numbers.values(self.span(lane).start + HEADER)
     }
 }

@@ -43,5 +43,5 @@ pub(crate) use self::{
     cells::Cells,
     format::{ReadBoard, Scanned},
     group::{Group, SmallCells},
-    numbers::Numbers,
+    numbers::{Numbers, VIEW},
 };

@@ -119,19 +119,7 @@ impl Run<'_> {
         let start = *end;
         let group_end = self.end_in_list(last).min(self.text.len()).max(start);
         let end_of = |lane, before| self.end_in_list(lane).min(group_end).max(before);
-
-        // For each case that follows tidily, the bytes of the line end before it.
-        let mut tidy_gaps = [0; LANES];
-        if let Some(gap) = self.spacing.and_then(SmallSpacing::line_end_bytes) {
-            let mut before = start;
-            for (lane, tidy_gap) in tidy_gaps.iter_mut().enumerate().take(self.group.len()) {
-                let bytes = end_of(lane, before) - before;
-                *tidy_gap =
-                    if self.follows_tidily::<F, S>(simd, lane, bytes, gap) { gap as u8 } else { 0 };
-                before += bytes;
-            }
-        }
-
+        let tidy_gaps = self.tidy_gaps::<F, S>(simd);
         let mut before = start;
         let legal = format.read_small(
             simd,
@@ -156,22 +144,28 @@ impl Run<'_> {
     /// The offset in the text at which the case in `lane` ends.
     #[inline(always)]
     fn end_in_list(&self, lane: usize) -> usize {
-        let cells = self.group.size(lane).cells() as usize;
-        self.numbers.end(self.group.start(lane) + HEADER + cells - 1)
+        self.numbers.end(self.group.span(lane).end - 1)
     }
 
-    /// [`spacing::follows_tidily`] for the case in `lane`. It is not known for the first case of a list.
+    /// For each case that is known to [follow tidily](spacing::follows_tidily), the bytes of the line end before
+    /// it. The others have 0, as the first case of a list always does.
     #[inline(always)]
-    fn follows_tidily<F: Format, S: Simd>(
-        &self,
-        simd: S,
-        lane: usize,
-        bytes: usize,
-        line_end_bytes: usize,
-    ) -> bool {
-        let Some(before) = self.group.start(lane).checked_sub(1) else { return false };
-        let (size, ends) = (self.group.size(lane), self.numbers.ends(before));
-        spacing::follows_tidily::<F, S>(simd, size, ends, bytes, line_end_bytes)
+    fn tidy_gaps<F: Format, S: Simd>(&self, simd: S) -> [u8; LANES] {
+        let mut gaps = [0; LANES];
+        let Some(gap) = self.spacing.and_then(SmallSpacing::line_end_bytes) else { return gaps };
+        let first_known = usize::from(self.group.span(0).start == 0);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for lane in first_known..self.group.len().min(LANES) {
+                    let ends = self.numbers.ends(self.group.span(lane).start - 1);
+                    let size = self.group.size(lane);
+                    let is_tidy = spacing::follows_tidily::<F, S>(simd, size, ends, gap);
+                    gaps[lane] = if is_tidy { gap as u8 } else { 0 };
+                }
+            },
+        );
+        gaps
     }
 
     /// The case that takes `span` of the text together with the gap before it. `tidy_gap` is 0 unless it follows
@@ -179,9 +173,10 @@ impl Run<'_> {
     #[inline(always)]
     fn case<'a, B>(&'a self, board: &'a B, span: Range<usize>, tidy_gap: usize) -> Case<'a, B> {
         let offset = match tidy_gap {
-            0 => skip_plain_gaps(self.text, span.start).min(span.end),
+            0 => skip_plain_gaps(self.text, span.start),
             gap => span.start + gap,
         };
+        let offset = offset.min(span.end);
         // Indexing could panic, and would make even a visitor that ignores the text pay for it.
         let text = self.text.get(offset..span.end).unwrap_or(&self.text[..0]);
         Case { board, text, offset, follows_tidily: tidy_gap > 0 }

@@ -10,6 +10,7 @@ use casemill_simd::{BLOCK, LOOKBACK, Lanes, NumberEnd, Simd};
 
 use crate::{
     Format, Problem, Size,
+    read::VIEW,
     text::window::{block, window},
 };
 
@@ -17,7 +18,7 @@ use crate::{
 const GROUP: u32 = 32;
 
 /// For each width, a bit at each of its multiples. The last entry also serves all greater widths.
-const MULTIPLES: [u32; GROUP as usize + 1] = {
+static MULTIPLES: [u32; GROUP as usize + 1] = {
     let mut table = [0; _];
     let mut entry = GROUP;
     while entry < GROUP * (GROUP + 1) {
@@ -70,54 +71,81 @@ impl SmallSpacing {
 }
 
 /// Whether a legal case is tidy, and has just one line end before it. `ends` starts with the end of the case
-/// before it, and the case ends `bytes` after that. All gaps are made of spaces, and of line ends that take
-/// `line_end_bytes`.
+/// before it. All gaps are made of spaces, and of line ends that take `line_end_bytes`.
 #[inline(always)]
 pub(crate) fn follows_tidily<F: Format, S: Simd>(
     simd: S,
     size: Size,
-    ends: &[NumberEnd],
-    bytes: usize,
+    ends: &[NumberEnd; VIEW],
     line_end_bytes: usize,
 ) -> bool {
     let (rows, cols) = (size.rows(), size.cols());
-    let table = const { &case_bytes(F::PROBLEM) };
-    let least_bytes = match rows | cols {
-        ..GROUP => table[rows as usize][cols as usize].into(),
-        _ => F::PROBLEM.case_bytes(size) as usize,
+    let table = const { &tidy_cases(F::PROBLEM) };
+    let tidy = match rows | cols {
+        ..GROUP => table[rows as usize][cols as usize],
+        _ => TidyCase::of(F::PROBLEM, size),
     };
-    let returns = (line_end_bytes - 1) * (rows as usize + 1);
+    // The number before the case, the header, and the cells.
+    let numbers = 3 + size.cells() as u32;
+    let bytes = ends[(numbers - 1) as usize % VIEW].offset().wrapping_sub(ends[0].offset());
+    let least_bytes = usize::from(tidy.bytes[usize::from(line_end_bytes == 2)]);
 
-    let row_ends = MULTIPLES[cols.min(GROUP) as usize];
-    // Lines end after the case before, after the header, and then after every row.
-    let mut expected = 1 | row_ends << 2;
-    // The place in the group of the first number that ends the header or a row.
-    let mut first_row_end = 2;
-    let mut left = 3 + size.cells() as u32;
-    let mut differences = 0;
-    for group in ends.as_chunks::<{ GROUP as usize }>().0 {
-        let spaces = simd.load(&array::from_fn(|at| if group[at].is_space() { 0xFF } else { 0 }));
-        if left <= GROUP {
-            differences |= (!spaces.mask() ^ expected) << (GROUP - left);
-            break;
+    let groups = ends.as_chunks().0;
+    let mut differences = line_ends(simd, &groups[0]) ^ tidy.first_line_ends;
+    // The numbers from the start of the group that `differences` speaks of.
+    let mut left = numbers;
+    if left > GROUP {
+        let row_ends = MULTIPLES[cols.min(GROUP) as usize];
+        // The place in the group of the first number that ends the header or a row.
+        let mut first_row_end = 2;
+        for group in &groups[1..numbers.div_ceil(GROUP) as usize] {
+            if differences != 0 {
+                return false;
+            }
+            first_row_end += row_ends.unbounded_shl(first_row_end).count_ones() * cols;
+            (first_row_end, left) = (first_row_end - GROUP, left - GROUP);
+            differences = line_ends(simd, group) ^ row_ends.unbounded_shl(first_row_end);
         }
-        differences |= !spaces.mask() ^ expected;
-        first_row_end =
-            first_row_end + row_ends.unbounded_shl(first_row_end).count_ones() * cols - GROUP;
-        expected = row_ends.unbounded_shl(first_row_end);
-        left -= GROUP;
     }
-    differences == 0 && bytes == least_bytes + returns
+    (differences << (GROUP - left) == 0) & (bytes == least_bytes)
 }
 
-/// [`Problem::case_bytes`] for all sides below [`GROUP`].
-const fn case_bytes(problem: Problem) -> [[u16; GROUP as usize]; GROUP as usize] {
-    let mut table = [[0; _]; _];
+/// A bit for each number of `group` that has no space after it.
+#[inline(always)]
+fn line_ends<S: Simd>(simd: S, group: &[NumberEnd; GROUP as usize]) -> u32 {
+    simd.load(&array::from_fn(|at| if group[at].is_space() { 0 } else { 0xFF })).mask()
+}
+
+/// What a tidy case of some size looks like.
+#[derive(Clone, Copy)]
+struct TidyCase {
+    /// [`line_ends`] for the first group, which starts with the number before the case.
+    first_line_ends: u32,
+    /// Its length with one line end, if that is LF and if it is CRLF.
+    bytes: [u16; 2],
+}
+
+impl TidyCase {
+    #[inline(always)]
+    const fn of(problem: Problem, size: Size) -> Self {
+        let cols = if size.cols() < GROUP { size.cols() } else { GROUP };
+        let bytes = problem.case_bytes(size) as u16;
+        Self {
+            // Lines end after the case before, after the header, and then after every row.
+            first_line_ends: 1 | MULTIPLES[cols as usize] << 2,
+            bytes: [bytes, bytes + size.rows() as u16 + 1],
+        }
+    }
+}
+
+/// [`TidyCase::of`] for all sides below [`GROUP`].
+const fn tidy_cases(problem: Problem) -> [[TidyCase; GROUP as usize]; GROUP as usize] {
+    let mut table = [[TidyCase { first_line_ends: 0, bytes: [0; 2] }; _]; _];
     let mut entry = 0;
     while entry < GROUP * GROUP {
         let (rows, cols) = (entry / GROUP, entry % GROUP);
         if let Some(size) = Size::new(rows as u64, cols as u64) {
-            table[rows as usize][cols as usize] = problem.case_bytes(size) as u16;
+            table[rows as usize][cols as usize] = TidyCase::of(problem, size);
         }
         entry += 1;
     }
