@@ -116,7 +116,7 @@ pub enum Error {
     Foreign(String),
     /// The user's version of a judge's settings is never overwritten, and does not fit the suite that is to be written.
     #[error(
-        "{file} has your edits and is kept, but {reason}; correct it, or move it to get a new one"
+        "{file} is not as casemill wrote it, and is kept, but {reason}; correct it, or move it to get a new one"
     )]
     #[non_exhaustive]
     UnfitSettings {

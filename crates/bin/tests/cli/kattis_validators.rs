@@ -221,6 +221,19 @@ fn the_output_validator_believes_the_jury_about_many_enemies() {
 }
 
 #[test]
+fn a_validator_that_was_built_for_other_bounds_is_not_used() {
+    let folder = Folder::new();
+    let suite = "casemill -q gen knight --max-enemies 3 --layout kattis --suite p --max-side";
+    let run = "p/input_validators/casemill/run < in";
+    folder
+        .write("in", KNIGHT)
+        .run(&format!("{suite} 3 && p/input_validators/casemill/build"))
+        .is_clean();
+    folder.run(&format!("CC=false {run}")).exits(42);
+    folder.run(&format!("{suite} 2 && {run}")).exits(43);
+}
+
+#[test]
 fn a_validator_that_was_not_built_runs_and_leaves_nothing_behind() {
     let folder = Folder::new();
     folder.run("casemill -q gen puzzle --max-side 4 --layout kattis-2025 --suite 'a b'").is_clean();

@@ -252,6 +252,16 @@ fn edited_settings_are_kept_while_they_fit_the_tests() {
 }
 
 #[test]
+fn subtasks_that_are_left_in_an_edited_task_yaml_are_refused() {
+    let folder = generated(SMALL, "cms");
+    let line = format!("{SMALL} --layout cms --suite s");
+    folder.run(&format!("echo 'version: mine' >> s/task.yaml && {line}")).exits(0);
+    let run =
+        folder.run(&format!("echo 'score_type_parameters: [[100, 2]]' >> s/task.yaml && {line}"));
+    run.exits(2).says("its `score_type_parameters` must be removed");
+}
+
+#[test]
 fn the_users_own_settings_are_taken_as_they_are_until_there_is_more_to_tell() {
     for (layout, path, complaint) in [
         ("kattis", "s/problem.yaml", "its `type` must be `scoring`"),

@@ -32,20 +32,18 @@ impl Package {
         let other = Manifest::read(&other_path);
         let old = Manifest::read(&manifest_path).joined_with(&other);
 
+        let (mut written, mut listed) = (Vec::from_iter(&self.files), Vec::from_iter(&self.files));
         let settings = self.settings.as_ref().map(|settings| (settings, settings.to_file()));
-        let mut written = Vec::from_iter(&self.files);
-        // Edited settings are not written, but stay in the manifest, which so remembers that they began as ours.
-        let mut kept = None;
         if let Some((settings, file)) = &settings {
-            let began_as_ours = old.paths().any(|path| path == file.path);
-            if check_replaceable(folder, file, &old.joined_with(&Manifest::of([file]))).is_ok() {
-                written.push(file);
-            } else if began_as_ours || !settings.is_optional {
+            let owner = owner_of(folder, file, &old);
+            if owner == Owner::Both || (owner == Owner::User && !settings.is_optional) {
                 settings.check_edited(folder)?;
-                kept = began_as_ours.then_some(file);
             }
+            written.extend((owner == Owner::Casemill).then_some(file));
+            // An edited file stays in the manifest, which so remembers that it began as ours.
+            listed.extend((owner != Owner::User).then_some(file));
         }
-        let new = Manifest::of(written.iter().copied().chain(kept));
+        let new = Manifest::of(listed);
         let both = old.joined_with(&new);
 
         // All files are compared before the first is written, so that a refusal changes nothing.
@@ -67,6 +65,27 @@ impl Package {
             Output::remove(&other_path, &seen)?;
         }
         new.to_file(manifest_name, &self.record).write(folder, seen.as_ref())
+    }
+}
+
+/// Who wrote a file that is in the folder.
+#[derive(PartialEq)]
+enum Owner {
+    /// It is as casemill wrote it, or is not there yet.
+    Casemill,
+    /// The user has edited what casemill wrote.
+    Both,
+    User,
+}
+
+/// Who wrote what is in the place of `file`.
+fn owner_of(folder: &Path, file: &File, old: &Manifest) -> Owner {
+    if check_replaceable(folder, file, &old.joined_with(&Manifest::of([file]))).is_ok() {
+        Owner::Casemill
+    } else if old.paths().any(|path| path == file.path) {
+        Owner::Both
+    } else {
+        Owner::User
     }
 }
 

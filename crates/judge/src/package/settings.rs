@@ -18,7 +18,8 @@ pub(super) struct Settings {
     pub(super) path: &'static str,
     /// Keys that the user is free to change, such as a title.
     pub(super) suggested: Mapping,
-    /// Keys without which the judge would not run the tests as they are meant.
+    /// Keys without which the judge would not run the tests as they are meant. A key with the value null must
+    /// be absent.
     pub(super) required: Mapping,
     /// Whether a file that the user wrote from scratch is taken as it is. That suits a judge which
     /// finds the tests by itself, while the suite has no subtasks and no time limit to tell.
@@ -27,7 +28,7 @@ pub(super) struct Settings {
 
 impl Settings {
     pub(super) fn to_file(&self) -> File {
-        let all = self.suggested.iter().chain(&self.required);
+        let all = self.suggested.iter().chain(&self.required).filter(|(_, value)| !value.is_null());
         yaml_file(self.path, all.map(|(key, value)| (key.clone(), value.clone())).collect())
     }
 
@@ -42,6 +43,7 @@ impl Settings {
             .map_err(|error| unfit(format!("it is not valid YAML ({error})")))?;
         match first_difference(&self.required, &theirs) {
             None => Ok(()),
+            Some((key, Value::Null)) => Err(unfit(format!("its `{key}` must be removed"))),
             Some((key, value)) => {
                 let value = serde_norway::to_string(value).unwrap_or_default();
                 let value = value.trim_end();

@@ -30,7 +30,10 @@ pub(super) fn files(suite: &Suite, groups: &[Group]) -> JudgeFiles {
         Some(limit) => required.insert("time_limit".into(), limit.as_secs_f64().into()),
         None => suggested.insert("time_limit".into(), SECONDS.into()),
     };
-    if !groups.is_empty() {
+    if groups.is_empty() {
+        // Subtasks that are left from an earlier suite would silently group the wrong tests.
+        required.extend(map([("score_type_parameters", Value::Null)]));
+    } else {
         let is_counted = suite.inputs.len() <= MAX_COUNTED_TESTS;
         let parameters = groups.iter().map(|group| {
             let tests = if is_counted { group.tests.len().into() } else { pattern(group).into() };

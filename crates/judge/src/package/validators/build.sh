@@ -1,7 +1,13 @@
 #!/bin/sh
 # Compiles the validator for the machine that judges, as `validator` or as the given file.
-# It is linked statically where that is possible, since a judge may build it in one root and run it in another.
+here=$(dirname "$0")
+program=${1:-$here/validator}
 compile() {
-  "${CC:-cc}" -std=c99 -O2 "$@" "$(dirname "$0")/main.c"
+  "${CC:-cc}" -std=c99 -O2 "$@" -o "$program" "$here/main.c"
 }
-compile -o "${1:-validator}" -static 2>/dev/null || compile -o "${1:-validator}"
+
+# It is linked statically where that is possible, since a judge may build it in one root and run it in another.
+compile -static 2>/dev/null || compile || exit
+
+# By this copy, `run` notices that the package was made again for other bounds.
+cat "$here/casemill" >"$program.bounds"

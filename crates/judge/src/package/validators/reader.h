@@ -54,9 +54,8 @@ static void refuse(const Reader *reader, const char *format, ...) {
     refuse_input(message);
 }
 
-/* `count` integers, all 0. */
-static int *allocate(size_t count) {
-    int *memory = calloc(count, sizeof *memory);
+static void *allocate(size_t count, size_t size) {
+    void *memory = calloc(count, size);
     if (!memory) fail("out of memory");
     return memory;
 }
@@ -132,12 +131,13 @@ static int read_header(Reader *reader, Board *board) {
 /* Reads the board after a header. The caller frees its cells. */
 static void read_cells(Reader *reader, Board *board) {
     int count = board->rows * board->cols;
-    int *is_used = PROBLEM == PUZZLE ? allocate(count) : NULL;
-    board->cells = allocate(count);
+    char *is_used = PROBLEM == PUZZLE ? allocate(count, 1) : NULL;
+    board->cells = allocate(count, sizeof(int));
     board->start = -1;
     board->enemies = 0;
-    for (int cell = 0; cell < count; cell++) {
-        long long value = read_number(reader, (cell + 1) % board->cols == 0 ? '\n' : ' ');
+    for (int cell = 0, row_end = board->cols; cell < count; cell++) {
+        if (cell == row_end) row_end += board->cols;
+        long long value = read_number(reader, cell + 1 == row_end ? '\n' : ' ');
         if (PROBLEM == PUZZLE) {
             if (value >= count || is_used[value]++)
                 refuse(reader, "in case %lld, tile %lld is too large or stands twice", reader->cases, value);
@@ -159,7 +159,7 @@ static void read_cells(Reader *reader, Board *board) {
 static int *knight_distances(const Board *board, int from) {
     static const int down[8] = {1, 2, 2, 1, -1, -2, -2, -1}, right[8] = {2, 1, -1, -2, -2, -1, 1, 2};
     int count = board->rows * board->cols, queued = 0;
-    int *distance = allocate(count), *queue = allocate(count);
+    int *distance = allocate(count, sizeof(int)), *queue = allocate(count, sizeof(int));
     for (int cell = 0; cell < count; cell++) distance[cell] = -1;
     distance[from] = 0;
     queue[queued++] = from;

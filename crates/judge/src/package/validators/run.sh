@@ -1,7 +1,7 @@
 #!/bin/sh
-# Runs what `build` has made. If nobody has run `build`, the validator is compiled for this run alone.
+# Runs what `build` has made. If that is missing or out of date, the validator is compiled for this run alone.
 here=$(dirname "$0")
-[ -x "$here/validator" ] && exec "$here/validator" "$@"
+cmp -s "$here/casemill" "$here/validator.bounds" && exec "$here/validator" "$@"
 
 temporary=$(mktemp -d) || exit 2
 trap 'rm -rf "$temporary"' EXIT

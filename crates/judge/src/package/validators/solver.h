@@ -13,7 +13,7 @@ static int is_solvable(const Board *board) {
     }
     /* A move swaps two cells and takes the blank one step. So the swaps that sort the board and the blank's steps to
      * its corner must both be even or both be odd. A cycle of n cells takes n - 1 swaps. */
-    int *is_seen = allocate(count);
+    char *is_seen = allocate(count, 1);
     int swaps = count;
     for (int first = 0; first < count; first++) {
         swaps -= !is_seen[first];
