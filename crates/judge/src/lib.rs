@@ -11,9 +11,10 @@
 //! | Find the tests in folders and zips | [`TestSet::find`] | `find` |
 //! | Compare an output with the right answers | [`Checker`], or [`Comparison`] if the answers are at hand | `compare` |
 //! | Compare an output with an answer file, for any problem | [`WordComparison`] | `compare` |
-//! | Check the spacing, bounds and answer files of tests | [`Validator`], with [`Descriptions`] for other problems | `validate` |
+//! | Check the spacing, bounds and answer files of tests, and repair them | [`Validator`], with [`Descriptions`] for other problems | `validate` |
 //! | Learn which known mistakes the tests catch | [`Audit::of`] | `audit` |
 //! | Write a generated suite in a judge's layout | [`Package`] | `package` |
+//! | Write many files as one new folder or zip | `Destination` | `destination` |
 //!
 //! Each folder's `mod.rs` explains its approach. [`Rules`] holds the bounds for validating and auditing.
 //!
@@ -69,7 +70,7 @@ pub use record::{Record, Recorded};
 pub use rules::{BoundFlags, Rules};
 #[doc(hidden)]
 pub use validate::EntryText;
-pub use validate::{Finding, Report, Severity, Validator};
+pub use validate::{Finding, Remedy, Repeat, Repeats, Report, Severity, Validator};
 
 /// Why a job could not be done.
 #[derive(Debug, thiserror::Error)]

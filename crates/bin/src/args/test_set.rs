@@ -1,6 +1,6 @@
 //! The arguments of the commands that take a whole test set.
 
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::{Result, bail};
 use casemill_io::Bounds;
@@ -62,6 +62,16 @@ impl TestSetArgs {
         };
         descriptions.all().into_iter().try_for_each(|it| self.bounds.refuse_beside(it))?;
         Ok(descriptions)
+    }
+
+    /// All that was given but the paths, for a command that is suggested to the user.
+    pub(crate) fn as_flags(&self) -> Vec<OsString> {
+        let problem = self.problem.as_argument().map(|problem| ["-p".into(), problem.into()]);
+        let bounds =
+            self.bounds.flags().words().into_iter().chain(self.bounds.crlf.then(|| "crlf".into()));
+        let bounds = bounds
+            .flat_map(|word| Vec::from_iter(format!("--{word}").split('=').map(OsString::from)));
+        problem.into_iter().flatten().chain(bounds).collect()
     }
 
     /// Finds the tests under the paths. Finding none is an error, unless a path could not be read: that

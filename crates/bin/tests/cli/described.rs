@@ -41,7 +41,7 @@ fn an_error_has_its_place_in_the_data_and_in_the_description() {
         report["findings"],
         json!([{
             "severity": "error", "file": "1.in", "line": 5, "column": 3, "case": 2, "rule": "range",
-            "message": "a[1] is 0, expected 1 to 10^9", "count": 1,
+            "message": "a[1] is 0, expected 1 to 10^9", "count": 1, "remedy": null,
             "command": {"file": "d.ctd", "line": 5, "column": 21, "text": "INT(1, 10^9, a[i])"},
         }])
     );
@@ -54,7 +54,7 @@ fn an_error_has_its_place_in_the_data_and_in_the_description() {
 #[test]
 fn sets_are_paired_and_searched_for_duplicates() {
     let folder = lists();
-    let files = [("1.in", VALID), ("1.ans", "any"), ("2.in", VALID), ("3.ans", "")];
+    let files = [("1.in", VALID), ("1.ans", "any\n"), ("2.in", VALID), ("3.ans", "")];
     folder.write("t.zip", zipped(&files));
     files.iter().for_each(|(name, text)| _ = folder.write(&format!("t/{name}"), text));
     for tests in ["t", "t.zip"] {

@@ -23,6 +23,7 @@ mod layouts;
 mod limits;
 mod package;
 mod released;
+mod repair;
 mod solve;
 mod solve_with;
 mod sources;

@@ -144,7 +144,7 @@ fn every_layout_is_paired_in_a_folder_and_in_a_zip() {
         ("task.in.1", "task.out.1"),
         ("TEST01/TASK.INP", "TEST01/task.Out"),
     ] {
-        for (text, status) in [("yes", 0), ("NO\n", 1)] {
+        for (text, status) in [("YES\n", 0), ("NO\n", 1)] {
             let (folder, files) =
                 (Folder::new(), [&[(input, YES), (answer, text)], &clutter[..]].concat());
             files.iter().for_each(|(name, text)| _ = folder.write(&format!("set/{name}"), text));
@@ -184,15 +184,18 @@ fn it_goes_through_all_files_in_natural_order() {
     folder.write("t/3.in", NO).write("t/4.ans", "NO\n").write("t/5.in", "").write("t/5.ans", "");
     let expected = [
         "t/2.ans:1:1:1:malformed-answer",
+        "t/2.in::::numbering-gap",
         "t/3.in::::missing-answer",
         "t/5.in:1:1::empty",
+        "t/5.in::::numbering-gap",
         "t/10.in::::duplicate",
+        "t/10.in::::numbering-gap",
         "t/4.ans::::orphan-answer",
     ];
     assert_eq!(findings(folder.run("casemill validate t --format json").exits(1)), expected);
     let run = folder.run("ln -s nowhere t/1.in; echo notes > t/README.md; casemill validate t");
     run.exits(2).says("cannot read t/1.in").says("passed over 1 file: t/README.md");
-    run.shows("is a duplicate of t/2.in").shows("1 valid, 4 invalid, 1 failed, 1 warning");
+    run.shows("is a duplicate of t/2.in").shows("1 valid, 4 invalid, 1 failed, 3 warnings");
     folder.run("casemill validate t/3.in t/5.in | true").exits(1);
 }
 

@@ -82,6 +82,12 @@ impl<'a> SpacingChecker<'a> {
         self.cases += 1;
     }
 
+    /// Whether all cases so far were tidy.
+    #[inline(always)]
+    pub fn has_found_nothing(&self) -> bool {
+        self.found.issues.is_empty()
+    }
+
     /// What it found.
     pub fn finish(self) -> BatchIssues {
         self.found

@@ -7,7 +7,15 @@ use crate::{Accepted, Case, Problem, Segment, source::note_change, text::words::
 
 const HEADER_NUMBERS: u32 = 2;
 
-impl<Board> Case<'_, Board> {
+impl<'a, Board> Case<'a, Board> {
+    /// Its text and place alone. A call that gets only those lets the caller's loop keep the board in registers.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn without_board(&self) -> Case<'a, ()> {
+        let Self { text, offset, follows_tidily, .. } = *self;
+        Case { board: &(), text, offset, follows_tidily }
+    }
+
     /// Appends it, a case of `problem`, spaced as a judge requires. If it is so already, this is a copy.
     pub fn write(&self, problem: Problem, kernel: Kernel, out: &mut Vec<u8>) {
         let text = SpacedText { bytes: self.text, allows_crlf: false };

@@ -23,15 +23,12 @@ use std::io::{self, Read};
 use casemill_io::Answer;
 use casemill_par::Answers;
 
-pub(crate) use self::tokens::MAX_WORD_BYTES;
+pub(crate) use self::tokens::{MAX_WORD_BYTES, Tokens};
+use self::verdict::MismatchKind::{Malformed, Wrong};
 pub use self::{
     checker::Checker,
     verdict::{Mismatch, MismatchKind, Verdict},
     words::{Difference, WordComparison},
-};
-use self::{
-    tokens::Tokens,
-    verdict::MismatchKind::{Malformed, Wrong},
 };
 use crate::problem;
 
@@ -62,6 +59,8 @@ pub struct Comparison<R> {
     verdict: Verdict,
     /// The judge's text for the answers that are being compared. It is a field so that its memory is reused.
     expected_text: Vec<u8>,
+    /// The bytes that [`Comparison::expect_all`] has found to be exactly the judge's.
+    verbatim_bytes: u64,
 }
 
 impl<R: Read> Comparison<R> {
@@ -77,6 +76,7 @@ impl<R: Read> Comparison<R> {
             strictness,
             verdict: Verdict::default(),
             expected_text: Vec::new(),
+            verbatim_bytes: 0,
         }
     }
 
@@ -135,10 +135,15 @@ impl<R: Read> Comparison<R> {
             }
             if let Some(lines) = self.tokens.take_lines(answers.text(&mut self.expected_text))? {
                 self.verdict.cases += lines / problem::lines_per_case(first);
+                self.verbatim_bytes += self.expected_text.len() as u64;
                 return Ok(());
             }
         }
         answers.iter().try_for_each(|answer| self.expect(answer))
+    }
+
+    pub(crate) fn verbatim_bytes(&self) -> u64 {
+        self.verbatim_bytes
     }
 
     /// Checks that the output ends here, and returns the verdict.

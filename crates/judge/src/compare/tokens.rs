@@ -13,16 +13,16 @@ const READ_BYTES: usize = 64 << 10;
 
 /// A word, with the line and column where it starts.
 #[derive(Debug)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     /// Empty at the end of the output, and longer than [`MAX_WORD_BYTES`] only if it was cut.
-    pub(super) text: &'a [u8],
+    pub(crate) text: &'a [u8],
     pub(super) line: u64,
     pub(super) column: u64,
 }
 
 /// Splits a stream into words, and counts lines and columns. A line may end with LF, CRLF or CR.
 #[derive(Debug)]
-pub(super) struct Tokens<R> {
+pub(crate) struct Tokens<R> {
     reader: R,
     buffer: Vec<u8>,
     /// Where the unread part of `buffer` starts.
@@ -41,7 +41,7 @@ pub(super) fn is_space(byte: u8) -> bool {
 }
 
 impl<R: Read> Tokens<R> {
-    pub(super) fn new(reader: R) -> Self {
+    pub(crate) fn new(reader: R) -> Self {
         let buffer = Vec::new();
         Self {
             reader,
@@ -56,7 +56,7 @@ impl<R: Read> Tokens<R> {
 
     /// The unread text: at least `wanted` bytes, unless the output ends first.
     #[inline]
-    pub(super) fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
+    pub(crate) fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
         if self.buffer.len() - self.position < wanted && !self.is_exhausted {
             self.fill(wanted)?;
         }
@@ -77,7 +77,7 @@ impl<R: Read> Tokens<R> {
 
     /// Takes one byte of white space, if one comes next and `is_wanted`. Returns whether it did.
     #[inline]
-    pub(super) fn take_space(&mut self, is_wanted: impl Fn(u8) -> bool) -> io::Result<bool> {
+    pub(crate) fn take_space(&mut self, is_wanted: impl Fn(u8) -> bool) -> io::Result<bool> {
         let space =
             self.peek(1)?.first().copied().filter(|&byte| is_space(byte) && is_wanted(byte));
         match space {
@@ -109,13 +109,13 @@ impl<R: Read> Tokens<R> {
     }
 
     /// The line and the column of the next byte.
-    pub(super) fn place(&self) -> (u64, u64) {
+    pub(crate) fn place(&self) -> (u64, u64) {
         (self.line, self.column)
     }
 
     /// Takes the next `length` bytes, whatever they are. They must have been peeked at.
     #[inline]
-    pub(super) fn take(&mut self, length: usize) {
+    pub(crate) fn take(&mut self, length: usize) {
         let text = &self.buffer[self.position..][..length];
         self.position += length;
         match memchr::memrchr2(b'\n', b'\r', text) {
@@ -136,7 +136,7 @@ impl<R: Read> Tokens<R> {
     /// Takes the word that starts here. If white space comes first, the token is one byte of it, so
     /// that a strict comparison can show what it found.
     #[inline]
-    pub(super) fn next(&mut self) -> io::Result<Token<'_>> {
+    pub(crate) fn next(&mut self) -> io::Result<Token<'_>> {
         let rest = self.peek(MAX_WORD_BYTES + 1)?;
         let word_length =
             rest.iter().take(MAX_WORD_BYTES + 1).take_while(|&&byte| !is_space(byte)).count();

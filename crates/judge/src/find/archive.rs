@@ -6,12 +6,13 @@
 use std::{
     collections::HashMap,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use sync_file::SyncFile;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::contents::{Content, ContentKind, FILE_MODE, FOLDER_MODE};
 use crate::{Entry, Error};
 
 /// The most files and folders in a zip.
@@ -40,7 +41,43 @@ pub(super) fn is_zip(path: &Path) -> bool {
 
 /// The files in the zip at `path`. A symbolic link stands for the file in the zip that it leads to.
 pub(super) fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
-    read_directory(path).map_err(Error::reading(&path.display().to_string()))
+    let members = read_directory(path).map_err(Error::reading(&path.display().to_string()))?;
+    let entries = members.into_iter().filter_map(|Content { name, kind }| match kind {
+        ContentKind::File { entry, .. } => Some(entry),
+        ContentKind::Link { .. } => Some(Entry::broken_link(path.join(name))),
+        ContentKind::Folder { .. } => None,
+    });
+    Ok(entries.collect())
+}
+
+/// All that the zip at `path` holds. It is an error if any of it, once unpacked, would lie or lead outside.
+pub(super) fn contents(path: &Path) -> Result<Vec<Content>, Error> {
+    let checked = |Content { name, kind }| {
+        let name: PathBuf = name.components().filter(|part| *part != Component::CurDir).collect();
+        if !stays_inside(&name, &kind) {
+            let reason =
+                format!("its entry {} leads out of it, so it is not copied", name.display());
+            return Err(io::Error::other(reason));
+        }
+        Ok(Content { name, kind })
+    };
+    read_directory(path)
+        .and_then(|members| members.into_iter().map(checked).collect())
+        .map_err(Error::reading(&path.display().to_string()))
+}
+
+fn stays_inside(name: &Path, kind: &ContentKind) -> bool {
+    let descends = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if let ContentKind::Link { target } = kind {
+        // A `..` after a name could follow another link, and then says nothing of where it leads.
+        let steps_up = target.components().take_while(|part| *part == Component::ParentDir).count();
+        if steps_up >= name.components().count()
+            || !target.components().skip(steps_up).all(descends)
+        {
+            return false;
+        }
+    }
+    name.components().all(descends)
 }
 
 /// Unpacks `path` into `folder` if it is a zip and has a file whose path in it `is_wanted`. Returns the
@@ -64,7 +101,7 @@ pub fn unpack_if_zip_has(
     Ok(Some(found.into()))
 }
 
-fn read_directory(path: &Path) -> io::Result<Vec<Entry>> {
+fn read_directory(path: &Path) -> io::Result<Vec<Content>> {
     let refuse = |reason: String| Err(io::Error::other(reason));
     let mut zip = ZipArchive::new(SyncFile::open(path)?)?;
     if zip.len() > MAX_ZIP_ENTRIES {
@@ -76,28 +113,41 @@ fn read_directory(path: &Path) -> io::Result<Vec<Entry>> {
 
     let members = members(&mut zip)?;
     let by_name = members.iter().map(|(name, member)| (normalised(name), member)).collect();
-    let mut entries = Vec::new();
+    let mut contents = Vec::new();
     let mut bytes = 0_u64;
     for (name, member) in &members {
-        // No file is ever opened or made by this path, so `..` in it can do no harm.
-        let shown = path.join(name.trim_start_matches('/'));
-        entries.push(match follow_links(name, member, &by_name) {
-            Some(index) => {
-                bytes = bytes.saturating_add(zip.by_index_data(index)?.size());
-                Entry::zipped(shown, Archive(zip.clone()), index)
+        let relative = PathBuf::from(name.trim_start_matches('/'));
+        let kind = match (member, follow_links(name, member, &by_name)) {
+            (_, Some(index)) => {
+                let file = zip.by_index_data(index)?;
+                // Some programs record no permissions at all as none for anyone.
+                let mode = file.unix_mode().filter(|mode| mode & 0o400 != 0).unwrap_or(FILE_MODE);
+                let length = file.size();
+                bytes = bytes.saturating_add(length);
+                // No file is ever opened or made by this path, so `..` in it can do no harm.
+                let entry = Entry::zipped(path.join(&relative), Archive(zip.clone()), index);
+                ContentKind::File { entry, mode, length }
             }
-            None => Entry::broken_link(shown),
-        });
+            (Member::Link { target }, _) => {
+                ContentKind::Link { target: target.clone().unwrap_or_default().into() }
+            }
+            (&Member::Folder { mode }, _) => ContentKind::Folder { mode },
+            (Member::File { .. }, None) => unreachable!("a file leads to itself"),
+        };
+        contents.push(Content { name: relative, kind });
     }
     if bytes > MAX_ZIP_BYTES {
         let limit = MAX_ZIP_BYTES >> 30;
         return refuse(format!("it unpacks to {bytes} bytes, past the limit of {limit} GiB"));
     }
-    Ok(entries)
+    Ok(contents)
 }
 
-/// An entry of a zip that is not a folder.
+/// An entry of a zip.
 enum Member {
+    Folder {
+        mode: u32,
+    },
     File {
         index: usize,
     },
@@ -107,7 +157,7 @@ enum Member {
     },
 }
 
-/// The files and links in `zip`, with their names. Zips made on Windows may have `\` for `/`.
+/// The entries of `zip`, with their names. Zips made on Windows may have `\` for `/`.
 fn members(zip: &mut ZipArchive<SyncFile>) -> io::Result<Vec<(String, Member)>> {
     let mut members = Vec::new();
     for index in 0..zip.len() {
@@ -120,13 +170,16 @@ fn members(zip: &mut ZipArchive<SyncFile>) -> io::Result<Vec<(String, Member)>> 
             members.push((name, Member::Link { target }));
         } else if entry.is_file() {
             members.push((name, Member::File { index }));
+        } else {
+            let mode = entry.unix_mode().filter(|mode| mode & 0o100 != 0).unwrap_or(FOLDER_MODE);
+            members.push((name, Member::Folder { mode }));
         }
     }
     Ok(members)
 }
 
-/// The index of the file that `member` is or leads to. It is `None` for a link that is broken,
-/// is part of a loop, or points out of the zip.
+/// The index of the file that `member` is or leads to. It is `None` for a folder, and for a link that is
+/// broken, is part of a loop, or points out of the zip.
 fn follow_links<'a>(
     name: &str,
     mut member: &'a Member,
@@ -135,6 +188,7 @@ fn follow_links<'a>(
     let mut name = name.to_owned();
     for _ in 0..=MAX_LINK_DEPTH {
         let target = match member {
+            Member::Folder { .. } => return None,
             Member::File { index } => return Some(*index),
             Member::Link { target } => target.as_ref().filter(|target| !target.starts_with('/'))?,
         };

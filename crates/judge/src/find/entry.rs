@@ -29,6 +29,8 @@ enum Location {
     Zip(Archive, usize),
     /// A symbolic link in a zip that leads to no file in it.
     BrokenLink,
+    /// Another file on disk, which holds its repaired text.
+    Elsewhere(PathBuf),
 }
 
 impl Entry {
@@ -48,6 +50,12 @@ impl Entry {
 
     pub(super) fn broken_link(path: PathBuf) -> Self {
         Self { path, location: Location::BrokenLink }
+    }
+
+    /// An entry with its name, whose bytes are those of `file`.
+    pub(crate) fn with_content_of(&self, file: PathBuf) -> Self {
+        let location = if file == self.path { Location::Disk } else { Location::Elsewhere(file) };
+        Self { path: self.path.clone(), location }
     }
 
     /// What messages call it. A file in a zip is named as if the zip were a folder.
@@ -72,7 +80,7 @@ impl Entry {
 
     /// Whether it can be read more than once. A pipe cannot.
     pub(crate) fn is_rereadable(&self) -> bool {
-        matches!(self.location, Location::Zip(..)) || self.file().is_some()
+        matches!(self.location, Location::Zip(..) | Location::Elsewhere(_)) || self.file().is_some()
     }
 
     /// Opens it to read its cases. This needs `mut` because reading from a zip moves its file position.
@@ -81,7 +89,9 @@ impl Entry {
         Ok(match self.location {
             Location::Stdin => Input::stdin()?,
             Location::Disk => Input::open(&self.path)?,
-            Location::Zip(..) | Location::BrokenLink => Input::from_reader(&name, self.bytes()?)?,
+            Location::Zip(..) | Location::BrokenLink | Location::Elsewhere(_) => {
+                Input::from_reader(&name, self.bytes()?)?
+            }
         })
     }
 
@@ -96,6 +106,7 @@ impl Entry {
         match &mut self.location {
             Location::Stdin => Ok(Box::new(io::stdin())),
             Location::Disk => File::open(&self.path).map(|file| Box::new(file) as _),
+            Location::Elsewhere(path) => File::open(path).map(|file| Box::new(file) as _),
             Location::Zip(archive, index) => archive.read(*index).map(|file| Box::new(file) as _),
             Location::BrokenLink => {
                 Err(io::Error::other("it is a symbolic link that leads to no file in the zip"))

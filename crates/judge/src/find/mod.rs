@@ -18,8 +18,10 @@
 //!
 //! To support another judge's names, start at [`naming`].
 
+mod answer_names;
 mod archive;
 mod constants;
+mod contents;
 mod descriptions;
 mod entry;
 mod naming;
@@ -27,12 +29,19 @@ mod pairing;
 mod records;
 
 use std::{
+    collections::HashSet,
     fs, io,
     path::{Path, PathBuf},
 };
 
 use walkdir::WalkDir;
 
+pub(crate) use self::{
+    answer_names::{AnswerNames, tests_beside},
+    contents::{Content, ContentKind, FILE_MODE, contents},
+    entry::is_unsupported_format,
+    naming::has_compression_suffix,
+};
 pub use self::{
     archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, unpack_if_zip_has},
     constants::{Constants, scalar_text},
@@ -40,7 +49,6 @@ pub use self::{
     entry::Entry,
     naming::is_hidden,
 };
-pub(crate) use self::{entry::is_unsupported_format, naming::has_compression_suffix};
 use self::{
     naming::{Confidence, ParsedName},
     pairing::Candidate,
@@ -90,6 +98,8 @@ pub struct TestSet {
     pub skipped: Vec<Entry>,
     /// The names of the folders and archives that could not be listed, with the reasons.
     pub failures: Vec<(String, Error)>,
+    /// The folders and zips that were searched.
+    roots: HashSet<PathBuf>,
 }
 
 impl TestSet {
@@ -134,6 +144,12 @@ impl TestSet {
             test.answers = pairing::answers_among(test.input.clone(), files);
         }
         set
+    }
+
+    /// The folder or zip in which `entry` was found. A file that the user has named alone has none.
+    #[doc(hidden)]
+    pub fn root_of(&self, entry: &Entry) -> Option<&Path> {
+        entry.path().ancestors().find_map(|above| self.roots.get(above)).map(PathBuf::as_path)
     }
 
     /// The message for a set without tests.
@@ -193,6 +209,7 @@ impl TestSet {
 
     /// Sorts the `files` that were found in `root`, and keeps those that may belong to a test.
     fn candidates_among(&mut self, mut files: Vec<Entry>, root: &Path) -> Vec<Candidate> {
+        self.roots.insert(root.into());
         files.sort_by(|a, b| alphanumeric_sort::compare_os_str(a.path(), b.path()));
         let mut candidates = Vec::new();
         for entry in files {

@@ -82,7 +82,7 @@ const INVALID_DATA_FOLDERS: [&str; 9] = [
 const NEUTRAL_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 
 /// Replaces, in a pairing key, the word that told the role. No file's name can hold this character.
-const ROLE_PLACEHOLDER: &str = "\0";
+pub(super) const ROLE_PLACEHOLDER: &str = "\0";
 
 /// How many numbers a file must begin with to look like an input. The shortest input has a header, a
 /// cell and a count or terminator, whereas a setting such as a time limit is one number or two.
@@ -108,7 +108,7 @@ pub(crate) fn has_compression_suffix(name: &str) -> bool {
     strip_compression_suffix(name).is_some()
 }
 
-fn strip_compression_suffix(name: &str) -> Option<&str> {
+pub(super) fn strip_compression_suffix(name: &str) -> Option<&str> {
     name.strip_suffix(".gz").or_else(|| name.strip_suffix(".zst"))
 }
 
@@ -118,7 +118,7 @@ fn is_among(word: &str, words: &[&str]) -> bool {
 }
 
 /// Whether `word` has nothing but digits. The empty word counts.
-fn is_number(word: &str) -> bool {
+pub(super) fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 

@@ -56,6 +56,11 @@ pub(crate) fn lines_per_case(answer: Answer) -> u64 {
 
 /// Whether an output for some problem can begin with `word`, in any letter case.
 pub fn can_begin_output(word: &[u8]) -> bool {
-    let mut first_words = puzzle::FIRST_WORDS.iter().chain(knight::FIRST_WORDS);
-    first_words.any(|first| word.eq_ignore_ascii_case(first))
+    spelling_of(word).is_some()
+}
+
+/// `word` as the judge spells it, if it is one that an output can begin with. No other word has letters.
+pub(crate) fn spelling_of(word: &[u8]) -> Option<&'static [u8]> {
+    let mut first_words = puzzle::FIRST_WORDS.iter().chain(knight::FIRST_WORDS).copied();
+    first_words.find(|first| word.eq_ignore_ascii_case(first))
 }

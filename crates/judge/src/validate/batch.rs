@@ -2,7 +2,7 @@
 
 use casemill_io::{BatchIssues, Bounds, Case, Cases, SpacingChecker};
 
-use super::case_faults::CaseFaults;
+use super::{case_faults::CaseFaults, repeats::BoardHashes};
 use crate::problem::Bounded;
 
 /// Checks the cases of one batch, which it must be given in order.
@@ -10,27 +10,32 @@ pub(super) struct BatchValidator<'a> {
     bounds: &'a Bounds,
     spacing: SpacingChecker<'a>,
     faults: CaseFaults,
+    boards: BoardHashes,
     /// The index in the batch of the case that comes next.
     case_index: u64,
 }
 
-/// What is wrong in one batch.
+/// What is wrong in one batch, and its first boards.
 pub(super) struct BatchResult {
     pub(super) spacing: BatchIssues,
     pub(super) faults: CaseFaults,
+    pub(super) boards: BoardHashes,
 }
 
 impl<'a> BatchValidator<'a> {
+    /// It hashes up to `hashed_boards` boards.
     pub(super) fn new<'text: 'a, F: Bounded>(
         cases: &mut Cases<'text, F>,
         bounds: &'a Bounds,
         crlf: bool,
+        hashed_boards: usize,
     ) -> Self {
         cases.find_tidy_cases(crlf);
         Self {
             bounds,
             spacing: SpacingChecker::new(cases, crlf),
             faults: CaseFaults::default(),
+            boards: BoardHashes::with_room(hashed_boards),
             case_index: 0,
         }
     }
@@ -45,6 +50,14 @@ impl<'a> BatchValidator<'a> {
         }
         if let Some(violation) = F::content_violation(case.board, self.bounds) {
             self.faults.add_violation(violation, case.header(), self.case_index);
+        }
+        if self.boards.room() > 0 {
+            self.boards.add(
+                case.without_board(),
+                size,
+                self.case_index,
+                self.spacing.has_found_nothing(),
+            );
         }
         self.case_index += 1;
     }
@@ -70,6 +83,6 @@ impl<'a> BatchValidator<'a> {
             self.case_index += 1;
             self.check_legal_cases(cases);
         }
-        BatchResult { spacing: self.spacing.finish(), faults: self.faults }
+        BatchResult { spacing: self.spacing.finish(), faults: self.faults, boards: self.boards }
     }
 }

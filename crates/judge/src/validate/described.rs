@@ -1,18 +1,15 @@
 //! Validating one input against its descriptions, and mending its layout. The work is `casemill-ctd`'s; this
 //! turns its reports into findings.
 
-use std::{
-    fs::Metadata,
-    io::{self, Read, Write},
-    path::Path,
-};
+use std::io::{self, Read};
 
 use casemill_ctd::{Description, Options, Source, Violation};
-use casemill_io::{Input, Output, Packing};
+use casemill_io::{Input, Packing};
 
 use super::{
     Finding, Severity, Validator,
     input::{InputOutcome, Origin},
+    target::NewText,
 };
 use crate::{Entry, Error};
 
@@ -98,18 +95,14 @@ impl Validator<'_> {
         outcome
     }
 
-    /// Replaces the file at `path` by its text with the layout that `descriptions` want, unless it has changed since
-    /// its metadata was `seen`.
-    pub(super) fn rewrite_described(
+    /// Writes the text of `input` again, with the layout that `descriptions` want.
+    pub(super) fn write_tidy_described(
         &self,
         descriptions: &[Description],
-        path: &Path,
-        seen: Option<&Metadata>,
+        input: &Entry,
+        new: &mut NewText,
     ) -> Result<(), Error> {
-        let mut text = EntryText::from(Entry::new(path));
-        let mut output = Output::replace(path, seen)?;
-        self.mill.compress(&mut output);
-        let mut output = MendedOutput { output, crlf: self.rules.crlf };
+        let mut text = EntryText::from(input.clone());
         let mut reports = Vec::new();
         for description in descriptions {
             reports.push((description, description.check(&mut text, &self.options())?));
@@ -118,28 +111,8 @@ impl Validator<'_> {
         if let Some((description, report)) =
             reports.iter().max_by_key(|(_, report)| report.layout.len())
         {
-            description.mend(&mut text, report, &mut output)?;
+            description.mend(&mut text, report, new)?;
         }
-        Ok(output.output.finish_synced()?)
-    }
-}
-
-/// Gets mended text, which has LF line ends.
-struct MendedOutput {
-    output: Output,
-    /// Whether the file is to have CRLF.
-    crlf: bool,
-}
-
-impl Write for MendedOutput {
-    fn write(&mut self, text: &[u8]) -> io::Result<usize> {
-        let lines: Vec<_> =
-            if self.crlf { text.split(|&byte| byte == b'\n').collect() } else { vec![text] };
-        self.output.write(&lines.join(b"\r\n".as_slice())).map_err(io::Error::other)?;
-        Ok(text.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use casemill_ctd::CommandPlace;
 use casemill_io::{Diagnostic, Excerpt, Problem};
 
+use super::Repeats;
 use crate::{Error, Mismatch};
 
 /// How serious a finding is. The variants are ordered from the least serious.
@@ -13,12 +14,22 @@ use crate::{Error, Mismatch};
 pub enum Severity {
     /// The data is valid, but perhaps not as it was meant.
     Warning,
-    /// The data was invalid, and has been mended.
+    /// The data had this fault, and has been mended.
     Fixed,
     /// The data is invalid.
     Error,
     /// The data could not be judged.
     Failure,
+}
+
+/// The repair that would mend a finding. A file in a zip needs [a copy](crate::Validator::set_into_copy) for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// [`Validator::fixing`](crate::Validator::fixing), which is `--fix`.
+    Fix,
+    /// [`Validator::fixing_answers`](crate::Validator::fixing_answers), which is `--fix-answers`.
+    FixAnswers,
 }
 
 /// Something that is wrong with a file.
@@ -43,6 +54,8 @@ pub struct Finding {
     pub count: u64,
     /// The command of a description that has refused the input.
     pub command: Option<CommandPlace>,
+    /// The repair that would mend it, if there is one.
+    pub remedy: Option<Remedy>,
 }
 
 impl Finding {
@@ -65,6 +78,7 @@ impl Finding {
             excerpt,
             count: 1,
             command: None,
+            remedy: None,
         }
     }
 
@@ -87,6 +101,7 @@ impl Finding {
             excerpt,
             count,
             command: None,
+            remedy: None,
         }
     }
 
@@ -157,6 +172,8 @@ pub struct Report {
     pub bytes: u64,
     /// The findings in the input, ordered by place, and then those in the answers.
     pub findings: Vec<Finding>,
+    /// Its boards that are the same as earlier ones. They are counted only in a set of a built-in problem.
+    pub repeats: Repeats,
 }
 
 impl Report {

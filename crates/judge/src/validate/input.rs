@@ -1,6 +1,9 @@
 //! Validating one input in a single reading, which also solves it if its answers are wanted.
 
-use std::ops::ControlFlow::Continue;
+use std::{
+    ops::ControlFlow::Continue,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use casemill_io::{
     Accepted, Bounds, BoundsViolation, Cases, Document, Fault, Input, Packing, Segment,
@@ -12,6 +15,7 @@ use super::{
     Finding, Report, Validator,
     batch::{BatchResult, BatchValidator},
     case_faults::list_or_count,
+    repeats::BoardHashes,
 };
 use crate::{Entry, Error, find::has_compression_suffix, problem::Bounded};
 
@@ -67,26 +71,31 @@ pub(super) struct InputOutcome {
     pub(super) is_legal: bool,
     /// How many of the findings would go away if the input were rewritten with the judge's spacing.
     pub(super) fixable_findings: usize,
+    /// Its first boards.
+    pub(super) boards: BoardHashes,
 }
 
 impl InputOutcome {
-    /// Whether something is wrong, and a rewrite would mend all of it.
-    pub(super) fn is_fixable(&self) -> bool {
-        self.fixable_findings > 0 && self.fixable_findings == self.report.findings.len()
+    /// Whether it is valid, or would be after that rewrite.
+    pub(super) fn has_only_fixable_faults(&self) -> bool {
+        self.is_legal && self.fixable_findings == self.report.findings.len()
     }
 }
 
 impl Validator<'_> {
-    /// Validates `input`, and gives its answers to `sink`. Without a `sink`, nothing is solved.
+    /// Validates `input`, and gives its answers to `sink`. Without a `sink`, nothing is solved. Up to
+    /// `hashed_boards` boards are hashed.
     pub(super) fn read_input(
         &self,
         input: Input,
         origin: Origin,
         sink: Option<AnswerSink>,
+        hashed_boards: usize,
     ) -> InputOutcome {
         let name = input.name().to_owned();
         let mut outcome = InputOutcome::default();
         outcome.report.file = name.clone();
+        outcome.boards = BoardHashes::with_room(hashed_boards);
 
         if let Some(finding) = origin.fault_of_packing(&name, input.packing()) {
             let is_compressed = finding.rule == "compressed";
@@ -133,10 +142,13 @@ impl Validator<'_> {
         let crlf = self.rules.crlf;
         let bounds = &self.rules.bounds(F::PROBLEM);
         let wants_answers = sink.is_some();
+        // A worker may see an old value, which is larger. That costs time, and changes no result.
+        let boards_to_hash = AtomicUsize::new(outcome.boards.room());
 
         // This runs on the workers. When solving, the checks ride on the solver's loop over the cases.
         let work = |cases: &mut Cases<F>, scratch: &mut F::Scratch| {
-            let mut validator = BatchValidator::new(cases, bounds, crlf);
+            let mut validator =
+                BatchValidator::new(cases, bounds, crlf, boards_to_hash.load(Relaxed));
             let draft = if wants_answers {
                 Some(F::draft(
                     mill,
@@ -161,7 +173,9 @@ impl Validator<'_> {
             mill.read_in_segments(document, &needs_whole_case, work, |accepted, collected| {
                 let findings = &mut report.findings;
                 let draft = match collected {
-                    Collected::Batch((BatchResult { spacing, faults }, draft)) => {
+                    Collected::Batch((BatchResult { spacing, faults, boards }, draft)) => {
+                        outcome.boards.append(boards, accepted.first_case());
+                        boards_to_hash.store(outcome.boards.room(), Relaxed);
                         file_spacing.accept(accepted, spacing);
                         all_legal &= !faults.has_illegal_case();
                         faults.append_to(findings, accepted);

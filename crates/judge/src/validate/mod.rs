@@ -11,34 +11,47 @@
 //!
 //! From the outside in:
 //!
-//! - This file goes through a test set, and adds what concerns the set as a whole: missing answers,
-//!   orphans and [`duplicates`].
-//! - [`fix`] rewrites an input whose only errors are of spacing.
-//! - [`answers`] compares a test's answer files while its input is read.
+//! - This file goes through a test set, and adds what concerns the set as a whole: orphans, [`duplicates`],
+//!   gaps in the [`numbering`], and boards that are [`repeats`].
+//! - [`repair`] validates one test and decides what to mend, with what [`set_files`] knows of the others.
+//! - [`answers`] compares a test's answer files while its input is read, and [`answer_form`] checks their form.
 //! - [`input`] reads one input, and gathers what the workers found in each [`batch`].
 //! - [`described`] takes the place of those two for a problem that is given by a description.
+//! - [`rewrite`] makes the new text of a file. Its [`target`] is the file itself, or a [`copy`] of the set.
 
+mod answer_form;
 mod answers;
 mod batch;
 mod case_faults;
+mod copy;
 mod described;
 mod duplicates;
 mod finding;
-mod fix;
 mod input;
+mod numbering;
+mod repair;
+mod repeats;
+mod rewrite;
+mod set_files;
+mod target;
 
 use casemill_ctd::Description;
 use casemill_io::Input;
 use casemill_par::Mill;
 
 use self::{
-    answers::AnswerFiles,
+    answers::{AnswerFiles, AnswerOutcome},
+    copy::RepairedFiles,
     duplicates::Duplicates,
-    input::{InputOutcome, Origin},
+    input::{AnswerSink, InputOutcome, Origin},
+    repair::TestRepair,
+    repeats::SeenBoards,
+    set_files::SetFiles,
 };
 pub use self::{
     described::EntryText,
-    finding::{Finding, Report, Severity},
+    finding::{Finding, Remedy, Report, Severity},
+    repeats::{Repeat, Repeats},
 };
 use crate::{Descriptions, Entry, Rules, Test, TestSet};
 
@@ -48,23 +61,30 @@ pub struct Validator<'a> {
     mill: &'a Mill,
     rules: Rules,
     fixes: bool,
+    fixes_answers: bool,
     descriptions: Option<&'a Descriptions>,
 }
 
 impl<'a> Validator<'a> {
     /// A validator that changes no file.
     pub fn new(mill: &'a Mill, rules: Rules) -> Self {
-        Self { mill, rules, fixes: false, descriptions: None }
+        Self { mill, rules, fixes: false, fixes_answers: false, descriptions: None }
     }
 
-    /// Whether to rewrite each input on disk whose only errors are of spacing or encoding. No number
-    /// changes, and a file that someone else changes meanwhile is not replaced.
+    /// Whether to rewrite each input on disk whose only errors are of spacing or encoding, and to mend the form of
+    /// answer files. No number changes, and a file that someone else changes meanwhile is not replaced.
     pub fn fixing(self, fixes: bool) -> Self {
         Self { fixes, ..self }
     }
 
-    /// Holds each test that has `descriptions` to those, and not to a built-in problem. Its answer files are then
-    /// only paired with it, since nothing tells what is right.
+    /// Whether to write the right answers over wrong ones, and where they are missing. That is done for each
+    /// input that is valid but for its spacing or encoding. The form of answer files is mended too.
+    pub fn fixing_answers(self, fixes_answers: bool) -> Self {
+        Self { fixes_answers, ..self }
+    }
+
+    /// Holds each test that has `descriptions` to those, and not to a built-in problem. Of its answer files only
+    /// the form is then checked, since nothing tells what is right.
     pub fn described_by(self, descriptions: &'a Descriptions) -> Self {
         Self { descriptions: Some(descriptions), ..self }
     }
@@ -82,34 +102,45 @@ impl<'a> Validator<'a> {
     /// Validates `input` as a judged program would get it. A compressed input is therefore invalid.
     pub fn input(&self, input: Input) -> Report {
         let origin = Origin { may_be_compressed: false, may_be_endless: true };
-        self.read_input(input, origin, None).report
+        self.read_input(input, origin, None, 0).report
     }
 
     /// Gives `emit` a report on each test of `set`, then on each orphan and each failure.
     pub fn set(&self, set: &TestSet, mut emit: impl FnMut(Report)) {
-        // If a set has no answers at all, they have probably not been generated yet.
-        let has_answers =
-            !set.orphans.is_empty() || set.tests.iter().any(|test| !test.answers.is_empty());
-        let if_missing = if has_answers { Severity::Error } else { Severity::Warning };
+        self.go_through(set, None, &mut emit);
+    }
+
+    /// [`Validator::set`], with the repairs made in place unless there is a `copy` for them.
+    fn go_through(
+        &self,
+        set: &TestSet,
+        copy: Option<&RepairedFiles>,
+        emit: &mut dyn FnMut(Report),
+    ) {
+        let files = SetFiles::new(set, copy, self.fixes_answers);
+        let gaps = numbering::gaps(set);
         let mut duplicates = Duplicates::default();
-        for test in &set.tests {
+        let mut seen_boards = SeenBoards::default();
+        for (index, test) in set.tests.iter().enumerate() {
             let validator = Self { rules: self.rules.for_test(test), ..*self };
-            let InputOutcome { mut report, is_legal, .. } = validator.validate_test(test);
-            let mut add = |severity, rule, message: &str| {
-                report.findings.push(Finding::new(severity, test.input.name(), rule, message));
+            let TestRepair { test: Test { input, .. }, outcome, .. } =
+                TestRepair::run(validator, &files, test.clone(), seen_boards.room());
+            let InputOutcome { mut report, is_legal, boards, .. } = outcome;
+            report.repeats = seen_boards.add(input.name(), boards);
+            let mut warn = |rule, message: &str| {
+                report.findings.push(Finding::new(Severity::Warning, input.name(), rule, message));
             };
             if is_legal && report.cases == 0 {
-                add(Severity::Warning, "no-cases", "the input has no case");
-            }
-            if test.wants_answer && test.answers.is_empty() {
-                add(if_missing, "missing-answer", "the input has no answer file");
+                warn("no-cases", "the input has no case");
             }
             if is_legal
-                && test.input.is_rereadable()
-                && let Some(earlier) = duplicates.add(&test.input, report.bytes)
+                && input.is_rereadable()
+                && let Some(earlier) = duplicates.add(&input, report.bytes)
             {
-                let message = format!("the input is a duplicate of {earlier}");
-                add(Severity::Warning, "duplicate", &message);
+                warn("duplicate", &format!("the input is a duplicate of {earlier}"));
+            }
+            if let Some(message) = gaps.get(&index) {
+                warn("numbering-gap", message);
             }
             emit(report);
         }
@@ -123,43 +154,30 @@ impl<'a> Validator<'a> {
         }
     }
 
-    /// Validates one test, and fixes its input if that is wanted and possible.
-    fn validate_test(&self, test: &Test) -> InputOutcome {
-        // The metadata is taken before the validation, so that any later change stops the rewrite.
-        let file_to_fix = test.input.file().filter(|_| self.fixes);
-        let metadata = file_to_fix.and_then(|path| path.metadata().ok());
-        let (mut outcome, answer_findings) = self.read_test(test);
-        if self.fixes && outcome.is_fixable() {
-            self.fix(test, file_to_fix, metadata.as_ref(), &mut outcome);
-        }
-        outcome.report.answers = test.answers.iter().map(|answer| answer.name()).collect();
-        outcome.report.findings.extend(answer_findings);
-        outcome
-    }
-
-    /// Reads the files of a test once. Returns the outcome for its input, and the findings in its answers.
-    fn read_test(&self, test: &Test) -> (InputOutcome, Vec<Finding>) {
-        let Test { input: mut entry, mut answers, .. } = test.clone();
-        let name = entry.name();
-        let origin = Origin::of(&entry);
+    /// Reads the files of `test`. Returns the outcome for its input, and one for each answer file.
+    fn read_test(&self, test: &Test, hashed_boards: usize) -> (InputOutcome, Vec<AnswerOutcome>) {
+        let crlf = self.rules.crlf;
         if let descriptions @ [_, ..] = self.descriptions_of(test) {
-            return (self.read_described(descriptions, &entry, origin), Vec::new());
+            let answers = test.answers.iter().map(|file| AnswerOutcome::of_described(file, crlf));
+            let outcome = self.read_described(descriptions, &test.input, Origin::of(&test.input));
+            return (outcome, answers.collect());
         }
+        let (mut entry, mut answers) = (test.input.clone(), test.answers.clone());
         let input = match entry.input() {
             Ok(input) => input,
             Err(error) => {
-                let report = Report::with_only(Finding::from_error(name, &error));
+                let report = Report::with_only(Finding::from_error(test.input.name(), &error));
                 return (InputOutcome { report, ..InputOutcome::default() }, Vec::new());
             }
         };
-        let has_answers = !answers.is_empty();
         let mut answer_files = AnswerFiles::open(&mut answers);
         let mut compare = |right| {
             answer_files.compare(&right);
             Ok(())
         };
-        let outcome = self.read_input(input, origin, has_answers.then_some(&mut compare));
-        let answer_findings = answer_files.finish(outcome.is_legal);
-        (outcome, answer_findings)
+        let sink = (!test.answers.is_empty()).then_some::<AnswerSink>(&mut compare);
+        let outcome = self.read_input(input, Origin::of(&test.input), sink, hashed_boards);
+        let problem = outcome.report.problem.filter(|_| outcome.is_legal);
+        (outcome, answer_files.finish(problem, crlf))
     }
 }
