@@ -155,6 +155,24 @@ fn each_flag_changes_only_its_own_files() {
 }
 
 #[test]
+fn a_file_that_cannot_be_written_is_a_failure_only_if_it_is_wrong() {
+    for (answers, status, rule) in [("YES\r\n", 0, "not-fixed"), ("NO\n", 2, "unwritable")] {
+        let folder = Folder::new();
+        folder.write("t/1.in", YES).write("t/1.ans", answers);
+        let run = folder.run("ulimit -f 0; casemill validate --fix --fix-answers t --format json");
+        assert_eq!(findings(run.exits(status), &["rule"])[1..], [rule]);
+        folder.run("ls -A t; cat t/1.ans").prints(format!("1.ans\n1.in\n{answers}"));
+    }
+}
+
+#[test]
+fn an_input_that_is_named_alone_has_the_answers_beside_it_repaired() {
+    let folder = with_inherited("t");
+    folder.run("cd t; casemill validate --fix-answers 3.in").is_clean().shows("1 fixed");
+    folder.run("cat t/*.out").prints("YES\nno\r\nYES\n");
+}
+
+#[test]
 fn malformed_and_compressed_answers_are_rewritten() {
     let folder = Folder::new();
     for (number, text) in ["", "YES\nYES\n", "maybe\n", "NO\n", "YES\n"].iter().enumerate() {
@@ -520,13 +538,13 @@ fn only_the_first_boards_of_a_long_input_are_compared() {
     let folder = Folder::new();
     folder.run("casemill gen puzzle --rows 3 --cols 3 --cases 300000 -o 1.in").is_clean();
     let text = folder.read("1.in");
-    let distinct = BTreeSet::from_iter(text.as_bytes().chunks(22).take(20_000)).len();
+    let distinct = BTreeSet::from_iter(text.as_bytes().chunks(22).take(10_000)).len();
     for line in [
         "casemill validate 1.in",
         "casemill validate -j 1 1.in",
         "gzip -1 < 1.in | casemill validate -j 7",
     ] {
-        let repeats = format!("{} repeated boards among the 20,000", 20_000 - distinct);
+        let repeats = format!("{} repeated boards among the 10,000", 10_000 - distinct);
         folder.run(line).is_clean().shows(&repeats);
     }
 }

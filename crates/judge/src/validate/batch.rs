@@ -2,7 +2,10 @@
 
 use casemill_io::{BatchIssues, Bounds, Case, Cases, SpacingChecker};
 
-use super::{case_faults::CaseFaults, repeats::BoardHashes};
+use super::{
+    case_faults::CaseFaults,
+    repeats::{BoardHashes, Spacing},
+};
 use crate::problem::Bounded;
 
 /// Checks the cases of one batch, which it must be given in order.
@@ -11,6 +14,8 @@ pub(super) struct BatchValidator<'a> {
     spacing: SpacingChecker<'a>,
     faults: CaseFaults,
     boards: BoardHashes,
+    /// That of the cases so far, if `spacing` has found nothing in them.
+    allowed_spacing: Spacing,
     /// The index in the batch of the case that comes next.
     case_index: u64,
 }
@@ -36,6 +41,7 @@ impl<'a> BatchValidator<'a> {
             spacing: SpacingChecker::new(cases, crlf),
             faults: CaseFaults::default(),
             boards: BoardHashes::with_room(hashed_boards),
+            allowed_spacing: if crlf { Spacing::TidyButForCrlf } else { Spacing::Tidy },
             case_index: 0,
         }
     }
@@ -52,12 +58,9 @@ impl<'a> BatchValidator<'a> {
             self.faults.add_violation(violation, case.header(), self.case_index);
         }
         if self.boards.room() > 0 {
-            self.boards.add(
-                case.without_board(),
-                size,
-                self.case_index,
-                self.spacing.has_found_nothing(),
-            );
+            let is_allowed = self.spacing.has_found_nothing();
+            let spacing = if is_allowed { self.allowed_spacing } else { Spacing::Any };
+            self.boards.add(case.without_board(), size, self.case_index, spacing);
         }
         self.case_index += 1;
     }

@@ -12,13 +12,13 @@ use foldhash::HashMap;
 use twox_hash::XxHash3_128;
 
 /// The most boards of one input that are compared.
-const MAX_BOARDS: usize = 20_000;
+const MAX_BOARDS: usize = 10_000;
 
 /// No further board of an input is compared once those before it have this many bytes.
-const MAX_BYTES: usize = 64_000_000;
+const MAX_BYTES: usize = 32_000_000;
 
 /// The most boards of a whole set that are compared.
-const MAX_BOARDS_OF_SET: usize = 250_000;
+const MAX_BOARDS_OF_SET: usize = 200_000;
 
 /// A larger board of a stream is never held whole. None is compared, so that a zip gives what a folder gives.
 const MAX_CELLS: u64 = 1 << 20;
@@ -45,6 +45,14 @@ pub struct Repeat {
     pub earlier_file: String,
     /// Its case there.
     pub earlier_case: u64,
+}
+
+/// What is known of the text of a case. The more that is, the sooner its tidy text is had.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Spacing {
+    Tidy,
+    TidyButForCrlf,
+    Any,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,26 +86,28 @@ impl BoardHashes {
         self.room
     }
 
-    /// Adds `case`, which has this `index` in its batch. If it `is_tidy`, it may still have CRLF.
+    /// Adds `case`, which has this `index` in its batch.
     #[cold]
     #[inline(never)]
-    pub(super) fn add(&mut self, case: Case<()>, size: Size, index: u64, is_tidy: bool) {
+    pub(super) fn add(&mut self, case: Case<()>, size: Size, index: u64, spacing: Spacing) {
         if size.cells() > MAX_CELLS {
             return;
         }
         self.tidy_text.clear();
-        let text = if !is_tidy {
-            case.write_tidy(b"\n", &mut self.tidy_text);
-            self.tidy_text.trim_ascii_end()
-        } else if memchr::memchr(b'\r', case.text).is_some() {
-            let mut start = 0;
-            for end in memchr::memchr_iter(b'\r', case.text).chain([case.text.len()]) {
-                self.tidy_text.extend_from_slice(&case.text[start..end]);
-                start = end + 1;
+        let text = match spacing {
+            Spacing::Tidy => case.text,
+            Spacing::TidyButForCrlf => {
+                let mut start = 0;
+                for end in memchr::memchr_iter(b'\r', case.text).chain([case.text.len()]) {
+                    self.tidy_text.extend_from_slice(&case.text[start..end]);
+                    start = end + 1;
+                }
+                &self.tidy_text
             }
-            &self.tidy_text
-        } else {
-            case.text
+            Spacing::Any => {
+                case.write_tidy(b"\n", &mut self.tidy_text);
+                self.tidy_text.trim_ascii_end()
+            }
         };
         let board =
             HashedBoard { case: index, hash: XxHash3_128::oneshot(text), bytes: text.len() };
@@ -158,5 +168,27 @@ impl SeenBoards {
             }
         }
         repeats
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is kept of an input whose boards all differ, and have `bytes` each.
+    fn input(room: usize, bytes: usize) -> BoardHashes {
+        let board = |case: u64| HashedBoard { case, hash: case.into(), bytes };
+        let batch = BoardHashes { boards: (0..15_000).map(board).collect(), ..Default::default() };
+        let mut input = BoardHashes::with_room(room);
+        input.append(batch, 1);
+        input
+    }
+
+    #[test]
+    fn each_limit_ends_the_comparison() {
+        assert_eq!(input(MAX_BOARDS, 7_000_000).boards.len(), 5);
+        let mut seen = SeenBoards::default();
+        let counts = (0..21).map(|_| seen.add(String::new(), input(seen.room(), 20)).count);
+        assert_eq!(Vec::from_iter(counts), [&[0][..], &[10_000; 19], &[0]].concat());
     }
 }
