@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use casemill_gen::Subtask;
+use casemill_io::{Bounds, Problem};
+use casemill_judge::BoundFlags;
 use unicode_bidi::format_chars::{ALM, FSI, LRE, LRI, LRM, LRO, PDF, PDI, RLE, RLI, RLM, RLO};
 use unicode_width::UnicodeWidthStr;
 
@@ -25,6 +28,13 @@ pub(crate) fn escaped(text: &str) -> String {
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// What a subtask's tests keep to, in the words of `--subtask`.
+pub(crate) fn bounds_of(subtask: &Subtask, problem: Problem) -> String {
+    let mut flags = BoundFlags::stating(&subtask.bounds, problem);
+    flags.min_side = flags.min_side.filter(|&side| side != Bounds::of(problem).min_side);
+    flags.words().join(",")
 }
 
 /// A program's time, such as `0.250 s`.

@@ -39,6 +39,12 @@ impl Board {
         Size::new(rows.into(), cols.into()).expect("a board has cells")
     }
 
+    /// The number of its enemies, which is 0 for a puzzle.
+    #[doc(hidden)]
+    pub fn enemies(&self) -> usize {
+        if let Self::Knight(board) = self { board.enemies().len() } else { 0 }
+    }
+
     /// Its answer, found on this thread.
     pub fn answer(&self) -> Answer {
         match self {
@@ -59,7 +65,8 @@ impl Board {
     }
 
     /// Whether its size and its pieces keep to `bounds`.
-    pub(crate) fn is_within(&self, bounds: &Bounds) -> bool {
+    #[doc(hidden)]
+    pub fn is_within(&self, bounds: &Bounds) -> bool {
         bounds.admits(self.size())
             && match self {
                 Self::Puzzle(_) => true,

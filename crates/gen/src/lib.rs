@@ -49,7 +49,7 @@ pub use recipe::{Only, Recipe};
 pub use shape::Shape;
 pub use stream::{Amount, Shard, Stream};
 #[doc(hidden)]
-pub use suite::Part;
+pub use suite::{Part, Series};
 pub use suite::{Subtask, Suite, SuiteInput};
 
 /// Why a request cannot be met. It names the flags of `casemill gen` that would change that.

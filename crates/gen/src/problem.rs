@@ -18,6 +18,14 @@ pub(crate) struct Definition {
     pub(crate) listed_boards: fn(&Bounds) -> Vec<NamedBoards>,
     /// A suite's seeded parts, the small ones first.
     pub(crate) planned_parts: fn(&Bounds) -> Vec<PlannedPart>,
+    /// The names of the parts that a suite with few tests takes first, the most telling first.
+    pub(crate) preferred_parts: &'static [&'static str],
+    /// Parts that no complete suite has. They show what its large parts show, in fewer bytes.
+    pub(crate) lean_parts: fn(&Bounds) -> Vec<PlannedPart>,
+    /// Parts whose boards all cost a slow method about the same, so that enough of them exceed a time limit.
+    pub(crate) heavy_parts: fn(&Bounds) -> Vec<PlannedPart>,
+    /// The most enemies that a board within the bounds can have.
+    pub(crate) most_enemies: fn(&Bounds) -> usize,
 }
 
 /// Boards with one purpose, and the name of the input that they make.
@@ -30,6 +38,10 @@ static PUZZLE: Definition = Definition {
     sample: puzzle::suite::sample,
     listed_boards: puzzle::suite::listed_boards,
     planned_parts: puzzle::suite::planned_parts,
+    preferred_parts: puzzle::suite::PREFERRED_PARTS,
+    lean_parts: puzzle::suite::lean_parts,
+    heavy_parts: puzzle::suite::heavy_parts,
+    most_enemies: |_| 0,
 };
 
 static KNIGHT: Definition = Definition {
@@ -39,6 +51,10 @@ static KNIGHT: Definition = Definition {
     sample: knight::suite::sample,
     listed_boards: knight::suite::listed_boards,
     planned_parts: knight::suite::planned_parts,
+    preferred_parts: knight::suite::PREFERRED_PARTS,
+    lean_parts: knight::suite::lean_parts,
+    heavy_parts: knight::suite::heavy_parts,
+    most_enemies: knight::suite::most_enemies,
 };
 
 impl Definition {

@@ -13,6 +13,7 @@
 //! | Compare an output with an answer file, for any problem | [`WordComparison`] | `compare` |
 //! | Check the spacing, bounds and answer files of tests, and repair them | [`Validator`], with [`Descriptions`] for other problems | `validate` |
 //! | Learn which known mistakes the tests catch | [`Audit::of`] | `audit` |
+//! | Fit a suite to subtasks, budgets and a time limit | [`SuitePlan`] | `plan` |
 //! | Write a generated suite in a judge's layout | [`Package`] | `package` |
 //! | Write many files as one new folder or zip | `Destination` | `destination` |
 //!
@@ -40,6 +41,7 @@ mod compat;
 mod destination;
 mod find;
 mod package;
+mod plan;
 mod problem;
 mod record;
 mod rules;
@@ -50,7 +52,8 @@ use std::{io, path::Path};
 #[doc(hidden)]
 pub use audit::MistakeMatcher;
 pub use audit::{
-    Audit, Coverage, Histogram, Item, ItemKind, ItemStatus, MistakeMatch, OPERATION_BUDGET, Witness,
+    Audit, Coverage, Histogram, Item, ItemKind, ItemStatus, MistakeMatch, OPERATION_BUDGET,
+    SubtaskAudit, Witness,
 };
 pub use compare::{
     Checker, Comparison, Difference, Mismatch, MismatchKind, Strictness, Verdict, WordComparison,
@@ -63,6 +66,7 @@ pub use destination::{Destination, is_zip_name};
 pub use find::{Constants, is_hidden, scalar_text, skipped_files_note, unpack_if_zip_has};
 pub use find::{Descriptions, Entry, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, Test, TestSet};
 pub use package::{Layout, Package};
+pub use plan::{Gap, PlannedSuite, SuitePlan};
 #[doc(hidden)]
 pub use problem::can_begin_output;
 #[doc(hidden)]
@@ -126,6 +130,9 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// No suite is as a [`SuitePlan`] asks. The text says why, and names the flags of `casemill gen` to change.
+    #[error("{0}")]
+    Plan(String),
     /// The record of a suite, in the file of this name, cannot be understood for this reason.
     #[error(
         "the suite's record in {0} is damaged: {1}; write the suite again, or remove that file"
@@ -139,6 +146,12 @@ impl From<casemill_par::Error> for Error {
             casemill_par::Error::Io(error) => Self::Io(error),
             other => Self::Solve(other),
         }
+    }
+}
+
+impl From<casemill_gen::Error> for Error {
+    fn from(error: casemill_gen::Error) -> Self {
+        Self::Plan(error.to_string())
     }
 }
 

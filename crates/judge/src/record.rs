@@ -24,7 +24,7 @@ use casemill_io::{Bounds, Problem};
 use casemill_knight::MAX_ENEMIES;
 use serde::{Deserialize, Serialize};
 
-use crate::{BoundFlags, problem};
+use crate::{BoundFlags, Test, problem};
 
 /// A later release may add fields under this version. It needs a new one only if this reader would go wrong.
 const VERSION: u32 = 2;
@@ -60,13 +60,6 @@ pub struct Recorded {
     pub subtask: Option<usize>,
     /// Whether the record lists the test. If not, it was added later.
     pub is_listed: bool,
-}
-
-impl Recorded {
-    /// The bounds of the test's subtask, or of the whole suite if it is in none.
-    pub fn bounds(&self) -> Bounds {
-        self.subtask.map_or(self.record.bounds, |subtask| self.record.subtasks[subtask].bounds)
-    }
 }
 
 /// A record as it is written.
@@ -106,6 +99,13 @@ impl Record {
             subtasks: suite.subtasks.clone(),
             inputs: paths.zip(suite.inputs.iter().map(|input| input.subtask)).collect(),
         }
+    }
+
+    /// The record of the one suite that `tests` are of, perhaps with further tests from elsewhere.
+    pub fn common_to(tests: &[Test]) -> Option<&Arc<Self>> {
+        let mut records = tests.iter().filter_map(|test| Some(&test.recorded.as_ref()?.record));
+        let first = records.next()?;
+        records.all(|record| Arc::ptr_eq(record, first)).then_some(first)
     }
 
     /// The paths of the inputs that are in `subtask`, or in none, in natural order.

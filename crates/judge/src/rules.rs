@@ -1,9 +1,11 @@
 //! The settings that validation and the audit share.
 
+use std::time::Duration;
+
 use casemill_io::{Bounds, Problem};
 use serde::{Deserialize, Serialize};
 
-use crate::{Test, problem};
+use crate::{Record, Test, problem};
 
 /// Some bounds that take the place of others. Each field is the flag of `casemill` with its name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,8 +81,11 @@ pub struct Rules {
     pub problem: Option<Problem>,
     /// Whether a line may end with CRLF as well as LF.
     pub crlf: bool,
+    /// The judge's time limit, by which an audit tells what is too slow. Without one, that is
+    /// [`OPERATION_BUDGET`](crate::OPERATION_BUDGET).
+    pub time_limit: Option<Duration>,
     /// If this is given, a test of a suite is held to the bounds in the suite's record, as these flags
-    /// change them. If not, records are ignored.
+    /// change them, and to its time limit unless there is one here. If not, records are ignored.
     pub over_records: Option<BoundFlags>,
     bounds: [(Problem, Bounds); problem::ALL.len()],
 }
@@ -88,7 +93,7 @@ pub struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         let bounds = problem::ALL.map(|problem| (problem, Bounds::of(problem)));
-        Self { problem: None, crlf: false, over_records: None, bounds }
+        Self { problem: None, crlf: false, time_limit: None, over_records: None, bounds }
     }
 }
 
@@ -102,11 +107,16 @@ impl Rules {
 
     /// The rules for `test`, which differ from these if [its suite has a record](Self::over_records).
     pub fn for_test(&self, test: &Test) -> Self {
-        let mut rules = *self;
-        if let Some((flags, recorded)) = self.over_records.zip(test.recorded.as_ref()) {
-            let of_suite = rules.bounds_mut().filter(|(it, _)| *it == recorded.record.problem);
-            of_suite.for_each(|(_, bounds)| *bounds = flags.apply(recorded.bounds()));
-        }
+        test.recorded.as_ref().map_or(*self, |it| self.for_suite(&it.record, it.subtask))
+    }
+
+    /// The rules for a `subtask` of the suite with this `record`, or for all of it.
+    pub(crate) fn for_suite(&self, record: &Record, subtask: Option<usize>) -> Self {
+        let Some(flags) = self.over_records else { return *self };
+        let mut rules = Self { time_limit: self.time_limit.or(record.time_limit), ..*self };
+        let recorded = subtask.map_or(record.bounds, |subtask| record.subtasks[subtask].bounds);
+        let of_suite = rules.bounds_mut().filter(|(problem, _)| *problem == record.problem);
+        of_suite.for_each(|(_, bounds)| *bounds = flags.apply(recorded));
         rules
     }
 

@@ -3,22 +3,30 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use casemill_gen::{Subtask, Suite};
+use casemill_gen::Subtask;
 use casemill_io::{Bounds, Problem};
-use casemill_judge::BoundFlags;
-use casemill_par::Mill;
+use casemill_judge::{BoundFlags, SuitePlan};
 use clap::{
     Args, Command, FromArgMatches,
     error::{ContextKind, ErrorKind},
+    value_parser,
 };
 
-use super::{BoundsArgs, bounds::with_flags, parse_time};
+use super::{BoundsArgs, bounds::with_flags, parse_bytes, parse_time};
 
 const BOUND_NAMES: &str =
     "min-side=N, max-side=N, max-cases=N, max-enemies=N, allow-even and allow-unreachable";
 
 #[derive(Debug, Args)]
 pub(crate) struct ContestArgs {
+    /// At most so many tests; they catch as many known mistakes as fit
+    #[arg(long, value_name = "N", requires = "suite", value_parser = value_parser!(u32).range(1..))]
+    tests: Option<u32>,
+
+    /// At most so much data in all inputs and answers, such as 2MB
+    #[arg(long, value_name = "SIZE", requires = "suite", value_parser = parse_bytes)]
+    max_bytes: Option<u64>,
+
     /// A group of tests under its own bounds, such as 20:max-enemies=3,max-side=8; give one for each, the easiest first
     #[arg(long = "subtask", value_name = "POINTS:BOUND=VALUE,…", requires = "suite")]
     #[arg(value_parser = parse_subtask)]
@@ -43,7 +51,13 @@ fn parse_subtask(text: &str) -> Result<SubtaskArg> {
     let points = points.context("expected whole points from 1 first, as in 20:max-side=8")?;
 
     // A bound is read as its flag is, so that both take the same values.
-    let flag = |bound: &str| format!("--{}", bound.trim_start_matches('-').replace('_', "-"));
+    let flag = |bound: &str| {
+        let bound = bound.trim_start_matches('-').replace('_', "-");
+        match bound.split_once('=') {
+            Some((name, "true" | "yes" | "1")) if name.starts_with("allow-") => format!("--{name}"),
+            _ => format!("--{bound}"),
+        }
+    };
     let bounds: String = bounds.split('=').map(str::trim).collect::<Vec<_>>().join("=");
     let words = bounds.split(',').map(str::trim).filter(|bound| !bound.is_empty()).map(flag);
     let parser = BoundsArgs::augment_args(Command::new("subtask"));
@@ -62,36 +76,32 @@ fn bad_bound(error: clap::Error) -> anyhow::Error {
             anyhow!("`{name}` is no bound; the bounds are {BOUND_NAMES}")
         }
         (ErrorKind::ArgumentConflict, _) => anyhow!("`{name}` is given twice"),
-        (ErrorKind::TooManyValues, _) => anyhow!("`{name}` takes no value"),
+        (ErrorKind::TooManyValues, _) => anyhow!("`{name}` can only be given or left out"),
         (_, Some(cause)) => anyhow!("`{name}`: {cause}"),
         (_, None) => anyhow!("`{name}` needs a number, as in {name}=8"),
     }
 }
 
 impl ContestArgs {
-    /// The suite that these flags ask for.
-    pub(crate) fn suite(
+    /// The plan of the suite that these flags ask for.
+    pub(crate) fn plan(
         &self,
         problem: Problem,
         bounds: &BoundsArgs,
         seed: u64,
-        mill: &Mill,
-    ) -> Result<Suite> {
+    ) -> Result<SuitePlan> {
         let subtasks = self.subtasks(problem, bounds)?;
-        let bounds = bounds.apply(Bounds::of(problem).usual())?;
-        let mut suite = Suite::new(problem, bounds, seed, mill)?;
-        if !subtasks.is_empty() {
-            suite.inputs.clear();
-        }
-        for (index, subtask) in subtasks.iter().enumerate() {
-            for mut input in Suite::new(problem, subtask.bounds, seed, mill)?.inputs {
-                input.subtask = Some(index);
-                input.is_sample &= suite.inputs.iter().all(|earlier| !earlier.is_sample);
-                suite.inputs.push(input);
-            }
-        }
-        (suite.subtasks, suite.time_limit) = (subtasks, self.time_limit);
-        Ok(suite)
+        let bounds = match subtasks.last() {
+            Some(last) => last.bounds,
+            None => bounds.apply(Bounds::of(problem).usual())?,
+        };
+        let mut plan = SuitePlan::new(problem, bounds);
+        plan.seed = seed;
+        plan.subtasks = subtasks;
+        plan.max_tests = self.tests.map(|tests| tests as usize);
+        plan.max_bytes = self.max_bytes;
+        plan.time_limit = self.time_limit;
+        Ok(plan)
     }
 
     /// The subtasks. Each has the suite's `bounds` where it names none of its own.
@@ -120,6 +130,8 @@ impl ContestArgs {
     pub(crate) fn command(&self, problem: Problem, bounds: &BoundsArgs, seed: u64) -> Vec<String> {
         let mut flags = bounds.flags().words();
         flags.push(format!("seed={seed}"));
+        flags.extend(self.tests.map(|tests| format!("tests={tests}")));
+        flags.extend(self.max_bytes.map(|bytes| format!("max-bytes={bytes}")));
         let time = self.time_limit.map(|time| humantime::format_duration(time).to_string());
         flags.extend(time.map(|time| format!("time-limit={}", time.replace(' ', ""))));
         for SubtaskArg { points, flags: own } in &self.subtasks {

@@ -11,6 +11,7 @@ mod manual;
 mod solve;
 mod stress;
 mod suite;
+mod suite_gaps;
 mod test;
 mod validate;
 

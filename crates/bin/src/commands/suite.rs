@@ -9,6 +9,7 @@ use casemill_par::Mill;
 use clap::builder::PossibleValue;
 use indicatif::DecimalBytes;
 
+use super::suite_gaps::SuiteGaps;
 use crate::{
     Outcome,
     args::{BoundsArgs, ContestArgs, one_of},
@@ -78,7 +79,10 @@ impl SuiteArgs {
 
         interrupt::watch();
         let bar = Bar::start(mill.progress(), None);
-        let mut suite = self.contest.suite(problem, bounds, seed, mill)?;
+        let plan = self.contest.plan(problem, bounds, seed)?;
+        let planned = plan.make(mill)?;
+        let gaps = SuiteGaps::of(&planned);
+        let mut suite = planned.suite;
         suite.command = self.contest.command(problem, bounds, seed);
         suite.command.extend(self.layout.map(|(_, name, _)| format!("--layout={name}")));
         let tests = counted(suite.inputs.len(), "test");
@@ -92,6 +96,7 @@ impl SuiteArgs {
         ));
         package.notes().iter().for_each(|note| messages::note(note));
         package.warnings().iter().for_each(|warning| messages::warn(warning));
+        gaps.print();
         Ok(Outcome::Success)
     }
 }

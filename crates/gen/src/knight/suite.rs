@@ -3,11 +3,30 @@
 use casemill_io::{Bounds, Problem, Size};
 use casemill_knight::Square;
 
+use super::RING_SQUARES;
 use crate::{
     Board, Only, Shape,
     plan::{PlannedPart, extreme_sizes, sizes_up_to},
     problem::NamedBoards,
 };
+
+/// Trying every order of this many enemies takes seconds, while any solver still proves the answer at once.
+const MAX_HEAVY_ENEMIES: usize = 12;
+
+/// The side of a board that is quick to read and to search, and has room for that many.
+const HEAVY_SIDE: u32 = 6;
+
+pub(crate) const PREFERRED_PARTS: &[&str] = &[
+    "random-small",
+    "slowest",
+    "nearest-trap",
+    "corners",
+    "narrow",
+    "random-large",
+    "largest-corners",
+    "clusters",
+    "one-enemy",
+];
 
 pub(crate) fn sample() -> Vec<Board> {
     vec![
@@ -69,6 +88,38 @@ pub(crate) fn planned_parts(bounds: &Bounds) -> Vec<PlannedPart> {
     ];
     let extremes = extreme_sizes(Problem::Knight, bounds).map(|part| part.enemies(0, 5));
     small.into_iter().chain(extremes).chain(large).collect()
+}
+
+pub(crate) fn lean_parts(bounds: &Bounds) -> Vec<PlannedPart> {
+    let part = |name, cases| PlannedPart::new(Problem::Knight, bounds, name, cases);
+    let most = most_enemies(bounds) as u32;
+    let [_, tall, wide] = extreme_sizes(Problem::Knight, bounds);
+    let few = most.min(Bounds::USUAL_ENEMIES as u32);
+    let in_corners = |part: PlannedPart| part.shape(Shape::Corners).enemies(1, few);
+    // The enemies take up to half of this board, or more if the bounds allow no larger one.
+    let side = ((2 * most).isqrt() + 2).max(bounds.min_side).min(bounds.max_side);
+    // Hundreds of scattered enemies can take minutes to prove, so they are left to `slowest` where it has them.
+    let is_wanted = most as usize <= Bounds::of(Problem::Knight).max_enemies
+        || u64::from(bounds.max_side).pow(2) <= bounds.max_enemies as u64 + 1;
+    let most_enemies = part("most-enemies", is_wanted.into()).size(side, side).enemies(most, most);
+    vec![in_corners(tall), in_corners(wide), most_enemies]
+}
+
+pub(crate) fn heavy_parts(bounds: &Bounds) -> Vec<PlannedPart> {
+    let enemies = most_enemies(bounds).min(MAX_HEAVY_ENEMIES) as u32;
+    let side = HEAVY_SIDE.max(bounds.min_side).min(bounds.max_side);
+    let part = PlannedPart::new(Problem::Knight, bounds, "many-orders", 1);
+    vec![part.size(side, side).enemies(enemies, enemies)]
+}
+
+pub(crate) fn most_enemies(bounds: &Bounds) -> usize {
+    let squares = match bounds.max_side {
+        // A knight has no move on 2 × 2, and never gets to the centre of 3 × 3.
+        ..=2 if !bounds.allow_unreachable => 1,
+        3 if !bounds.allow_unreachable => RING_SQUARES.into(),
+        side => u64::from(side).pow(2),
+    };
+    squares.saturating_sub(1).min(bounds.max_enemies as u64) as usize
 }
 
 /// The first of `pieces` is the knight.

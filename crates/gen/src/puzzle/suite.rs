@@ -11,6 +11,23 @@ use crate::{
 /// The width that `overflow-yes` has if the bounds allow it.
 const OVERFLOW_WIDTH: u32 = 300;
 
+/// The odd sides at which a square board first has tiles beyond 8 bits, inversions beyond 16 bits and tiles
+/// beyond 16 bits, and at which counting pair by pair takes 1, 2, 4 and 10 seconds.
+const LEAN_SIDES: [u32; 7] = [17, 21, 257, 267, 317, 377, 473];
+
+pub(crate) const PREFERRED_PARTS: &[&str] = &[
+    "random-small",
+    "random-medium",
+    "largest-yes",
+    "largest-no",
+    "one-swap",
+    "random-large",
+    "few-moves",
+    "many-tiny",
+    "tall",
+    "wide",
+];
+
 pub(crate) fn sample() -> Vec<Board> {
     vec![
         board(3, 3, vec![1, 0, 3, 4, 2, 5, 7, 8, 6]),
@@ -67,6 +84,23 @@ pub(crate) fn planned_parts(bounds: &Bounds) -> Vec<PlannedPart> {
         part("largest-even-height", optional).size(even, odd).shape(Shape::OneSwap),
     ];
     small.into_iter().chain(extreme_sizes(Problem::Puzzle, bounds)).chain(large).collect()
+}
+
+pub(crate) fn lean_parts(bounds: &Bounds) -> Vec<PlannedPart> {
+    let part = |side| PlannedPart::new(Problem::Puzzle, bounds, "random", 1).size(side, side);
+    // A random board of this size has just over 1.5 × 2³² inversions, which are negative in 32 bits. It also
+    // fails the count pair by pair, and so takes the place of two boards.
+    let overflowing = part(403).cols(404..=404).blank(Blank::OddRow).only(Only::Yes);
+    LEAN_SIDES.map(part).into_iter().chain([overflowing]).collect()
+}
+
+pub(crate) fn heavy_parts(bounds: &Bounds) -> Vec<PlannedPart> {
+    let part = |name| PlannedPart::new(Problem::Puzzle, bounds, name, 1);
+    let most = bounds.max_side;
+    vec![
+        part("many-largest").size(most - parity_adjustment(bounds, most), most),
+        part("many-tiny").sides(2..=3),
+    ]
 }
 
 fn board(rows: u32, cols: u32, tiles: Vec<u32>) -> Board {

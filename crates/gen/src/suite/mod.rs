@@ -5,15 +5,19 @@
 //! out or enumerated, such as every 3 × 3 puzzle. A seeded [`Part`] is drawn from a recipe, so one
 //! `casemill gen` command makes the same file, and `audit` can name that command as a remedy. This
 //! module keeps both within the bounds, and the whole below 100 MB.
+//!
+//! A suite under a budget takes only some cases of each source, which it sees as a [`Series`]. That choice
+//! needs the audit, so it is made in `casemill-judge`.
 
 mod part;
+mod series;
 
 use std::time::Duration;
 
 use casemill_io::{Bounds, Problem};
 use casemill_par::Mill;
 
-pub use self::part::Part;
+pub use self::{part::Part, series::Series};
 use crate::{Board, Error, problem::Definition, require};
 
 /// The most that a suite's inputs may take. Answers and all then stay below 100 MB.
@@ -85,6 +89,13 @@ impl Suite {
     pub fn empty(problem: Problem, bounds: Bounds) -> Self {
         let (inputs, subtasks, command) = Default::default();
         Self { problem, bounds, inputs, subtasks, time_limit: None, command }
+    }
+
+    /// The most enemies that a board of `problem` within `bounds` can have. Small boards have room for fewer
+    /// than the bounds may allow.
+    #[doc(hidden)]
+    pub fn most_enemies(problem: Problem, bounds: &Bounds) -> usize {
+        (Definition::of(problem).most_enemies)(bounds)
     }
 
     /// The suite within `bounds`, unless they allow no board, or only a suite past 100 MB.

@@ -18,10 +18,10 @@ const USUAL_BYTES: u64 = 4 << 20;
 #[derive(Clone, Debug)]
 pub struct Part {
     name: &'static str,
-    recipe: Recipe,
+    pub(super) recipe: Recipe,
     seed: u64,
-    generator: Generator,
-    cases: u64,
+    pub(super) generator: Generator,
+    pub(super) cases: u64,
     /// Where a file may not have so many cases, they are spread over several parts of one name.
     shard: Shard,
 }
@@ -30,24 +30,36 @@ impl Part {
     /// The parts that `bounds` leave room for, the small ones first. No board is made yet.
     pub fn all(problem: Problem, bounds: &Bounds, seed: u64) -> Vec<Self> {
         let mut parts = Vec::new();
-        for PlannedPart { name, cases, recipe } in (Definition::of(problem).planned_parts)(bounds) {
-            let Ok(generator) = Generator::new(&recipe, seed) else { continue };
-            let affordable = USUAL_BYTES / problem.case_bytes(generator.sizes.largest());
-            let cases =
-                cases.min(affordable.max(1)).min(bounds.max_cases.saturating_mul(MAX_FILES));
+        for whole in Self::whole((Definition::of(problem).planned_parts)(bounds), seed) {
+            let cases = whole.cases.min(bounds.max_cases.saturating_mul(MAX_FILES));
             let files = cases.div_ceil(bounds.max_cases);
             for shard in (1..=files).filter_map(|part| Shard::new(part, files)) {
-                parts.push(Self {
-                    name,
-                    recipe: recipe.clone(),
-                    seed,
-                    generator: generator.clone(),
-                    cases,
-                    shard,
-                });
+                parts.push(Self { cases, shard, ..whole.clone() });
             }
         }
         parts
+    }
+
+    /// The parts whose boards are meant to be repeated until a slow method runs out of time. Each has one
+    /// case, until [`Part::with_cases`] gives it more.
+    pub fn heavy(problem: Problem, bounds: &Bounds, seed: u64) -> Vec<Self> {
+        Self::whole((Definition::of(problem).heavy_parts)(bounds), seed)
+    }
+
+    /// Those of the `planned` parts that have a board, each as one file of any number of cases.
+    pub(super) fn whole(planned: Vec<PlannedPart>, seed: u64) -> Vec<Self> {
+        let part = |PlannedPart { name, cases, recipe }| {
+            let generator = Generator::new(&recipe, seed).ok().filter(|_| cases > 0)?;
+            let affordable = USUAL_BYTES / recipe.problem.case_bytes(generator.sizes.largest());
+            let cases = cases.min(affordable.max(1));
+            Some(Self { name, recipe, seed, generator, cases, shard: Shard::WHOLE })
+        };
+        planned.into_iter().filter_map(part).collect()
+    }
+
+    /// The same part with so many `cases`, which the bounds must allow in one file.
+    pub fn with_cases(&self, cases: u64) -> Self {
+        Self { cases, shard: Shard::WHOLE, ..self.clone() }
     }
 
     /// What it is for, such as `overflow-yes`.

@@ -11,11 +11,12 @@ use std::{
     ffi::OsString,
     fs::File,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use casemill_ctd::{Description, Options};
 use casemill_io::Problem;
-use casemill_judge::{Entry, TestSet, WordComparison};
+use casemill_judge::{Entry, Record, Recorded, TestSet, WordComparison};
 use casemill_par::Mill;
 use casemill_run::TemporaryFolder;
 
@@ -42,8 +43,12 @@ pub enum Answers {
 pub struct Test {
     /// The path of its input inside the folder or zip, such as `large/3.in`.
     pub name: String,
-    /// The sub-folder that holds it, such as `large`.
+    /// The sub-folder that holds it, such as `large`. In a generated suite that is no Kattis package, it
+    /// is its subtask if it has one, such as `subtask2`.
     pub group: Option<String>,
+    /// Its place in the suite of [`Tests::record`].
+    #[doc(hidden)]
+    pub recorded: Option<Recorded>,
     /// How an output is judged. At first that is by its words, and letter case counts unless the problem is
     /// a built-in one.
     pub check: Check,
@@ -73,6 +78,9 @@ pub struct Tests {
     pub warnings: Vec<String>,
     /// The names of the files that are no part of a test.
     pub skipped: Vec<String>,
+    /// The record of the generated suite that the tests are of, if they are of one.
+    #[doc(hidden)]
+    pub record: Option<Arc<Record>>,
     _temporary: TemporaryFolder,
 }
 
@@ -95,7 +103,13 @@ impl Tests {
     pub fn load(path: &Path, answers: Answers, mill: &Mill) -> Result<Self, Error> {
         let mut set = TestSet::find_with_answers(path);
         set.tests.retain(|test| !is_polygon_example(path, test.input.path()));
-        Self::from_set(set, path, answers, mill)
+        let mut tests = Self::from_set(set, path, answers, mill)?;
+        for test in &mut tests.tests {
+            if let Some(subtask) = test.recorded.as_ref().and_then(|it| it.subtask) {
+                test.group = Some(format!("subtask{}", subtask + 1));
+            }
+        }
+        Ok(tests)
     }
 
     /// The tests of `set`, named by their paths below `root`.
@@ -120,6 +134,7 @@ impl Tests {
             files.push(PlainFiles::of(test, &folder.join(index.to_string()), &mut warnings)?);
         }
 
+        let record = Record::common_to(&set.tests).cloned();
         let mut tests = Vec::new();
         let mut wrong_answer_files = Vec::new();
         let problems = built_in::compute_answers(&files, answers, mill)?;
@@ -138,10 +153,11 @@ impl Tests {
             let name = below(root, found.input.path()).unwrap_or_else(|| found.input.name());
             let test = Test::new(name, files.input.path, answer, problem);
             let (group, origin) = (below(root, found.folder()), found.input.path().into());
-            tests.push(Test { group, has_answer, origin, ..test });
+            let recorded = found.recorded.clone().filter(|_| record.is_some());
+            tests.push(Test { group, recorded, has_answer, origin, ..test });
         }
         let skipped = set.skipped.iter().map(Entry::name).collect();
-        Ok(Self { tests, wrong_answer_files, warnings, skipped, _temporary: temporary })
+        Ok(Self { tests, wrong_answer_files, warnings, skipped, record, _temporary: temporary })
     }
 }
 
@@ -178,6 +194,7 @@ impl Test {
         Self {
             name,
             group: None,
+            recorded: None,
             check: Check::Words(comparison),
             problem,
             has_answer: true,

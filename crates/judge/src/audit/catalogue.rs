@@ -6,13 +6,14 @@
 
 use std::fmt::Display;
 
-use casemill_io::{Answer, Bounds, Case, MAX_CELLS};
+use casemill_io::{Answer, Bounds, Case, MAX_CELLS, Size};
 use casemill_knight::{SearchLimit, Unproven};
 
 use super::{
     ItemKind,
     case_view::{CaseView, max_cells},
     coverage::HistogramSpec,
+    slow::SlowMethod,
 };
 use crate::problem::Bounded;
 
@@ -85,6 +86,12 @@ pub(super) struct Workload {
 }
 
 impl Workload {
+    #[inline(always)]
+    pub(super) fn new(size: Size, enemies: usize) -> Self {
+        let is_line = size.rows() == 1 || size.cols() == 1;
+        Self { cells: size.cells(), enemies: enemies as u32, is_line }
+    }
+
     /// An upper bound: no case within `bounds` has more cells or more enemies.
     pub(super) fn heaviest(bounds: &Bounds) -> Self {
         let cells = max_cells(bounds).min(MAX_CELLS);
@@ -118,13 +125,17 @@ pub(super) enum Criterion<F: Audited> {
     },
     /// A mistake in reading, whose program is started anew for each file.
     Misreads(fn(&Bounds) -> Box<dyn MisreadingProgram<F::Board>>),
-    /// A slow method. The function estimates its operations on one case.
-    Slow(fn(Workload) -> u64),
+    /// A method that gives right answers, but may take too long.
+    Slow(SlowMethod),
     /// No mistake, but a kind of case that a strong set has.
     Covers(fn(&CaseView<F>) -> bool),
 }
 
 impl<F: Audited> Criterion<F> {
+    pub(super) fn slow_method(&self) -> Option<SlowMethod> {
+        if let Self::Slow(method) = self { Some(*method) } else { None }
+    }
+
     pub(super) fn item_kind(&self) -> ItemKind {
         match self {
             Self::Wrong(_) | Self::Stale(_) | Self::KeptCount { .. } | Self::Misreads(_) => {
@@ -196,6 +207,8 @@ pub(super) trait Audited: Bounded<Board: Clone + PartialEq + Send> {
     fn enemies(board: &Self::Board) -> usize;
     /// A quick hash of what the board holds besides its size.
     fn digest(board: &Self::Board) -> u64;
+    /// About how long the usual right solution takes on one case, with its reading.
+    fn right_nanoseconds(workload: Workload) -> u64;
 
     /// The answer of `case`. A problem whose answers are costly keeps it in the cache.
     fn answer_of(case: &CaseView<Self>) -> Result<Answer, Unproven> {

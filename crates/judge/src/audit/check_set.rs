@@ -4,10 +4,10 @@ use super::catalogue::{Audited, Check};
 
 /// Some of a problem's checks. Bit `i` stands for [`Audited::check`] number `i`.
 #[derive(Clone, Copy)]
-pub(super) struct CheckSet(pub(super) u64);
+pub(crate) struct CheckSet(pub(crate) u64);
 
 impl CheckSet {
-    pub(super) const EMPTY: Self = Self(0);
+    pub(crate) const EMPTY: Self = Self(0);
 
     pub(super) fn all<F: Audited>() -> Self {
         const {
@@ -20,15 +20,15 @@ impl CheckSet {
     }
 
     #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub(super) fn contains(self, check: usize) -> bool {
+    pub(crate) fn contains(self, check: usize) -> bool {
         self.0 & (1 << check) != 0
     }
 
-    pub(super) fn insert(&mut self, check: usize) {
+    pub(crate) fn insert(&mut self, check: usize) {
         self.0 |= 1 << check;
     }
 
@@ -41,11 +41,11 @@ impl CheckSet {
     }
 
     #[inline(always)]
-    pub(super) fn intersection(self, other: Self) -> Self {
+    pub(crate) fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    pub(super) fn without(self, other: Self) -> Self {
+    pub(crate) fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
@@ -59,7 +59,7 @@ impl CheckSet {
     }
 
     /// The numbers of its checks, in ascending order.
-    pub(super) fn iter(self) -> impl Iterator<Item = usize> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = usize> {
         let mut bits = self.0;
         std::iter::from_fn(move || {
             let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);

@@ -33,7 +33,8 @@ pub enum ItemStatus {
     /// The set has no such case, and `casemill gen` with these arguments makes one. That *remedy* was
     /// tried, unless its file is over 64 MiB.
     Open(Vec<String>),
-    /// The set has no such case, and none is known within the bounds.
+    /// The set has no such case, and none is known within the bounds. For a slow method under a time
+    /// limit, none is known that leaves a right solution enough time.
     OutOfBounds,
     /// No remedy costs this slow method more than [`OPERATION_BUDGET`](crate::OPERATION_BUDGET), so
     /// whether it passes depends on the judge's time limit.
@@ -58,4 +59,6 @@ pub struct Item {
     pub kind: ItemKind,
     /// How the set does on it. The field has this name because a release has had it.
     pub standing: ItemStatus,
+    /// For a slow method, the most operations that one file may cost it.
+    pub operation_budget: Option<u64>,
 }

@@ -12,7 +12,9 @@
 //! - To add a mistake, see `mistakes.rs` in [`puzzle`] or [`knight`]. [`catalogue`] has their vocabulary.
 //! - [`scan`] runs the checks on one batch, on a worker.
 //! - [`state`] joins the batches in order, and runs the checks that span several.
-//! - [`remedy`] finds the remedies.
+//! - [`slow`] says when a method is too slow, and how many cases make it so.
+//! - [`remedy`] finds the remedies. Each is put to a [`trial`], and so is each case of a suite under a budget.
+//! - [`subtasks`] audits each subtask of a suite within its own bounds.
 //! - [`matcher`] puts the catalogue to another use: telling which mistake a real program makes.
 
 mod case_view;
@@ -25,24 +27,31 @@ mod matcher;
 mod puzzle;
 mod remedy;
 mod scan;
+mod slow;
 mod state;
+mod subtasks;
+mod trial;
+
+use std::time::Duration;
 
 use casemill_io::{Bounds, Diagnostic, Problem, with_format};
 use casemill_par::Mill;
 
 use self::{
-    catalogue::{Audited, Criterion, Workload},
-    check_set::CheckSet,
+    catalogue::{Audited, Workload},
+    slow::SlowMethod,
     state::AuditState,
 };
+pub(crate) use self::{check_set::CheckSet, slow::MARGIN, trial::Trial};
 pub use self::{
     coverage::{Coverage, Histogram},
     item::{Item, ItemKind, ItemStatus, Witness},
     matcher::{MistakeMatch, MistakeMatcher},
+    subtasks::SubtaskAudit,
 };
-use crate::{Error, Rules, Test};
+use crate::{Error, Record, Rules, Test};
 
-/// A program is taken to be too slow if one file costs it more operations than this.
+/// Where no time limit is given, a program is taken to be too slow if one file costs it more operations than this.
 pub const OPERATION_BUDGET: u64 = 10_000_000_000;
 
 /// How strong a test set is.
@@ -57,6 +66,11 @@ pub struct Audit {
     pub coverage: Coverage,
     /// What the reader tolerated in the inputs, such as text after the last case.
     pub warnings: Vec<Diagnostic>,
+    /// The time limit by which slow methods were judged, if there was one.
+    pub time_limit: Option<Duration>,
+    /// The audit of each subtask, if the tests are of a suite that has some. An item is then open if it is
+    /// open in any of them.
+    pub subtasks: Vec<SubtaskAudit>,
 }
 
 impl Audit {
@@ -68,6 +82,14 @@ impl Audit {
     /// # Panics
     /// If there are no tests.
     pub fn of(mill: &Mill, tests: &[Test], rules: &Rules) -> Result<Self, Error> {
+        match Record::common_to(tests).filter(|_| rules.over_records.is_some()) {
+            None => Self::of_group(mill, &Vec::from_iter(tests), rules),
+            Some(record) => subtasks::audit_suite(mill, tests, record, rules),
+        }
+    }
+
+    /// Audits `tests` as one set, whatever their records say.
+    fn of_group(mill: &Mill, tests: &[&Test], rules: &Rules) -> Result<Self, Error> {
         // The first input decides the problem, and with it the catalogue.
         let mut started = None;
         let mut warnings = Vec::new();
@@ -77,8 +99,9 @@ impl Audit {
             let mut document = mill.open(entry.input()?, rules.problem)?;
             let problem = document.problem();
             with_format!(problem, |F| {
-                let (first_problem, state) = started
-                    .get_or_insert_with(|| (problem, AuditState::new::<F>(CheckSet::all::<F>())));
+                let (first_problem, state) = started.get_or_insert_with(|| {
+                    (problem, AuditState::new::<F>(CheckSet::all::<F>(), rules.time_limit))
+                });
                 if *first_problem != problem {
                     return Err(Error::Mixed(tests[0].input.name(), name));
                 }
@@ -87,14 +110,12 @@ impl Audit {
             warnings.extend(document.take_warnings());
         }
 
-        let (problem, AuditState { pending, witnesses, coverage }) =
-            started.expect("there is a test");
-        let bounds = rules.bounds(problem);
-        let items = with_format!(problem, |F| {
-            let remedies = remedy::find::<F>(mill, &bounds, pending)?;
-            items::<F>(witnesses, remedies, &bounds)
-        });
-        Ok(Self { problem, items, coverage, warnings })
+        let (problem, state) = started.expect("there is a test");
+        let time_limit = rules.time_limit;
+        let trial = Trial { mill, problem, bounds: rules.bounds(problem), time_limit };
+        let items = with_format!(problem, |F| items::<F>(&state, &trial)?);
+        let coverage = state.coverage;
+        Ok(Self { problem, items, coverage, warnings, time_limit, subtasks: Vec::new() })
     }
 
     /// Whether nothing is left that a remedy could catch or cover.
@@ -103,29 +124,34 @@ impl Audit {
     }
 }
 
-/// The report's item for each check. Both lists are indexed by check.
-fn items<F: Audited>(
-    witnesses: Vec<Option<Witness>>,
-    remedies: Vec<Option<Vec<String>>>,
-    bounds: &Bounds,
-) -> Vec<Item> {
+/// The report's item for each check, once all files were read into `state`.
+fn items<F: Audited>(state: &AuditState, trial: &Trial) -> Result<Vec<Item>, Error> {
+    let remedies = remedy::find::<F>(trial, state.pending)?;
     let mut items = Vec::new();
-    for ((check, witness), remedy) in F::checks().zip(witnesses).zip(remedies) {
-        let status = match (witness, remedy) {
-            (Some(witness), _) => ItemStatus::Met(witness),
-            (None, Some(arguments)) => ItemStatus::Open(arguments),
-            (None, None) => status_without_remedy(&check.criterion, bounds),
+    for ((check, witness), remedy) in F::checks().zip(&state.witnesses).zip(remedies) {
+        let method = check.criterion.slow_method();
+        let standing = match (witness, remedy, method) {
+            (Some(witness), ..) => ItemStatus::Met(witness.clone()),
+            (None, Some(arguments), _) => ItemStatus::Open(arguments),
+            (None, None, Some(method)) if trial.time_limit.is_none() => {
+                status_without_time_limit(method, &trial.bounds)
+            }
+            (None, None, _) => ItemStatus::OutOfBounds,
         };
-        let kind = check.criterion.item_kind();
-        items.push(Item { name: check.name, about: check.about, kind, standing: status });
+        items.push(Item {
+            name: check.name,
+            about: check.about,
+            kind: check.criterion.item_kind(),
+            standing,
+            operation_budget: method.map(|method| method.budget(trial.time_limit)),
+        });
     }
-    items
+    Ok(items)
 }
 
-/// The status of a check that neither the set nor a remedy satisfies.
-fn status_without_remedy<F: Audited>(criterion: &Criterion<F>, bounds: &Bounds) -> ItemStatus {
-    let Criterion::Slow(cost) = criterion else { return ItemStatus::OutOfBounds };
-    let case_operations = cost(Workload::heaviest(bounds));
+/// The status of a slow method that neither the set nor a remedy takes past the fixed budget.
+fn status_without_time_limit(method: SlowMethod, bounds: &Bounds) -> ItemStatus {
+    let case_operations = (method.operations)(Workload::heaviest(bounds));
     if case_operations == 0 {
         return ItemStatus::OutOfBounds;
     }

@@ -162,8 +162,7 @@ impl<'a, F: Audited> BatchScanner<'a, F> {
     pub(super) fn visit(&mut self, case: Case<F::Board>) {
         let board = case.board;
         let size = F::size(board);
-        let is_line = size.rows() == 1 || size.cols() == 1;
-        let workload = Workload { cells: size.cells(), enemies: F::enemies(board) as u32, is_line };
+        let workload = Workload::new(size, F::enemies(board));
         match self.result.workloads.last_mut() {
             Some(run) if run.workload == workload => run.cases += 1,
             _ => self.result.workloads.push(WorkloadRun { workload, cases: 1 }),

@@ -11,6 +11,7 @@
 use std::{
     ops::ControlFlow::Continue,
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    time::Duration,
 };
 
 use casemill_io::{Accepted, Bounds, Cases, Document, ReadOptions};
@@ -19,7 +20,7 @@ use casemill_par::{Config, Mill};
 use casemill_simd::Kernel;
 
 use super::{
-    Coverage, OPERATION_BUDGET, Witness,
+    Coverage, Witness,
     catalogue::{Audited, Criterion, MisreadingProgram, Unsolved, Workload, WorkloadRun},
     check_set::CheckSet,
     scan::{BatchResult, BatchScanner, Hit, KeptCount, Undecided, stale_failure},
@@ -33,13 +34,15 @@ pub(super) struct AuditState {
     /// For each check, the first case that has satisfied it.
     pub(super) witnesses: Vec<Option<Witness>>,
     pub(super) coverage: Coverage,
+    /// The judge's time limit, if it is known.
+    time_limit: Option<Duration>,
 }
 
 impl AuditState {
     /// The start of an audit that runs only the `pending` checks.
-    pub(super) fn new<F: Audited>(pending: CheckSet) -> Self {
+    pub(super) fn new<F: Audited>(pending: CheckSet, time_limit: Option<Duration>) -> Self {
         let witnesses = vec![None; F::checks().count()];
-        Self { pending, witnesses, coverage: Coverage::new::<F>() }
+        Self { pending, witnesses, coverage: Coverage::new::<F>(), time_limit }
     }
 
     /// Audits one more file.
@@ -193,8 +196,10 @@ impl<'a, F: Audited> FileAudit<'a, F> {
     fn run_slow_methods(&mut self, workloads: &[WorkloadRun]) -> Vec<Hit> {
         let mut hits = Vec::new();
         for check in self.state.pending.iter() {
-            if let Criterion::Slow(cost) = F::check(check).criterion
-                && let Some((case, total)) = charge(&mut self.operations[check], cost, workloads)
+            if let Criterion::Slow(method) = F::check(check).criterion
+                && let budget = method.budget(self.state.time_limit)
+                && let Some((case, total)) =
+                    charge(&mut self.operations[check], budget, method.operations, workloads)
             {
                 let bound = if total == u64::MAX { "over" } else { "about" };
                 let how = format!(
@@ -240,17 +245,18 @@ impl<'a, F: Audited> FileAudit<'a, F> {
     }
 }
 
-/// Adds the `cost` of a batch's cases to the operations `spent`. If that exceeds the budget, returns the
-/// case at which it does, from 0 in the batch, and the operations up to and including that case.
+/// Adds the `cost` of a batch's cases to the operations `spent`. If that exceeds the `budget`, returns
+/// the case at which it does, from 0 in the batch, and the operations up to and including that case.
 fn charge(
     spent: &mut u64,
+    budget: u64,
     cost: fn(Workload) -> u64,
     workloads: &[WorkloadRun],
 ) -> Option<(u64, u64)> {
     let mut cases_before = 0;
     for run in workloads {
         let per_case = cost(run.workload);
-        let remaining = OPERATION_BUDGET - *spent;
+        let remaining = budget - *spent;
         if per_case.saturating_mul(run.cases) > remaining {
             let affordable_cases = remaining / per_case;
             let total = spent.saturating_add(per_case.saturating_mul(affordable_cases + 1));

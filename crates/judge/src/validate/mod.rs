@@ -29,6 +29,7 @@ mod duplicates;
 mod finding;
 mod input;
 mod numbering;
+mod recorded;
 mod repair;
 mod repeats;
 mod rewrite;
@@ -142,6 +143,7 @@ impl<'a> Validator<'a> {
             if let Some(message) = gaps.get(&index) {
                 warn("numbering-gap", message);
             }
+            recorded::name_source_of_bounds(&mut report, test, &self.rules);
             emit(report);
         }
         for orphan in &set.orphans {

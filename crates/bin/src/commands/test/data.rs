@@ -4,7 +4,10 @@ use anyhow::Result;
 use casemill_grade::{NotRun, SlowestRun, Test, TestResult, TimeLimitAdvice, Verdict};
 use serde_json::{Value, json};
 
-use super::report::{Group, ProgramReport, Report};
+use super::{
+    points::Scoring,
+    report::{Group, ProgramReport, Report},
+};
 use crate::spreadsheet::{csv, text_cell};
 
 impl Report {
@@ -14,6 +17,7 @@ impl Report {
         json!({
             "programs": Vec::from_iter(programs),
             "time_limit": self.time_limit.as_secs_f64(),
+            "max_points": self.scoring.as_ref().map(Scoring::possible),
             "memory_limit": self.memory_limit,
             "suggested_time_limit": self.advice.as_ref().map(json_of_advice),
             "warnings": Vec::from_iter(self.warnings()),
@@ -34,6 +38,8 @@ impl Report {
             "as_expected": self.is_package.then_some(program.surprise.is_none()),
             "surprise": program.surprise,
             "groups": Vec::from_iter(groups.iter().map(group)),
+            "points": self.scoring.as_ref().map(|scoring| scoring.earned(grade)),
+            "subtasks": Vec::from_iter(self.scoring.iter().flat_map(|scoring| scoring.json(grade))),
             "tests": Vec::from_iter(tests),
         })
     }
@@ -41,6 +47,7 @@ impl Report {
     /// A row for each program and test, so that a pivot table can sum them up in any way.
     pub(super) fn csv(&self) -> Result<String> {
         let rows = self.programs.iter().flat_map(|ProgramReport { grade, surprise, .. }| {
+            let points = self.scoring.as_ref().map(|scoring| scoring.earned(grade));
             self.tests.tests.iter().enumerate().map(move |(index, test)| {
                 let result = grade.results[index].as_ref();
                 let cells = [
@@ -51,11 +58,13 @@ impl Report {
                     result.map(|it| format!("{:.6}", it.time.as_secs_f64())).unwrap_or_default(),
                     result.map(|it| it.memory.to_string()).unwrap_or_default(),
                 ];
-                cells.into_iter().chain(self.is_package.then(|| surprise.is_none().to_string()))
+                let as_expected = self.is_package.then(|| surprise.is_none().to_string());
+                cells.into_iter().chain(as_expected).chain(points.map(|it| it.to_string()))
             })
         });
         let mut header = vec!["program", "group", "test", "verdict", "seconds", "memory_bytes"];
         header.extend(self.is_package.then_some("as_expected"));
+        header.extend(self.scoring.as_ref().map(|_| "program_points"));
         csv(&header, rows)
     }
 }

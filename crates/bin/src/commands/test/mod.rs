@@ -2,6 +2,7 @@
 
 mod checking;
 mod data;
+mod points;
 mod report;
 mod text;
 
@@ -145,6 +146,8 @@ impl Args {
 
     fn grade(&self, tests: Tests, package: Option<&Package>, grader: &Grader) -> Result<Report> {
         let mut template = Program::new("", [""; 0]);
+        let recorded_limit = tests.record.as_ref().and_then(|record| record.time_limit);
+        template.time_limit = recorded_limit.unwrap_or(template.time_limit);
         if let Some(package) = package {
             template.time_limit = package.time_limit().unwrap_or(template.time_limit);
             template.memory_limit = package.memory_limit();
@@ -153,7 +156,7 @@ impl Args {
 
         if let Some(package) = package.filter(|_| self.submissions.is_empty()) {
             let compiler = self.program.compiler()?;
-            let time_limit = self.program.time_limit.or(package.time_limit());
+            let time_limit = self.program.time_limit.or(package.time_limit()).or(recorded_limit);
             let _bar = Bar::of_runs(&grader.progress);
             let verified =
                 package.verify(&tests.tests, &template, time_limit, &compiler, grader)?;

@@ -6,10 +6,13 @@ use casemill_grade::{Grade, NotRun, Test, Tests, TimeLimitAdvice, Verification};
 use casemill_judge::skipped_files_note;
 use casemill_run::Program;
 
+use super::points::Scoring;
 use crate::Outcome;
 
 pub(super) struct Report {
     pub(super) tests: Tests,
+    /// The subtasks, if the tests are of a suite that has some.
+    pub(super) scoring: Option<Scoring>,
     pub(super) programs: Vec<ProgramReport>,
     pub(super) time_limit: Duration,
     pub(super) memory_limit: u64,
@@ -46,6 +49,7 @@ impl Report {
         let programs: Vec<_> = grades.into_iter().map(program).collect();
         Self {
             notes: skipped_files_note(tests.skipped.clone()).into_iter().collect(),
+            scoring: Scoring::of(&tests),
             tests,
             programs,
             time_limit: template.time_limit,
@@ -72,6 +76,7 @@ impl Report {
             likely_cause: None,
         });
         Self {
+            scoring: Scoring::of(&tests),
             tests,
             programs: programs.collect(),
             time_limit: verified.time_limit,
@@ -87,7 +92,8 @@ impl Report {
         let wrong = self.tests.wrong_answer_files.iter().map(|fault| {
             format!("wrong answer file: {fault}; programs are judged by the right answers")
         });
-        wrong.chain(self.tests.warnings.iter().cloned())
+        let incomplete = self.scoring.iter().flat_map(Scoring::warnings);
+        wrong.chain(incomplete).chain(self.tests.warnings.iter().cloned())
     }
 
     /// The groups, in the order of their first tests.

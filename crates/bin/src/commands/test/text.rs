@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use casemill_grade::{Failure, NotRun, SlowestRun, TestResult, TimeLimitAdvice};
 
-use super::report::{Group, ProgramReport, Report};
+use super::{
+    points::Scoring,
+    report::{Group, ProgramReport, Report},
+};
 use crate::{
     shell,
     text::{
@@ -29,6 +32,7 @@ impl Report {
             .map(|some| self.table_of_runs(some, &groups))
             .collect();
         parts.extend(self.programs.iter().filter_map(|program| self.details(program)));
+        parts.extend(self.scoring.as_ref().map(Scoring::table));
         parts.push(self.table_of_programs());
         parts.push(self.conclusion());
         parts.extend(self.advice.as_ref().map(advice));
@@ -62,8 +66,10 @@ impl Report {
     fn table_of_programs(&self) -> String {
         let all_tests = Vec::from_iter(0..self.tests.tests.len());
         let last_title = if self.is_package { "as its folder says?" } else { "first failure" };
+        let points_title = self.scoring.as_ref().map(|_| "points");
+        let titles = ["program", "verdict", "passed", "time", "memory"].into_iter();
         let mut rows =
-            vec![["program", "verdict", "passed", "time", "memory", last_title].map(String::from)];
+            vec![Vec::from_iter(titles.chain(points_title).chain([last_title]).map(String::from))];
         for program in &self.programs {
             let grade = &program.grade;
             let [_, time, memory] = cells(program, &all_tests);
@@ -74,14 +80,9 @@ impl Report {
                 (None, None) => String::new(),
             };
             let passed = format!("{}/{}", program.passed(), all_tests.len());
-            rows.push([
-                grade.name.clone(),
-                grade.verdict_name().into(),
-                passed,
-                time,
-                memory,
-                last,
-            ]);
+            let points = self.scoring.as_ref().map(|scoring| scoring.sum(grade));
+            let cells = [grade.name.clone(), grade.verdict_name().into(), passed, time, memory];
+            rows.push(cells.into_iter().chain(points).chain([last]).collect());
         }
         table(&rows, &[2, 3, 4])
     }
@@ -112,7 +113,13 @@ impl Report {
                 let expected = count(|program| program.surprise.is_none());
                 format!("{expected} of {} as expected on {tests}", counted(all.len(), "submission"))
             }
-            [only] => format!("{} of {tests} passed", only.passed()),
+            [only] => {
+                let points = self.scoring.as_ref().map(|scoring| {
+                    let possible = counted(scoring.possible(), "point");
+                    format!(" and {} of {possible} earned", scoring.earned(&only.grade))
+                });
+                format!("{} of {tests} passed{}", only.passed(), points.unwrap_or_default())
+            }
             all => {
                 let passed = count(|program| program.grade.has_passed());
                 format!("{passed} of {} passed all of {tests}", counted(all.len(), "program"))

@@ -9,6 +9,7 @@
 //! test set that catches it and one that does not.
 
 mod arrays;
+mod budgets;
 mod compare;
 mod input;
 mod knight;

@@ -17,8 +17,9 @@ use crate::audit::{
         Behaviour::{self, Fails, Passes, Prints, Unknown},
         Check,
         Criterion::{Slow, Stale, Wrong},
-        FIRST_OVERFLOWING_FACTORIAL, OVERRUNS, Unsolved, Variations,
+        FIRST_OVERFLOWING_FACTORIAL, OVERRUNS, Unsolved, Variations, Workload,
     },
+    slow::SlowMethod,
 };
 
 // These are the parts of the suite that are tried as remedies for several mistakes.
@@ -96,6 +97,11 @@ fn with_any_nearest_first(case: &CaseView<Knight>) -> Vec<Behaviour> {
         return Vec::new();
     }
     case.distances().nearest_first_lengths().into_iter().map(Some).map(prints).collect()
+}
+
+/// The operations of the subset DP on one case.
+pub(super) fn subset_operations(workload: Workload) -> u64 {
+    u64::from(workload.enemies).pow(2).saturating_mul(1 << workload.enemies.min(u64::BITS - 1))
 }
 
 pub(super) const VARIATIONS: &[Variations<Knight>] =
@@ -286,20 +292,19 @@ pub(super) const MISTAKES: &[Check<Knight>] = &[
     Check {
         name: "every-order",
         about: "every order of the enemies is tried: enemies! operations a case",
-        criterion: Slow(|workload| {
-            (2..=workload.enemies.min(FIRST_OVERFLOWING_FACTORIAL).into())
-                .fold(1, u64::saturating_mul)
+        criterion: Slow(SlowMethod {
+            operations: |workload| {
+                (2..=workload.enemies.min(FIRST_OVERFLOWING_FACTORIAL).into())
+                    .fold(1, u64::saturating_mul)
+            },
+            per_second: 100_000_000,
         }),
-        parts: &["slowest"],
+        parts: &["slowest", "many-orders"],
     },
     Check {
         name: "every-subset",
         about: "the subset DP is used on many enemies: 2^enemies × enemies² operations a case",
-        criterion: Slow(|workload| {
-            u64::from(workload.enemies)
-                .pow(2)
-                .saturating_mul(1 << workload.enemies.min(u64::BITS - 1))
-        }),
+        criterion: Slow(SlowMethod { operations: subset_operations, per_second: 1_000_000_000 }),
         parts: &["slowest"],
     },
 ];

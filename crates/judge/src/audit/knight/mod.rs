@@ -19,7 +19,7 @@ use casemill_knight::{Board, SearchLimit, Square, Tour, Unproven};
 use self::table::DistanceTable;
 use super::{
     case_view::CaseView,
-    catalogue::{Audited, Check, Variations},
+    catalogue::{Audited, Check, Variations, Workload},
     coverage::HistogramSpec,
 };
 
@@ -56,6 +56,12 @@ impl Audited for Knight {
     fn digest(board: &Board) -> u64 {
         let mix = |sum: u64, at: &Square| sum.rotate_left(11) ^ u64::from((at.row << 5) ^ at.col);
         board.pieces().iter().fold(0, mix)
+    }
+
+    /// The solution reads the cells with `scanf`, searches from each piece, and runs the subset DP.
+    fn right_nanoseconds(workload: Workload) -> u64 {
+        let per_cell = 50 + 8 * u64::from(workload.enemies + 1);
+        mistakes::subset_operations(workload).saturating_add(workload.cells * per_cell)
     }
 }
 

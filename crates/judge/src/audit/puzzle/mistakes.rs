@@ -9,11 +9,14 @@ use super::{
     overflow::{compares_remainders, tests_for_one, with_narrow_tiles},
     rule::{Terms, by_sum, is_line},
 };
-use crate::audit::catalogue::{
-    Behaviour::{Passes, Prints},
-    Check,
-    Criterion::{KeptCount, Misreads, Slow, Wrong},
-    FIRST_OVERFLOWING_FACTORIAL, OVERRUNS, wrong_answer,
+use crate::audit::{
+    catalogue::{
+        Behaviour::{Passes, Prints},
+        Check,
+        Criterion::{KeptCount, Misreads, Slow, Wrong},
+        FIRST_OVERFLOWING_FACTORIAL, OVERRUNS, wrong_answer,
+    },
+    slow::SlowMethod,
 };
 
 /// The parts of the suite with small boards, which catch most mistakes.
@@ -196,23 +199,29 @@ pub(super) const MISTAKES: &[Check<Puzzle>] = &[
     Check {
         name: "pair-by-pair",
         about: "inversions are counted pair by pair: cells² / 2 operations a case",
-        criterion: Slow(|workload| workload.cells * workload.cells / 2),
-        parts: &["largest-yes"],
+        criterion: Slow(SlowMethod {
+            operations: |workload| workload.cells * workload.cells / 2,
+            per_second: 2_500_000_000,
+        }),
+        parts: &["largest-yes", "many-largest"],
     },
     Check {
         name: "table-cleared",
         about: "a 4 MB table is cleared for every case: 10⁶ operations a case",
-        criterion: Slow(|_| 1_000_000),
+        criterion: Slow(SlowMethod { operations: |_| 1_000_000, per_second: 20_000_000_000 }),
         parts: &["many-tiny"],
     },
     Check {
         name: "states-searched",
         about: "the arrangements are searched: cells! / 2 operations a case, or cells on one row or column",
-        criterion: Slow(|workload| match workload.is_line {
-            true => workload.cells,
-            false => (3..=workload.cells.min(FIRST_OVERFLOWING_FACTORIAL.into()))
-                .fold(1, u64::saturating_mul),
+        criterion: Slow(SlowMethod {
+            operations: |workload| match workload.is_line {
+                true => workload.cells,
+                false => (3..=workload.cells.min(FIRST_OVERFLOWING_FACTORIAL.into()))
+                    .fold(1, u64::saturating_mul),
+            },
+            per_second: 10_000_000,
         }),
-        parts: SMALL,
+        parts: &["random-small", "blank-first", "blank-last", "solved", "one-swap", "many-largest"],
     },
 ];

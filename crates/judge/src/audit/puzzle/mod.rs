@@ -18,7 +18,7 @@ use casemill_puzzle::{Board, Summary};
 
 use super::{
     case_view::CaseView,
-    catalogue::{Audited, Check},
+    catalogue::{Audited, Check, Workload},
     coverage::HistogramSpec,
 };
 
@@ -48,6 +48,11 @@ impl Audited for Puzzle {
     #[inline(always)]
     fn digest(board: &Summary) -> u64 {
         u64::from(board.blank()) << 1 | u64::from(board.has_odd_inversions())
+    }
+
+    /// The solution reads the tiles with `scanf`, and counts inversions in a Fenwick tree.
+    fn right_nanoseconds(workload: Workload) -> u64 {
+        100 * (workload.cells + 2)
     }
 }
 
