@@ -128,7 +128,8 @@ impl Board {
     #[doc(hidden)]
     pub fn assign_small(&mut self, rows: u8, cols: u8, knight: u8, enemies: [u64; 2]) -> bool {
         let [rows, cols, knight] = [rows, cols, knight].map(u32::from);
-        // One division serves all pieces. It is exact, since its error is below 256 × 256 in 2¹⁶.
+        // One division serves all pieces. The reciprocal is too large by at most 2⁻¹⁶, so a quotient is too large
+        // by less than 1/256, which is never enough to reach the next row.
         let reciprocal = (1 << 16) / cols.max(1) + 1;
         let square = |place: u32| {
             let row = (place * reciprocal) >> 16;

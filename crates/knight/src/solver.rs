@@ -71,8 +71,8 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// The most enemies of a board that [`Solver::push`] may be given, if no board may take longer than
-    /// `time_limit`. It heeds no limit, so past the crossover it needs one that is far more than it takes.
+    /// The most enemies of a board that can go to [`Solver::push`] under `time_limit`. That method never gives
+    /// up. So it gets boards past the crossover only if they are sure to be done long before the limit.
     #[doc(hidden)]
     pub fn most_enemies_within(time_limit: Option<Duration>) -> usize {
         match time_limit {
@@ -102,7 +102,8 @@ impl Solver {
         }
     }
 
-    /// Adds a board, unless its search reaches `limit`.
+    /// Adds a board, unless its search reaches `limit`. One of [few enemies](Solver::most_enemies_within) is
+    /// always added.
     #[doc(hidden)]
     #[inline]
     pub fn push_within(&mut self, board: &Board, limit: SearchLimit) -> Result<(), Unproven> {

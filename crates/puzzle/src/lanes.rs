@@ -58,11 +58,12 @@ impl LaneBoards {
     /// The most cells of a board.
     pub const MAX_CELLS: usize = MAX_CELLS;
 
-    /// Decides the boards of `rows` × `cols`, none of which has more than `most_cells`. `tiles_of` gives the tiles
-    /// of a lane, each below 2¹⁵, followed by any numbers.
+    /// Decides the first `count` boards of `rows` × `cols`, each of which has from 1 to `most_cells`. `tiles_of`
+    /// gives the tiles of a lane, each below 2¹⁵, followed by any numbers.
     #[inline(always)]
     pub fn decide<'a, S: Simd>(
         simd: S,
+        count: usize,
         [rows, cols]: [&[u16; LANES]; 2],
         most_cells: usize,
         tiles_of: impl Fn(usize) -> &'a [u16; MAX_CELLS],
@@ -90,7 +91,7 @@ impl LaneBoards {
             blanks,
             has_odd_inversions: [false; _],
             is_solvable: [false; _],
-            legal: inversions.is_legal.mask().trailing_ones() as usize,
+            legal: count.min(inversions.is_legal.mask().trailing_ones() as usize),
         };
         let (wrapped, saturated) = (inversions.wrapped.bytes(), inversions.saturated.bytes());
         for lane in 0..LANES {

@@ -140,7 +140,14 @@ fn decide_in_lanes(boards: &[(u16, u16, Vec<u32>); LANES]) -> usize {
     let mut memory = LaneMemory::default();
     for kernel in Kernel::available() {
         let decided = dispatch!(kernel, |simd| {
-            LaneBoards::decide(simd, [&rows, &cols], most_cells, |lane| &tiles[lane], &mut memory)
+            LaneBoards::decide(
+                simd,
+                LANES,
+                [&rows, &cols],
+                most_cells,
+                |lane| &tiles[lane],
+                &mut memory,
+            )
         });
         assert_eq!(Vec::from_iter(decided.iter()), plain, "{kernel}");
     }

@@ -52,6 +52,7 @@ impl Format for Knight {
 impl ReadBoard<Board> for Knight {
     const SMALL_CELLS: u64 = small::SMALL_CELLS;
 
+    /// Knight's boards are proven legal one by one, whatever their size.
     const GROUPED_CELLS: usize = 0;
 
     #[inline(always)]

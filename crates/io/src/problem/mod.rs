@@ -156,7 +156,7 @@ impl Size {
 
     /// [`Size::new`] for sides that are known to pass it.
     #[inline(always)]
-    pub(crate) fn of_checked(rows: u32, cols: u32) -> Self {
+    pub(crate) fn new_unchecked(rows: u32, cols: u32) -> Self {
         debug_assert!(Self::new(rows.into(), cols.into()).is_some());
         Self { rows, cols }
     }

@@ -7,11 +7,12 @@ use super::Puzzle;
 use crate::read::{Group, Numbers};
 
 /// Whether `group` is decided sooner in lanes. There it takes about the square of its largest board's cells, however
-/// few its boards are. One by one, it takes a time for each number and more for each board.
+/// few its boards are. One by one, it takes a time for each number and more for each board. The figures are rough
+/// counts of AVX2 instructions.
 #[inline(always)]
 fn suits_lanes(group: &Group) -> bool {
     let in_lanes = (group.most_cells() + 16).pow(2);
-    let one_by_one = 6 * group.numbers() + 160 * group.len();
+    let one_by_one = 6 * group.number_count() + 160 * group.len();
     group.most_cells() <= LaneBoards::MAX_CELLS && in_lanes <= one_by_one
 }
 
@@ -31,15 +32,20 @@ impl Puzzle {
                 #[inline(always)]
                 || {
                     let (sides, most_cells) = (group.sides(), group.most_cells());
-                    LaneBoards::decide(simd, sides, most_cells, tiles_of, &mut self.lanes)
+                    LaneBoards::decide(
+                        simd,
+                        group.len(),
+                        sides,
+                        most_cells,
+                        tiles_of,
+                        &mut self.lanes,
+                    )
                 },
             );
-            let legal = boards.iter().take(group.len());
-            let count = legal.len();
-            for (lane, board) in legal.enumerate() {
+            for (lane, board) in boards.iter().enumerate() {
                 visit(lane, &board);
             }
-            return count;
+            return boards.iter().len();
         }
         for lane in 0..group.len() {
             let (size, tiles) = (group.size(lane), group.cells(numbers, lane));

@@ -114,9 +114,9 @@ impl Group {
         self.most_cells
     }
 
-    /// The numbers of all cases.
+    /// How many numbers all its cases have.
     #[inline(always)]
-    pub(crate) fn numbers(&self) -> usize {
+    pub(crate) fn number_count(&self) -> usize {
         self.next() - self.span(0).start
     }
 
@@ -128,7 +128,7 @@ impl Group {
 
     #[inline(always)]
     pub(crate) fn size(&self, lane: usize) -> Size {
-        Size::of_checked(self.rows[lane % LANES].into(), self.cols[lane % LANES].into())
+        Size::new_unchecked(self.rows[lane % LANES].into(), self.cols[lane % LANES].into())
     }
 
     /// The indices in the list of the case in `lane`, with its header.

@@ -5,7 +5,7 @@
 //!
 //! 1. `numbers.rs` lists the [`Numbers`] of the text without regard to cases.
 //! 2. `group.rs` walks along that list from header to header, and collects a [`Group`] of up to 32 cases.
-//! 3. The problem proves the group's boards legal, in the lanes of a vector where it can.
+//! 3. The problem proves the group's boards legal. The smallest puzzles take a lane of a vector each.
 //!
 //! Like the scan, this may only declare a board legal. The run ends at the first case that it is unsure of.
 
@@ -89,8 +89,8 @@ impl Run<'_> {
         loop {
             let group_end = self.group.extend(self.numbers, most, F::SMALL_CELLS);
             let GroupEnd::Needs(needed) = group_end else { return group_end };
-            // Where a full group gains nothing, the stages take turns more often. The text that the first has
-            // prefetched then arrives during the others.
+            // A board of more than `GROUPED_CELLS` gains nothing from a full group, so its group ends with the
+            // list. The stages then take turns more often, and prefetched text arrives during the later ones.
             let listed_before = self.numbers.listed_end();
             if self.group.most_cells() > F::GROUPED_CELLS
                 || !self.numbers.grow(simd, self.text, needed)
@@ -117,8 +117,8 @@ impl Run<'_> {
         // A mapped file may have changed since it was listed. Even so, the cases must lie in the text and in
         // order, since visitors rely on that. So each ends between the one before it and the group.
         let start = *end;
-        let group_end = self.end_in_list(last).min(self.text.len()).max(start);
-        let end_of = |lane, before| self.end_in_list(lane).min(group_end).max(before);
+        let last_end = self.end_in_list(last).min(self.text.len()).max(start);
+        let end_of = |lane, before| self.end_in_list(lane).min(last_end).max(before);
         let tidy_gaps = self.tidy_gaps::<F, S>(simd);
         let mut before = start;
         let legal = format.read_small(
@@ -134,7 +134,7 @@ impl Run<'_> {
         );
         // This does not use `before`, so that no offset is worked out for a visitor that ignores them.
         *end = if legal > last {
-            group_end
+            last_end
         } else {
             (0..legal).fold(start, |before, lane| end_of(lane, before))
         };
@@ -157,11 +157,13 @@ impl Run<'_> {
         simd.vectorize(
             #[inline(always)]
             || {
-                for lane in first_known..self.group.len().min(LANES) {
+                for (tidy_gap, lane) in
+                    gaps[first_known..].iter_mut().zip(first_known..self.group.len())
+                {
                     let ends = self.numbers.ends(self.group.span(lane).start - 1);
                     let size = self.group.size(lane);
                     let is_tidy = spacing::follows_tidily::<F, S>(simd, size, ends, gap);
-                    gaps[lane] = if is_tidy { gap as u8 } else { 0 };
+                    *tidy_gap = if is_tidy { gap as u8 } else { 0 };
                 }
             },
         );

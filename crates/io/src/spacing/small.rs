@@ -15,14 +15,14 @@ use crate::{
 };
 
 /// The numbers whose gaps are compared at once.
-const GROUP: u32 = 32;
+const CHUNK: u32 = 32;
 
 /// For each width, a bit at each of its multiples. The last entry also serves all greater widths.
-static MULTIPLES: [u32; GROUP as usize + 1] = {
+static MULTIPLES: [u32; CHUNK as usize + 1] = {
     let mut table = [0; _];
-    let mut entry = GROUP;
-    while entry < GROUP * (GROUP + 1) {
-        let (width, bit) = (entry / GROUP, entry % GROUP);
+    let mut entry = CHUNK;
+    while entry < CHUNK * (CHUNK + 1) {
+        let (width, bit) = (entry / CHUNK, entry % CHUNK);
         table[width as usize] |= (bit.is_multiple_of(width) as u32) << bit;
         entry += 1;
     }
@@ -70,8 +70,8 @@ impl SmallSpacing {
     }
 }
 
-/// Whether a legal case is tidy, and has just one line end before it. `ends` starts with the end of the case
-/// before it. All gaps are made of spaces, and of line ends that take `line_end_bytes`.
+/// Whether a case, if it is legal, is tidy and has just one line end before it. `ends` starts with the end of the
+/// case before it. All gaps are made of spaces, and of line ends that take `line_end_bytes`.
 #[inline(always)]
 pub(crate) fn follows_tidily<F: Format, S: Simd>(
     simd: S,
@@ -82,7 +82,7 @@ pub(crate) fn follows_tidily<F: Format, S: Simd>(
     let (rows, cols) = (size.rows(), size.cols());
     let table = const { &tidy_cases(F::PROBLEM) };
     let tidy = match rows | cols {
-        ..GROUP => table[rows as usize][cols as usize],
+        ..CHUNK => table[rows as usize][cols as usize],
         _ => TidyCase::of(F::PROBLEM, size),
     };
     // The number before the case, the header, and the cells.
@@ -90,36 +90,36 @@ pub(crate) fn follows_tidily<F: Format, S: Simd>(
     let bytes = ends[(numbers - 1) as usize % VIEW].offset().wrapping_sub(ends[0].offset());
     let least_bytes = usize::from(tidy.bytes[usize::from(line_end_bytes == 2)]);
 
-    let groups = ends.as_chunks().0;
-    let mut differences = line_ends(simd, &groups[0]) ^ tidy.first_line_ends;
-    // The numbers from the start of the group that `differences` speaks of.
+    let chunks = ends.as_chunks().0;
+    let mut differences = line_ends(simd, &chunks[0]) ^ tidy.first_line_ends;
+    // The numbers from the start of the chunk that `differences` speaks of.
     let mut left = numbers;
-    if left > GROUP {
-        let row_ends = MULTIPLES[cols.min(GROUP) as usize];
-        // The place in the group of the first number that ends the header or a row.
+    if left > CHUNK {
+        let row_ends = MULTIPLES[cols.min(CHUNK) as usize];
+        // The place in the chunk of the first number that ends the header or a row.
         let mut first_row_end = 2;
-        for group in &groups[1..numbers.div_ceil(GROUP) as usize] {
+        for chunk in &chunks[1..numbers.div_ceil(CHUNK) as usize] {
             if differences != 0 {
                 return false;
             }
             first_row_end += row_ends.unbounded_shl(first_row_end).count_ones() * cols;
-            (first_row_end, left) = (first_row_end - GROUP, left - GROUP);
-            differences = line_ends(simd, group) ^ row_ends.unbounded_shl(first_row_end);
+            (first_row_end, left) = (first_row_end - CHUNK, left - CHUNK);
+            differences = line_ends(simd, chunk) ^ row_ends.unbounded_shl(first_row_end);
         }
     }
-    (differences << (GROUP - left) == 0) & (bytes == least_bytes)
+    (differences << (CHUNK - left) == 0) & (bytes == least_bytes)
 }
 
-/// A bit for each number of `group` that has no space after it.
+/// A bit for each number of `chunk` that has no space after it.
 #[inline(always)]
-fn line_ends<S: Simd>(simd: S, group: &[NumberEnd; GROUP as usize]) -> u32 {
-    simd.load(&array::from_fn(|at| if group[at].is_space() { 0 } else { 0xFF })).mask()
+fn line_ends<S: Simd>(simd: S, chunk: &[NumberEnd; CHUNK as usize]) -> u32 {
+    simd.load(&array::from_fn(|at| if chunk[at].is_space() { 0 } else { 0xFF })).mask()
 }
 
 /// What a tidy case of some size looks like.
 #[derive(Clone, Copy)]
 struct TidyCase {
-    /// [`line_ends`] for the first group, which starts with the number before the case.
+    /// [`line_ends`] for the first chunk, which starts with the number before the case.
     first_line_ends: u32,
     /// Its length with one line end, if that is LF and if it is CRLF.
     bytes: [u16; 2],
@@ -128,7 +128,7 @@ struct TidyCase {
 impl TidyCase {
     #[inline(always)]
     const fn of(problem: Problem, size: Size) -> Self {
-        let cols = if size.cols() < GROUP { size.cols() } else { GROUP };
+        let cols = if size.cols() < CHUNK { size.cols() } else { CHUNK };
         let bytes = problem.case_bytes(size) as u16;
         Self {
             // Lines end after the case before, after the header, and then after every row.
@@ -138,12 +138,12 @@ impl TidyCase {
     }
 }
 
-/// [`TidyCase::of`] for all sides below [`GROUP`].
-const fn tidy_cases(problem: Problem) -> [[TidyCase; GROUP as usize]; GROUP as usize] {
+/// [`TidyCase::of`] for all sides below [`CHUNK`].
+const fn tidy_cases(problem: Problem) -> [[TidyCase; CHUNK as usize]; CHUNK as usize] {
     let mut table = [[TidyCase { first_line_ends: 0, bytes: [0; 2] }; _]; _];
     let mut entry = 0;
-    while entry < GROUP * GROUP {
-        let (rows, cols) = (entry / GROUP, entry % GROUP);
+    while entry < CHUNK * CHUNK {
+        let (rows, cols) = (entry / CHUNK, entry % CHUNK);
         if let Some(size) = Size::new(rows as u64, cols as u64) {
             table[rows as usize][cols as usize] = TidyCase::of(problem, size);
         }
