@@ -54,7 +54,11 @@ impl Validators {
             format!("casemill validate -p {} {built_in} --protocol kattis {flags}", self.problem);
         let status = self.status(&reference, input);
         let shown = input.escape_ascii();
-        assert_eq!(self.status(&format!("input/run {flags}"), input), status, "{shown} {flags}");
+        assert_eq!(
+            self.status(&format!("input/validator {flags}"), input),
+            status,
+            "{shown} {flags}"
+        );
         status
     }
 
@@ -66,7 +70,7 @@ impl Validators {
         let status = self.status(&reference, output);
         let shown = output.escape_ascii();
         assert_eq!(
-            self.status(&format!("output/run {arguments}"), output),
+            self.status(&format!("output/validator {arguments}"), output),
             status,
             "{shown:.300} {flags}"
         );
@@ -97,6 +101,16 @@ fn spoiled(text: &[u8], bytes: &[u8]) -> Vec<Vec<u8>> {
 }
 
 #[test]
+fn run_needs_no_compiler_once_it_is_built() {
+    let folder = Validators::build("knight").folder;
+    let check = "CC=false output/run data/knight-sample.{in,ans} feedback/";
+    folder.run(&format!("{check} < data/knight-sample.ans")).exits(42);
+    folder.run(&format!("{check} < data/puzzle-sample.ans")).exits(43);
+    folder.run("CC=false input/run --max-side 10 < data/knight-sample.in").exits(42);
+    folder.run("CC=false input/run < data/knight-sample.in").exits(43);
+}
+
+#[test]
 fn the_input_validator_agrees_on_spoiled_inputs() {
     for (problem, input) in [("puzzle", PUZZLE), ("knight", KNIGHT)] {
         let validators = Validators::build(problem);
@@ -110,8 +124,8 @@ fn the_input_validator_agrees_on_spoiled_inputs() {
         for text in spoiled(crlf.as_bytes(), b"") {
             validators.validate(&text, "--crlf");
         }
-        let rows = fs::read_dir(validators.folder.path("data/bad")).unwrap();
-        let files = rows.chain(fs::read_dir(validators.folder.path("data/forms")).unwrap());
+        let bad = fs::read_dir(validators.folder.path("data/bad")).unwrap();
+        let files = bad.chain(fs::read_dir(validators.folder.path("data/forms")).unwrap());
         for text in files.map(|file| fs::read(file.unwrap().path()).unwrap()) {
             assert_eq!(validators.validate(&text, "--max-side 99"), 43);
         }
