@@ -6,7 +6,7 @@ need_python problemtools bapctools dmoj
 need_casemill
 export XDG_CACHE_HOME=$scratch/cache XDG_CONFIG_HOME=$scratch/config TMPDIR=$scratch
 
-budget=(--time-limit 2s)
+budget=(--tests 12 --max-bytes 2MB --max-cases 50 --time-limit 2s)
 subtasks=(--subtask '20:max-enemies=3,max-side=8' --subtask '30:max-enemies=5,max-side=30' --subtask 50:max-enemies=7)
 
 # Generates a zip in the layout $1 with the other arguments, and unpacks it as $package.

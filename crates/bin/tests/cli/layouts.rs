@@ -7,10 +7,10 @@ use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::support::Folder;
 
-const SMALL: &str = "casemill gen knight --max-side 3 --max-enemies 2";
+const SMALL: &str = "casemill gen knight --max-side 3 --max-enemies 2 --tests 4";
 
 /// The sample's boards have sides of up to 10, so it is in the second subtask.
-const CONTEST: &str = "casemill gen knight --max-cases 50 --time-limit 1500ms \
+const CONTEST: &str = "casemill gen knight --max-cases 50 --tests 7 --time-limit 1500ms \
                        --subtask 30:max-side=4,max-enemies=2 --subtask 50:max-side=10,max-enemies=4";
 
 /// The points and the bounds of the subtasks of [`CONTEST`].
