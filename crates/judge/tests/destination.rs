@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Read},
     os::unix::fs::PermissionsExt,
     path::Path,
 };
@@ -47,6 +47,23 @@ fn a_folder_and_an_unpacked_zip_hold_what_was_added() {
         assert_eq!(fs::read_link(root.join("link")).unwrap(), Path::new("run"));
         assert!(root.join("empty").is_dir());
     }
+}
+
+#[test]
+fn a_zip_does_not_depend_on_how_its_files_arrive() {
+    let top = TempDir::new().unwrap();
+    let text: String = (0..200_000_u64).map(|n| format!("{} ", n * n % 1009)).collect();
+    let [whole, cut] = [0, 40_001].map(|at| {
+        let path = top.path().join(format!("{at}.zip"));
+        let (start, rest) = text.as_bytes().split_at(at);
+        let mut destination = Destination::create(&path).unwrap();
+        destination
+            .add_file(Path::new("1.in"), 0o644, text.len() as u64, start.chain(rest))
+            .unwrap();
+        destination.finish().unwrap();
+        fs::read(path).unwrap()
+    });
+    assert!(whole == cut);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod zip_file;
 
 use std::{
     fs::{self, Permissions},
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, Read, Write},
     path::{Component, Path, PathBuf},
 };
 
@@ -133,18 +133,21 @@ impl Destination {
 /// Gives `write` all of `content`, which is that of the file `name`. Unlike with [`io::copy`], an error says
 /// which side has failed.
 fn copy(
-    content: impl Read,
+    mut content: impl Read,
     name: &Path,
     mut write: impl FnMut(&[u8]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let name = name.display().to_string();
-    let mut content = BufReader::with_capacity(COPY_BYTES, content);
-    while let piece @ [_, ..] = content.fill_buf().map_err(Error::reading(&name))? {
-        write(piece)?;
-        let length = piece.len();
-        content.consume(length);
+    let mut piece = Vec::with_capacity(COPY_BYTES);
+    loop {
+        // Each piece is filled, because Deflate's bytes depend on where the text is cut.
+        piece.clear();
+        let mut next = content.by_ref().take(COPY_BYTES as u64);
+        if next.read_to_end(&mut piece).map_err(Error::reading(&name))? == 0 {
+            return Ok(());
+        }
+        write(&piece)?;
     }
-    Ok(())
 }
 
 /// The permissions that `mode` stands for, on a system that has such.
