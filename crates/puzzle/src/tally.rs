@@ -19,10 +19,10 @@ use crate::{
 /// 256 × 64⁴ values cover `MAX_CELLS`.
 const MAX_LEVELS: usize = 4;
 
-/// Levels have room for a board of this depth, which covers the statement's. Their lengths are then
-/// constants, and one mask on a tile stands in for all bounds checks.
-const CHECK_FREE_DEPTH: usize = 2;
-const CHECK_FREE_WORDS: usize = ROOT_BITS << (6 * (CHECK_FREE_DEPTH - 1));
+/// The words of the level below the root, and of the level below that. Those two always have so many, which
+/// spares their bounds checks. They are all the levels of a board within the statement's bounds.
+const TOP_WORDS: usize = ROOT_BITS;
+const SECOND_WORDS: usize = 64 * TOP_WORDS;
 
 /// A run of a board's tiles, reduced to the set of its values and the parity of its inversions.
 ///
@@ -64,7 +64,7 @@ impl Tally {
         while nodes > ROOT_BITS {
             nodes = nodes.div_ceil(64);
             let level = &mut self.levels[self.depth];
-            let room = nodes.max(CHECK_FREE_WORDS >> (6 * self.depth));
+            let room = nodes.max(if nodes > TOP_WORDS { SECOND_WORDS } else { TOP_WORDS });
             if level.len() < room {
                 // Memory that comes zeroed from the system costs nothing until a tile falls in it.
                 *level = vec![0; room];
@@ -181,32 +181,34 @@ impl Tally {
     /// Enters `tiles` in a tree of `DEPTH` levels below the root, and updates the parity.
     #[inline(always)]
     fn descend<S: Simd, const DEPTH: usize>(&mut self, simd: S, tiles: &[impl Copy + Into<u32>]) {
-        let mut levels = self.levels.each_mut().map(Vec::as_mut_slice);
         let mut root = Root::new(simd, &self.root);
         // The bits of larger tiles that were read in the levels, folded with exclusive or.
         let mut larger = 0;
-        if DEPTH <= CHECK_FREE_DEPTH {
-            for (height, level) in levels[..DEPTH].iter_mut().enumerate() {
-                *level = &mut std::mem::take(level)[..CHECK_FREE_WORDS >> (6 * height)];
-            }
-        }
-        // The leaves of a deep tree miss the nearer caches. A loop that does nothing else waits for many at once.
-        let own_loops = usize::from(DEPTH > CHECK_FREE_DEPTH);
-        for leaves in &mut levels[..own_loops] {
+        // The lower levels of a deep tree miss the nearer caches. A loop that does nothing else waits for many
+        // words at once.
+        let (lower, upper) = self.levels[..DEPTH].split_at_mut(DEPTH.saturating_sub(2));
+        for (height, level) in lower.iter_mut().enumerate() {
             for &tile in tiles {
-                larger ^= simd.toggle(leaves, tile.into() as usize);
+                larger ^= simd.toggle(level, tile.into() as usize >> (6 * height));
             }
         }
-        let values = ROOT_BITS << (6 * DEPTH);
+        let mut upper = upper.iter_mut().rev();
+        let mut top = upper.next().map(|level| level.first_chunk_mut::<TOP_WORDS>().expect("room"));
+        let mut second =
+            upper.next().map(|level| level.first_chunk_mut::<SECOND_WORDS>().expect("room"));
         macro_rules! visit {
             ($tiles:expr) => {
                 for &tile in $tiles {
-                    let mut node = (tile.into() as usize % values) >> (6 * own_loops);
-                    for level in &mut levels[own_loops..DEPTH] {
-                        larger ^= simd.toggle(level, node);
-                        node /= 64;
+                    let mut node = tile.into() as usize >> (6 * lower.len());
+                    if let Some(level) = &mut second {
+                        let (bits, parent) = simd.toggle_wrapping(level, node);
+                        (larger, node) = (larger ^ bits, parent);
                     }
-                    root.add(node);
+                    if let Some(level) = &mut top {
+                        let (bits, parent) = simd.toggle_wrapping(level, node);
+                        (larger, node) = (larger ^ bits, parent);
+                    }
+                    root.add(node % ROOT_BITS);
                 }
             };
         }

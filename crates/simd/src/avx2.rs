@@ -65,6 +65,30 @@ impl Avx2 {
         }
     }
 
+    /// Flips bit number `bit % 64` of `words[word]`, and returns the word as it was, shifted down to that bit. It
+    /// takes three instructions where the compiler's own code takes seven.
+    #[inline(always)]
+    fn toggle_in_word(self, words: &mut [u64], word: usize, bit: usize) -> u64 {
+        assert!(word < words.len());
+        let shifted;
+        // SAFETY: `self` proves BMI2, and the one word that is touched is inside `words`.
+        unsafe {
+            asm!(
+                "shrx {shifted}, [{words} + 8 * {word}], {bit}",
+                "shlx {mask}, {one}, {bit}",
+                "xor [{words} + 8 * {word}], {mask}",
+                words = in(reg) words.as_mut_ptr(),
+                word = in(reg) word,
+                bit = in(reg) bit,
+                one = in(reg) 1_u64,
+                mask = out(reg) _,
+                shifted = out(reg) shifted,
+                options(nostack),
+            );
+        }
+        shifted
+    }
+
     /// The numbers that end in half number `half` of the block in `window`.
     #[inline(always)]
     fn short_numbers_of_half(self, window: &[u8; LOOKBACK + BLOCK], half: usize) -> PairLanes {
@@ -259,28 +283,32 @@ impl Simd for Avx2 {
         unsafe { _pdep_u64(1 << rank, mask) }.trailing_zeros()
     }
 
-    /// This is the puzzle's innermost loop, and takes three instructions where the compiler's own
-    /// code takes seven.
     #[inline(always)]
     fn toggle(self, words: &mut [u64], bit: usize) -> u64 {
-        assert!(bit / 64 < words.len());
-        let shifted;
-        // SAFETY: `self` proves BMI2, and the one word that is touched is inside `words`.
+        self.toggle_in_word(words, bit / 64, bit)
+    }
+
+    /// This is the puzzle's innermost loop. The compiler's own code for the word's index takes three instructions.
+    #[inline(always)]
+    fn toggle_wrapping<const WORDS: usize>(
+        self,
+        words: &mut [u64; WORDS],
+        bit: usize,
+    ) -> (u64, usize) {
+        const { assert!(WORDS.is_power_of_two()) };
+        let word: usize;
+        // SAFETY: `self` proves BMI1. The field from bit 6 on is as wide as an index of `words`, so it is one.
         unsafe {
             asm!(
-                "shrx {shifted}, [{words} + 8 * {word}], {bit}",
-                "shlx {mask}, {one}, {bit}",
-                "xor [{words} + 8 * {word}], {mask}",
-                words = in(reg) words.as_mut_ptr(),
-                word = in(reg) bit / 64,
+                "bextr {word}, {bit}, {field}",
                 bit = in(reg) bit,
-                one = in(reg) 1_u64,
-                mask = out(reg) _,
-                shifted = out(reg) shifted,
-                options(nostack),
+                field = in(reg) u64::from(WORDS.ilog2() << 8 | 6),
+                word = lateout(reg) word,
+                options(pure, nomem, nostack),
             );
+            std::hint::assert_unchecked(word < WORDS);
         }
-        shifted
+        (self.toggle_in_word(words, word, bit), word)
     }
 
     #[inline(always)]

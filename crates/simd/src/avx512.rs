@@ -232,6 +232,15 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn toggle_wrapping<const WORDS: usize>(
+        self,
+        words: &mut [u64; WORDS],
+        bit: usize,
+    ) -> (u64, usize) {
+        self.0.toggle_wrapping(words, bit)
+    }
+
+    #[inline(always)]
     fn prefetch(self, bytes: &[u8], at: usize) {
         self.0.prefetch(bytes, at);
     }

@@ -194,6 +194,18 @@ pub trait Simd: Copy + private::Sealed {
     #[doc(hidden)]
     fn toggle(self, words: &mut [u64], bit: usize) -> u64;
 
+    /// [`Simd::toggle`] for bit number `bit` modulo the bits of `words`, which needs no check. Also returns the
+    /// index of its word. `WORDS` is a power of two.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn toggle_wrapping<const WORDS: usize>(
+        self,
+        words: &mut [u64; WORDS],
+        bit: usize,
+    ) -> (u64, usize) {
+        (self.toggle(words, bit % (64 * WORDS)), bit / 64 % WORDS)
+    }
+
     /// Asks for the cache line at `bytes[at]`, which need not exist.
     fn prefetch(self, bytes: &[u8], at: usize);
 }

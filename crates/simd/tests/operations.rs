@@ -225,3 +225,16 @@ fn a_bit_is_toggled_and_its_word_returned() {
         assert_eq!((shifted, words), (before[bit / 64] >> (bit % 64), expected), "{kernel}");
     }
 }
+
+#[test]
+fn a_bit_past_the_words_wraps_around() {
+    let before: [u64; 4] = Random::seed_from_u64(5).random();
+    for kernel in Kernel::available() {
+        for bit in (0..1000).chain([usize::MAX]) {
+            let (mut words, mut expected, word) = (before, before, bit % 256 / 64);
+            expected[word] ^= 1 << (bit % 64);
+            let found = dispatch!(kernel, |simd| simd.toggle_wrapping(&mut words, bit));
+            assert_eq!((found, words), ((before[word] >> (bit % 64), word), expected), "{kernel}");
+        }
+    }
+}
