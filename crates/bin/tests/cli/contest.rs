@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::support::{Folder, project};
 
-/// Arguments, and the `cksum` of the list of the suite's files. The first five are from release 4264a44.
+/// Arguments, and the `cksum` of the list of the suite's files. These may never change.
 const PINNED: &str = include_str!("../pinned-suites.txt");
 
 pub(crate) const SUBTASKS: &str = "--subtask 20:max-enemies=3,max-side=8 \
