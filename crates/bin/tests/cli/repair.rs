@@ -255,6 +255,77 @@ fn no_answers_are_written_where_something_would_be_lost() {
 }
 
 #[test]
+fn the_tests_of_a_packages_validators_are_left_alone() {
+    let files = [
+        ("p/data/secret/1.in", YES),
+        ("p/data/secret/1.ans", "YES\n"),
+        ("p/data/valid_output/group/1.in", NO),
+        ("p/data/valid_output/group/1.ans", "NO\n"),
+        ("p/data/valid_output/group/1.out", " no\r\n"),
+        ("p/data/invalid_input/1.in", " 2 3\n1 2 3\n4 0 5\n0 0\n"),
+        ("p/data/invalid_output/1.in", "2 3\n1 2 0\n4 5 3\n0 0\n"),
+        ("p/data/invalid_output/1.out", "NO\n"),
+    ];
+    let folder = Folder::new();
+    files.iter().for_each(|(name, text)| _ = folder.write(name, text));
+    folder.write("p.zip", zipped(&files, &[]));
+    let before = listing(&folder, "p");
+    let repair = "casemill validate --fix --fix-answers --format json";
+    for set in ["p", "p -o copy", "p.zip -o unzipped"] {
+        let run = folder.run(&format!("{repair} {set}"));
+        assert_eq!(findings(run.exits(0), &["rule"]), [""; 0], "{set}");
+        assert_eq!(run.json()["files"].as_array().unwrap().len(), 2, "{set}");
+    }
+    assert_eq!(listing(&folder, "copy"), before);
+    assert_eq!(folder.read("unzipped/p/data/valid_output/group/1.out"), " no\r\n");
+
+    let refused = ["leading-space:", "not-fixed:", "missing-answer:", "not-fixed:"];
+    let run = folder.run(&format!("cd p/data/invalid_input; {repair} ."));
+    assert_eq!(findings(run.exits(1), &["rule", "remedy"]), refused);
+    folder.run(&format!("{repair} p/data/*")).exits(1).shows("wrong-answer");
+    assert_eq!(listing(&folder, "p"), before);
+
+    folder.write("bad/1.in", format!(" {YES}")).run("casemill validate --fix bad").exits(0);
+    assert_eq!(folder.read("bad/1.in"), YES);
+}
+
+#[test]
+fn a_missing_answer_is_written_however_its_path_is_spelled() {
+    for set in ["t/.", "t//", "./t/./"] {
+        let folder = Folder::new();
+        folder.write("t/1.in", NO).run(&format!("casemill validate --fix-answers {set}")).exits(0);
+        assert_eq!(folder.read("t/1.ans"), "NO\n", "{set}");
+    }
+    let folder = Folder::new();
+    folder.write("t.zip", zipped(&[("./1.in", YES), ("./1.out", "YES\n"), ("./2.in", NO)], &[]));
+    folder.run("casemill validate --fix-answers t.zip -o new").exits(0);
+    assert_eq!(folder.read("new/2.out"), "NO\n");
+}
+
+#[test]
+fn no_folder_is_written_under_the_name_of_an_archive() {
+    let folder = with_inherited("t");
+    for new in ["new.tar.gz", "new.RAR"] {
+        folder.run(&format!("casemill validate t -o {new}")).exits(2).says("a folder or a .zip");
+    }
+    assert_eq!(folder.names(), ["t"]);
+}
+
+#[test]
+fn a_new_suite_has_no_finding() {
+    for flags in [
+        "--max-side 4",
+        "--layout numbered --subtask 30:max-side=3 --subtask 70:max-side=5",
+        "--layout dmoj --subtask 30:max-side=3 --subtask 70:max-side=5",
+    ] {
+        let folder = Folder::new();
+        folder.run(&format!("casemill gen puzzle --suite t --max-cases 5 {flags}")).exits(0);
+        let run = folder.run("casemill validate t --format json");
+        assert_eq!(findings(run.exits(0), &["file", "rule"]), [""; 0], "{flags}");
+    }
+}
+
+#[test]
 fn tests_that_are_links_to_each_other_are_repaired_once() {
     let folder = with_inherited("t/a");
     folder.run("ln -s a t/b; mkdir t/c; ln -s ../a/3.in ../a/3.out t/c").is_clean();

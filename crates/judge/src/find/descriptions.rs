@@ -102,7 +102,7 @@ impl Descriptions {
 }
 
 /// The absolute path of `entry`, without `..`.
-fn absolute(entry: &Entry) -> PathBuf {
+pub(super) fn absolute(entry: &Entry) -> PathBuf {
     let path = path::absolute(entry.path()).unwrap_or_default();
     if path.components().any(|part| part == Component::ParentDir) {
         without_links(&path)
@@ -112,7 +112,7 @@ fn absolute(entry: &Entry) -> PathBuf {
 }
 
 /// `path` with the links among its folders followed. Its end may lie inside a zip.
-fn without_links(path: &Path) -> PathBuf {
+pub(super) fn without_links(path: &Path) -> PathBuf {
     let resolved =
         |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
     path.ancestors().skip(1).find_map(resolved).unwrap_or_default()

@@ -27,6 +27,7 @@ mod entry;
 mod naming;
 mod pairing;
 mod records;
+mod validator_tests;
 
 use std::{
     collections::HashSet,
@@ -41,6 +42,7 @@ pub(crate) use self::{
     contents::{Content, ContentKind, FILE_MODE, contents},
     entry::is_unsupported_format,
     naming::has_compression_suffix,
+    validator_tests::is_validator_test,
 };
 pub use self::{
     archive::{MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, unpack_if_zip_has},

@@ -8,6 +8,8 @@
 //! | An input's layout | [`Remedy::Fix`] | nothing else is wrong with the input |
 //! | An answer file's form | [`Remedy::Fix`] | its words are in their places, right or wrong |
 //! | Wrong, malformed or missing answers | [`Remedy::FixAnswers`] | [nothing would be lost](TestRepair::obstacle) |
+//!
+//! A [test of a validator](is_validator_test) is validated like any other, but has no repair.
 
 use std::{
     mem,
@@ -21,7 +23,10 @@ use super::{
     set_files::SetFiles,
     target::{NewText, Target},
 };
-use crate::{Entry, Error, Test};
+use crate::{Entry, Error, Test, find::is_validator_test};
+
+/// Why a test of a validator is not repaired.
+const ODD_ON_PURPOSE: &str = "its folder holds tests of a validator, which may be wrong on purpose";
 
 /// One test, from its validation to the end of its repairs.
 pub(super) struct TestRepair<'a> {
@@ -33,6 +38,7 @@ pub(super) struct TestRepair<'a> {
     pub(super) outcome: InputOutcome,
     /// Whether the input is valid, or would be with the judge's spacing.
     is_input_sound: bool,
+    is_validator_test: bool,
 }
 
 impl<'a> TestRepair<'a> {
@@ -54,7 +60,9 @@ impl<'a> TestRepair<'a> {
         outcome.report.answers = test.answers.iter().map(Entry::name).collect();
 
         let is_input_sound = outcome.has_only_fixable_faults();
-        let mut repair = Self { validator, files, test, outcome, is_input_sound };
+        let is_validator_test = is_validator_test(&test.input);
+        let mut repair =
+            Self { validator, files, test, outcome, is_input_sound, is_validator_test };
         repair.repair_input(input_target);
         let answers = repair.test.answers.iter().zip(answer_targets).zip(answer_outcomes);
         let mut findings: Vec<_> = answers
@@ -73,8 +81,14 @@ impl<'a> TestRepair<'a> {
         }
         let (validator, input) = (&self.validator, &self.test.input);
         let descriptions = validator.descriptions_of(&self.test);
-        let mut mend = Mend::new(Remedy::Fix, input, mem::take(&mut self.outcome.report.findings));
-        let written = mend.apply_if(validator.fixes, validator, target, |new| match descriptions {
+        let findings = mem::take(&mut self.outcome.report.findings);
+        let mut mend = Mend::new(Remedy::Fix, validator.fixes, input, findings);
+        if self.is_validator_test {
+            mend.refuse(ODD_ON_PURPOSE.into());
+            self.outcome.report.findings = mend.findings;
+            return;
+        }
+        let written = mend.apply(validator, target, |new| match descriptions {
             [] => validator.write_tidy_input(input, new),
             _ => validator.write_tidy_described(descriptions, input, new),
         });
@@ -101,24 +115,29 @@ impl<'a> TestRepair<'a> {
     ) -> Vec<Finding> {
         let Self { validator, test, .. } = self;
         if errors.iter().any(|error| error.severity == Severity::Error) {
-            let mut mend = Mend::new(Remedy::FixAnswers, file, errors);
+            let mut mend = Mend::new(Remedy::FixAnswers, validator.fixes_answers, file, errors);
             if let Some(obstacle) = self.obstacle(file.path()).or_else(|| obstacle_in(file)) {
-                mend.refuse_if(validator.fixes_answers, obstacle);
+                mend.refuse(obstacle);
             } else {
-                if validator.fixes_answers {
+                if mend.is_wanted {
+                    // The new file has the right form too.
                     mend.findings.append(&mut warnings);
                 }
-                mend.apply_if(validator.fixes_answers, validator, target.clone(), |new| {
+                mend.apply(validator, target.clone(), |new| {
                     validator.write_answers(&test.input, new)
                 });
             }
             errors = mend.findings;
         }
-        if let Some(form) = form.filter(|_| !warnings.is_empty()) {
-            let mut mend = Mend::new(Remedy::Fix, file, warnings);
+        if let Some(form) = form
+            && !warnings.is_empty()
+            && !self.is_validator_test
+        {
+            let is_wanted = validator.fixes || validator.fixes_answers;
+            let mut mend = Mend::new(Remedy::Fix, is_wanted, file, warnings);
             // The file is valid as it is, so it is no failure if it must stay so. But a copy must be complete.
             mend.may_fail = matches!(target, Some(Target::InPlace { .. }));
-            mend.apply_if(validator.fixes || validator.fixes_answers, validator, target, |new| {
+            mend.apply(validator, target, |new| {
                 answer_form::mend(file, form, |text| new.append(text))
             });
             errors.extend(mend.findings);
@@ -132,15 +151,15 @@ impl<'a> TestRepair<'a> {
         let message = "the input has no answer file";
         let finding =
             Finding::new(files.severity_of_missing(), input.name(), "missing-answer", message);
-        let mut mend = Mend::new(Remedy::FixAnswers, input, vec![finding]);
+        let mut mend = Mend::new(Remedy::FixAnswers, validator.fixes_answers, input, vec![finding]);
         let path = files.path_for_answers(input);
         match path.and_then(|path| self.obstacle(&path).map_or(Ok(path), Err)) {
-            Err(obstacle) => mend.refuse_if(validator.fixes_answers, obstacle),
+            Err(obstacle) => mend.refuse(obstacle),
             Ok(path) => {
                 let target = files.new_target(&path, input);
                 let write = |new: &mut NewText| validator.write_answers(input, new);
                 let name = target.as_ref().map(Target::name);
-                let written = mend.apply_if(validator.fixes_answers, validator, target, write);
+                let written = mend.apply(validator, target, write);
                 if let Some(name) = written.and(name) {
                     mend.findings[0].message =
                         format!("the input had no answer file, and now has {name}");
@@ -153,7 +172,9 @@ impl<'a> TestRepair<'a> {
 
     /// Why the right answers must not be written to `path`, if there is a reason.
     fn obstacle(&self, path: &Path) -> Option<String> {
-        let reason = if self.outcome.report.description.is_some() {
+        let reason = if self.is_validator_test {
+            ODD_ON_PURPOSE
+        } else if self.outcome.report.description.is_some() {
             "a description does not tell the answers, so your own solution must write them"
         } else if !self.is_input_sound {
             // An input that is cut short or has a wrong header has answers too, but not those that were meant.
@@ -183,6 +204,8 @@ fn obstacle_in(file: &Entry) -> Option<String> {
 /// Some findings that one new file would mend.
 struct Mend<'a> {
     remedy: Remedy,
+    /// Whether the user has asked for this repair.
+    is_wanted: bool,
     /// The file that they are about.
     file: &'a Entry,
     findings: Vec<Finding>,
@@ -191,28 +214,24 @@ struct Mend<'a> {
 }
 
 impl<'a> Mend<'a> {
-    fn new(remedy: Remedy, file: &'a Entry, findings: Vec<Finding>) -> Self {
-        Self { remedy, file, findings, may_fail: false }
+    fn new(remedy: Remedy, is_wanted: bool, file: &'a Entry, findings: Vec<Finding>) -> Self {
+        Self { remedy, is_wanted, file, findings, may_fail: false }
     }
 
-    /// Has `write` fill the new file if that `is_wanted`, and returns its path. The findings end up as fixed, or
+    /// Has `write` fill the new file if that is wanted, and returns its path. The findings end up as fixed, or
     /// with their remedy, or followed by the reason for a failure.
-    fn apply_if(
+    fn apply(
         &mut self,
-        is_wanted: bool,
         validator: &Validator,
         target: Option<Target>,
         write: impl FnOnce(&mut NewText) -> Result<(), Error>,
     ) -> Option<PathBuf> {
-        let Some(target) = target.filter(|_| is_wanted) else {
+        let Some(target) = target.filter(|_| self.is_wanted) else {
             if self.file.is_rereadable() {
                 self.findings.iter_mut().for_each(|finding| finding.remedy = Some(self.remedy));
-                self.refuse_if(
-                    is_wanted,
-                    "a zip is not changed in place; -o writes a repaired copy".into(),
-                );
+                self.refuse("a zip is not changed in place; -o writes a repaired copy".into());
             } else {
-                self.refuse_if(is_wanted, "a pipe cannot be rewritten".into());
+                self.refuse("a pipe cannot be rewritten".into());
             }
             return None;
         };
@@ -221,15 +240,15 @@ impl<'a> Mend<'a> {
             Ok(_) => {
                 self.findings.iter_mut().for_each(|finding| finding.severity = Severity::Fixed)
             }
-            Err(error) if self.may_fail => self.refuse_if(true, error.to_string()),
+            Err(error) if self.may_fail => self.refuse(error.to_string()),
             Err(error) => self.findings.push(Finding::from_error(self.file.name(), error)),
         }
         written.ok()
     }
 
-    /// Gives the `reason` why the file stays as it is, if a repair `is_wanted`.
-    fn refuse_if(&mut self, is_wanted: bool, reason: String) {
-        if is_wanted {
+    /// Gives the `reason` why the file stays as it is, if its repair is wanted.
+    fn refuse(&mut self, reason: String) {
+        if self.is_wanted {
             self.findings.push(Finding::new(
                 Severity::Warning,
                 self.file.name(),

@@ -35,6 +35,9 @@ Examples:
 
 Exit status: 0 if all is valid, 1 if not, 2 if the job could not be done. A protocol has its own.";
 
+/// The extensions of archives that `-o` does not write. A folder with such a name would only mislead.
+const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
+
 /// Check a judge's data to the byte: layout, bounds, answers and pairing; and repair it
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -161,6 +164,12 @@ impl Args {
     fn copying(&self, set: &TestSet) -> Result<Option<(&Path, &Path)>> {
         let Some(new) = &self.output else { return Ok(None) };
         ensure!(!is_dash(new), "-o takes the name of a new folder or zip, and not standard output");
+        let extension = new.extension().unwrap_or_default();
+        ensure!(
+            !OTHER_ARCHIVES.iter().any(|other| extension.eq_ignore_ascii_case(other)),
+            "-o writes a folder or a .zip, and no archive such as {}",
+            new.display()
+        );
         if let Some((_, error)) = set.failures.first() {
             bail!("{error}");
         }
