@@ -19,9 +19,9 @@ use crate::{Outcome, args::one_of, messages, text::escaped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Protocol {
-    /// Polygon, Codeforces, DMOJ, Hydro and others
+    /// Polygon, Codeforces, DMOJ and others
     Testlib,
-    /// Kattis, DOMjudge, problemtools and BAPCtools
+    /// Kattis, DOMjudge, problemtools, BAPCtools and Hydro
     Kattis,
     /// CMS, the Contest Management System
     Cms,
@@ -90,11 +90,23 @@ impl Protocol {
     /// Tells the judge: the `message` on standard error, unless it is empty, and the exit status.
     pub(crate) fn announce(self, verdict: JudgeVerdict, message: &str) -> Outcome {
         let (status, prefix) = self.status_and_prefix(verdict);
+        let mut message = escaped(message);
+        if self == Self::Cms {
+            // CMS gives up the evaluation at some characters beyond ASCII, such as a no-break space, and the
+            // message may quote one from the contestant's output.
+            message = in_ascii(&message);
+        }
         if !message.is_empty() {
-            messages::print(&format!("{prefix}{}", escaped(message)));
+            messages::print(&format!("{prefix}{message}"));
         }
         Outcome::Status(status)
     }
+}
+
+/// `text` with each character beyond ASCII spelled out, as in `\u{a0}`.
+fn in_ascii(text: &str) -> String {
+    let shown = |c: char| if c.is_ascii() { c.into() } else { c.escape_unicode().to_string() };
+    text.chars().map(shown).collect()
 }
 
 /// Writes `message` to the judge's report file: as plain text, or in the XML that `-appes` asks for.

@@ -239,6 +239,13 @@ fn cms_gets_a_score_and_a_first_line_that_gives_no_answer_away() {
         ("s/Case/case /", "1.0\n", "translate:success", "2 cases"),
         ("4s/.*/99/", "0.0\n", "translate:wrong", "case 2: expected"),
         ("4d", "0.0\n", "translate:wrong", "case 2: expected"),
+        (
+            "s/ /\u{a0}/",
+            "0.0\n",
+            "translate:wrong",
+            r"case 1: expected `Case`, found `Case\u{a0}#1`",
+        ),
+        ("s/C/±/", "0.0\n", "translate:wrong", r"case 1: expected `Case`, found `\u{b1}ase`"),
     ] {
         let run = with_output(script).run(&format!("{line} data/knight-sample.ans out"));
         run.exits(0).prints(score);
