@@ -188,6 +188,31 @@ fn the_output_validator_agrees_on_spoiled_outputs() {
 }
 
 #[test]
+fn the_output_validator_reads_the_jurys_files_as_people_save_them() {
+    for problem in ["puzzle", "knight"] {
+        let validators = Validators::build(problem);
+        let answers = validators.use_input(&format!("cat data/{problem}-sample.in"));
+        for name in ["in", "ans"] {
+            let text = validators.folder.read(name);
+            for saved in [
+                format!("\u{FEFF}{text}"),
+                text.replace('\n', "\r\n"),
+                text.replace('\n', " \n\n"),
+                text.trim_end().into(),
+                text.strip_suffix("\n0 0\n").unwrap_or(&text).into(),
+            ] {
+                validators.folder.write(name, &saved);
+                assert_eq!(validators.check(&answers, ""), 42, "{saved:?}");
+                assert_eq!(validators.check(b"YES", ""), 43, "{saved:?}");
+            }
+            validators.folder.write(name, "");
+            assert_eq!(validators.check(&answers, ""), 2);
+            validators.folder.write(name, &text);
+        }
+    }
+}
+
+#[test]
 fn the_output_validator_solves_as_casemill_does() {
     let [puzzle, knight] = ["puzzle", "knight"].map(Validators::build);
     for (validators, recipe) in [
@@ -235,7 +260,7 @@ fn the_output_validator_believes_the_jury_about_many_enemies() {
 }
 
 #[test]
-fn a_validator_that_was_built_for_other_bounds_is_not_used() {
+fn a_built_validator_that_cannot_run_or_has_other_bounds_is_not_used() {
     let folder = Folder::new();
     let suite = "casemill -q gen knight --max-enemies 3 --layout kattis --suite p --max-side";
     let run = "p/input_validators/casemill/run < in";
@@ -244,6 +269,8 @@ fn a_validator_that_was_built_for_other_bounds_is_not_used() {
         .run(&format!("{suite} 3 && p/input_validators/casemill/build"))
         .is_clean();
     folder.run(&format!("CC=false {run}")).exits(42);
+    folder.run(&format!("chmod -x p/input_validators/casemill/validator && {run}")).exits(42);
+    folder.run("p/input_validators/casemill/build").is_clean();
     folder.run(&format!("{suite} 2 && {run}")).exits(43);
 }
 

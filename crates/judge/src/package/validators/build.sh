@@ -6,6 +6,9 @@ compile() {
   "${CC:-cc}" -std=c99 -O2 "$@" -o "$program" "$here/main.c"
 }
 
+# An earlier build may have come along with the package, and a judge may build as a user who cannot write to it.
+rm -f "$program" "$program.bounds"
+
 # It is linked statically where that is possible, since a judge may build it in one root and run it in another.
 compile -static 2>/dev/null || compile || exit
 

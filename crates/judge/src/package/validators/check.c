@@ -40,14 +40,6 @@ static void fail(const char *message) {
 
 static void refuse_input(const char *message) { fail(message); }
 
-static void start_output(Output *output) {
-    static const int byte_order_mark[3] = {0xEF, 0xBB, 0xBF};
-    int matched = 0;
-    output->next = read_byte(output->file);
-    for (; matched < 3 && output->next == byte_order_mark[matched]; matched++) output->next = read_byte(output->file);
-    if (matched == 1 || matched == 2) strcpy(output->difference, "it starts with bytes that are no text");
-}
-
 static void read_word(Output *output) {
     int length = 0;
     while (!output->is_space_sensitive && is_space(output->next)) output->next = read_byte(output->file);
@@ -129,8 +121,8 @@ int main(int count, char **words) {
 
     Board board;
     start_reading(&input);
-    start_output(&answer);
-    start_output(&output);
+    answer.next = read_first_byte(answer.file);
+    output.next = read_first_byte(output.file);
     while (read_header(&input, &board)) {
         read_cells(&input, &board);
         (PROBLEM == PUZZLE ? compare_puzzle : compare_knight)(&board, input.cases, &answer, &output);

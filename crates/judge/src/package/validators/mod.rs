@@ -32,6 +32,7 @@ fn validator(
     let mut files = vec![
         script("build", include_str!("build.sh")),
         script("run", include_str!("run.sh")),
+        // The first release had the program under this name, and a layout keeps the names of its files.
         file("casemill", &header(problem, bounds)),
     ];
     files.extend(sources.iter().map(|(name, text)| file(name, text)));

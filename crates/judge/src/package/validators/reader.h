@@ -70,6 +70,14 @@ static int read_byte(FILE *file) {
     return byte;
 }
 
+/* Reads the first byte of a file that follows its byte order mark, if it has one. Half a mark gives a byte that is
+ * wrong wherever it stands. */
+static int read_first_byte(FILE *file) {
+    int byte = read_byte(file);
+    if (byte == 0xEF && read_byte(file) == 0xBB && read_byte(file) == 0xBF) return read_byte(file);
+    return byte;
+}
+
 static void advance(Reader *reader) {
     reader->line += reader->next == '\n';
     reader->next = read_byte(reader->file);
@@ -102,7 +110,7 @@ static long long read_number(Reader *reader, int gap) {
 
 static void start_reading(Reader *reader) {
     reader->line = 1;
-    reader->next = read_byte(reader->file);
+    reader->next = reader->is_strict ? read_byte(reader->file) : read_first_byte(reader->file);
     if (!reader->is_strict) skip_space(reader);
     if (PROBLEM == KNIGHT) reader->promised_cases = read_number(reader, '\n');
 }
@@ -111,6 +119,8 @@ static void start_reading(Reader *reader) {
 static int read_header(Reader *reader, Board *board) {
     long long rows = 0, cols = 0;
     int is_end = PROBLEM == KNIGHT && reader->cases == reader->promised_cases;
+    /* A puzzle's input that was typed by hand often lacks the closing `0 0`. */
+    if (PROBLEM == PUZZLE && !reader->is_strict) is_end = reader->cases > 0 && reader->next == EOF;
     if (!is_end) {
         rows = read_number(reader, ' ');
         cols = read_number(reader, '\n');

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Runs what `build` has made. If that is missing or out of date, the validator is compiled for this run alone.
+# Runs what `build` has made. If that is missing, out of date or no longer executable, the validator is compiled for
+# this run alone.
 here=$(dirname "$0")
-cmp -s "$here/casemill" "$here/validator.bounds" && exec "$here/validator" "$@"
+[ -x "$here/validator" ] && cmp -s "$here/casemill" "$here/validator.bounds" && exec "$here/validator" "$@"
 
 temporary=$(mktemp -d) || exit 2
 trap 'rm -rf "$temporary"' EXIT
