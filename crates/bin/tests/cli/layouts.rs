@@ -1,4 +1,4 @@
-//! `gen --suite` in each judge's layout, as a folder and as a zip. CI's step `40-judges.sh` has real judges load them.
+//! `gen --suite` in each judge's layout, as a folder and as a zip. CI's step `42-contest.sh` has real judges load them.
 
 use std::{fs::File, io::Write};
 
@@ -104,6 +104,20 @@ fn every_command_finds_the_tests_of_every_layout() {
 }
 
 #[test]
+fn only_the_users_own_files_are_noted_as_passed_over() {
+    for layout in ["dmoj", "hydro", "cms", "kattis", "kattis-2025"] {
+        let folder = generated(CONTEST, layout);
+        folder.run(&format!("{CONTEST} --layout {layout} --suite s.zip")).exits(0);
+        for line in ["validate s", "validate s.zip", "audit s", "test s -- casemill solve"] {
+            let run = folder.run(&format!("casemill {line}"));
+            assert!(!run.stdout.is_empty() && !run.stderr.contains("passed over"), "{run:?}");
+        }
+        let run = folder.write("s/notes.md", "mine").run("casemill validate s");
+        run.exits(0).says("passed over 1 file: s/notes.md");
+    }
+}
+
+#[test]
 fn dmoj_gets_a_list_of_tests_and_a_batch_for_each_subtask() {
     let folder = generated(SMALL, "dmoj");
     let listed = paths(&yaml(&folder, "init.yml")["test_cases"], ["in", "out"]);
@@ -122,9 +136,8 @@ fn hydro_gets_its_subtasks_and_its_time_limit() {
     let subtask =
         |it: &Value| (it["score"].as_u64().unwrap(), paths(&it["cases"], ["input", "output"]));
     let folder = generated(SMALL, "hydro");
-    let plain = &yaml(&folder, "config.yaml")["subtasks"][0];
-    assert_eq!((subtask(plain).0, subtask(plain).1.len()), (100, inputs(&folder).len()));
-    assert_eq!(plain["type"], "sum");
+    // A list would make Hydro leave out the tests that the user has added.
+    assert_eq!(yaml(&folder, "config.yaml"), json!({ "type": "default" }));
 
     let folder = generated(CONTEST, "hydro");
     let config = yaml(&folder, "config.yaml");
@@ -225,7 +238,7 @@ fn a_layout_without_a_place_for_points_names_the_tests_of_each_subtask() {
 fn edited_settings_are_kept_while_they_fit_the_tests() {
     for (layout, name, other_suite, complaint) in [
         ("dmoj", "init.yml", SMALL, "its `test_cases` does not fit the new tests"),
-        ("hydro", "config.yaml", SMALL, "its `subtasks` does not fit the new tests"),
+        ("hydro", "config.yaml", SMALL, "its `subtasks` must be removed"),
         ("cms", "task.yaml", &CONTEST.replace("1500ms", "3s"), "its `time_limit` must be `3.0`"),
         (
             "kattis-2025",
@@ -259,6 +272,14 @@ fn subtasks_that_are_left_in_an_edited_task_yaml_are_refused() {
     let run =
         folder.run(&format!("echo 'score_type_parameters: [[100, 2]]' >> s/task.yaml && {line}"));
     run.exits(2).says("its `score_type_parameters` must be removed");
+}
+
+#[test]
+fn a_key_of_the_old_kattis_format_is_refused_in_the_new_one() {
+    let folder = generated(SMALL, "kattis");
+    folder.run("echo 'problem_format_version: 2025-09' >> s/problem.yaml").is_clean();
+    let run = folder.run(&format!("{SMALL} --layout kattis-2025 --suite s"));
+    run.exits(2).says("its `validation` must be removed");
 }
 
 #[test]

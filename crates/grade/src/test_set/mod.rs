@@ -156,7 +156,7 @@ impl Tests {
             let recorded = found.recorded.clone().filter(|_| record.is_some());
             tests.push(Test { group, recorded, has_answer, origin, ..test });
         }
-        let skipped = set.skipped.iter().map(Entry::name).collect();
+        let skipped = set.skipped_names().collect();
         Ok(Self { tests, wrong_answer_files, warnings, skipped, record, _temporary: temporary })
     }
 }

@@ -102,6 +102,8 @@ pub struct TestSet {
     pub failures: Vec<(String, Error)>,
     /// The folders and zips that were searched.
     roots: HashSet<PathBuf>,
+    /// The skipped files that `gen --suite` wrote, such as a judge's settings.
+    written_by_suite: HashSet<PathBuf>,
 }
 
 impl TestSet {
@@ -152,6 +154,13 @@ impl TestSet {
     #[doc(hidden)]
     pub fn root_of(&self, entry: &Entry) -> Option<&Path> {
         entry.path().ancestors().find_map(|above| self.roots.get(above)).map(PathBuf::as_path)
+    }
+
+    /// The names of the skipped files that are worth a note, since they may be misnamed tests. A suite's own are not.
+    #[doc(hidden)]
+    pub fn skipped_names(&self) -> impl Iterator<Item = String> {
+        let is_unknown = |file: &&Entry| !self.written_by_suite.contains(file.path());
+        self.skipped.iter().filter(is_unknown).map(Entry::name)
     }
 
     /// The message for a set without tests.

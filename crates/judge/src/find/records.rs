@@ -1,26 +1,38 @@
 //! Finding the [`Record`] of the suite that a test lies in.
 //!
 //! A user may name a whole suite, one of its sub-folders or a single input, and each must get the same
-//! bounds. So the search starts at the test, and goes up through the folders to the nearest record.
+//! bounds. So the search starts at the test, and goes up through the folders to the nearest record. The same search
+//! tells the suite's other files, such as a judge's settings, from the user's own.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use super::{Entry, TestSet, has_compression_suffix};
-use crate::{Error, Record, Recorded, package::MANIFEST_NAMES};
+use crate::{
+    Error, Record, Recorded,
+    package::{MANIFEST_NAMES, Manifest},
+};
 
 /// Reads each folder's record once, when a test first needs it.
 #[derive(Default)]
 pub(super) struct Records {
     /// The files in zips that may hold a record, by their paths.
     zipped: HashMap<PathBuf, Entry>,
-    /// The records of the folders that were looked into.
-    by_folder: HashMap<PathBuf, Vec<Arc<Record>>>,
+    /// The folders that were looked into.
+    by_folder: HashMap<PathBuf, Folder>,
     failures: Vec<(String, Error)>,
+}
+
+/// What the manifests in one folder say. It has two if it was written in two layouts.
+#[derive(Default)]
+struct Folder {
+    records: Vec<Arc<Record>>,
+    /// The paths from this folder of the manifests, and of the files that they list.
+    written: HashSet<String>,
 }
 
 impl Records {
@@ -33,58 +45,75 @@ impl Records {
         self.zipped.extend(wanted.map(|file| (file.path().into(), file.clone())));
     }
 
-    /// Gives each test of `set` its place in a suite. A damaged record becomes one of the set's failures.
+    /// Gives each test of `set` its place in a suite, and notes the skipped files that a suite wrote. A damaged record
+    /// above a test becomes one of the set's failures.
     pub(super) fn attach(mut self, set: &mut TestSet) {
         for test in &mut set.tests {
-            test.recorded = self.place_of(&test.input);
+            test.recorded = self.search_above(&test.input, |folder, path| {
+                let places = folder.records.iter().filter_map(|record| place_in(record, path));
+                places.min_by_key(|place| !place.is_listed)
+            });
         }
         set.failures.append(&mut self.failures);
+        let listed = |folder: &Folder, path: &str| folder.written.contains(path).then_some(());
+        let written = set.skipped.iter().filter(|file| self.search_above(file, listed).is_some());
+        set.written_by_suite = written.map(|file| file.path().into()).collect();
     }
 
-    fn place_of(&mut self, input: &Entry) -> Option<Recorded> {
+    /// The first result of `look` in the folders above `file`. It also gets the path of `file` from there.
+    fn search_above<T>(
+        &mut self,
+        file: &Entry,
+        look: impl Fn(&Folder, &str) -> Option<T>,
+    ) -> Option<T> {
         // A pipe lies in no suite, and neither does a zip that was merely saved in a suite's folder.
-        let is_on_disk = input.file().is_some();
-        let mut path = input.path().to_owned();
+        let is_on_disk = file.file().is_some();
+        let mut path = file.path().to_owned();
         if is_on_disk {
             let folder = fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?;
             path = folder.join(path.file_name()?);
         }
-        if has_compression_suffix(&input.name()) {
+        if has_compression_suffix(&file.name()) {
             path.set_extension("");
         }
         path.ancestors().skip(1).find_map(|folder| {
             let names = path.strip_prefix(folder).ok()?.iter().map(|name| name.to_string_lossy());
             let inner_path = names.collect::<Vec<_>>().join("/");
-            // A folder has two records if it was written in two layouts.
-            let places = self.of_folder(folder, is_on_disk).iter();
-            let places = places.filter_map(|record| place_in(record, &inner_path));
-            places.min_by_key(|place| !place.is_listed)
+            look(self.folder_at(folder, is_on_disk)?, &inner_path)
         })
     }
 
-    fn of_folder(&mut self, folder: &Path, is_on_disk: bool) -> &[Arc<Record>] {
-        if !is_on_disk
-            && MANIFEST_NAMES.iter().all(|it| !self.zipped.contains_key(&folder.join(it)))
+    fn folder_at(&mut self, place: &Path, is_on_disk: bool) -> Option<&Folder> {
+        if !is_on_disk && MANIFEST_NAMES.iter().all(|it| !self.zipped.contains_key(&place.join(it)))
         {
-            return &[];
+            return None;
         }
-        self.by_folder.entry(folder.into()).or_insert_with(|| {
-            let mut records = Vec::new();
-            for path in MANIFEST_NAMES.map(|name| folder.join(name)) {
+        Some(self.by_folder.entry(place.into()).or_insert_with(|| {
+            let mut folder = Folder::default();
+            for name in MANIFEST_NAMES {
+                let path = place.join(name);
                 let on_disk = || path.is_file().then(|| Entry::new(&path));
-                let Some(file) = self.zipped.get(&path).cloned().or_else(on_disk) else { continue };
-                match read(file.clone()) {
-                    Ok(record) => records.extend(record.map(Arc::new)),
-                    Err(error) => self.failures.push((file.name(), error)),
+                let Some(mut file) = self.zipped.get(&path).cloned().or_else(on_disk) else {
+                    continue;
+                };
+                folder.written.insert(name.into());
+                if let Err(error) = folder.read_manifest(&mut file) {
+                    self.failures.push((file.name(), error));
                 }
             }
-            records
-        })
+            folder
+        }))
     }
 }
 
-fn read(mut file: Entry) -> Result<Option<Record>, Error> {
-    Record::from_comments(&file.settings_text()?).map_err(|why| Error::Record(file.name(), why))
+impl Folder {
+    fn read_manifest(&mut self, file: &mut Entry) -> Result<(), Error> {
+        let text = file.settings_text()?;
+        let record = Record::from_comments(&text).map_err(|why| Error::Record(file.name(), why))?;
+        self.records.extend(record.map(Arc::new));
+        self.written.extend(Manifest::from(text).paths().map(String::from));
+        Ok(())
+    }
 }
 
 /// The place in the suite of the input at `path`, which starts at the folder of `record`.

@@ -19,7 +19,7 @@ pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 const SEPARATOR: &str = "  ";
 
 /// The lines of a manifest. Each has the hash of a file's content, and its path.
-pub(super) struct Manifest(Vec<String>);
+pub(crate) struct Manifest(Vec<String>);
 
 impl From<String> for Manifest {
     /// The comments in `text` are the suite's [`Record`](crate::Record), and are left out.
@@ -47,7 +47,7 @@ impl Manifest {
         self.0.iter().map(String::as_str)
     }
 
-    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         self.lines().filter_map(|line| line.split_once(SEPARATOR)).map(|(_, path)| path)
     }
 

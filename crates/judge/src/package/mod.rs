@@ -24,7 +24,7 @@ use casemill_io::{Input, Problem};
 use casemill_par::Mill;
 
 pub use self::layout::Layout;
-pub(crate) use self::manifest::MANIFEST_NAMES;
+pub(crate) use self::manifest::{MANIFEST_NAMES, Manifest};
 use self::{file::File, judges::JudgeFiles, settings::Settings};
 use crate::{Error, Record, destination::is_zip_name};
 

@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use casemill_io::Bounds;
-use casemill_judge::{
-    Audit, Entry, Item, ItemKind, ItemStatus, Record, TestSet, skipped_files_note,
-};
+use casemill_judge::{Audit, Item, ItemKind, ItemStatus, Record, TestSet, skipped_files_note};
 
 use self::{json::json, text::text};
 use super::audit_described;
@@ -58,8 +56,7 @@ impl Args {
         let mut set = self.tests.find()?;
         let descriptions = self.tests.descriptions(&mut set)?;
         ensure!(set.failures.is_empty(), set.failures.remove(0).1);
-        skipped_files_note(set.skipped.iter().map(Entry::name))
-            .inspect(|files| messages::note(files));
+        skipped_files_note(set.skipped_names()).inspect(|files| messages::note(files));
         if !descriptions.all().is_empty() {
             ensure!(
                 self.time_limit.is_none(),

@@ -142,7 +142,7 @@ impl Args {
                 |index, it: &Finding| remedy(index, it).filter(|_| copy == self.output.as_deref());
             stdout::print(format_args!("{:#}", report::json(&set, &reports, remedy, copy)))?;
         } else {
-            if let Some(note) = skipped_files_note(set.skipped.iter().map(Entry::name)) {
+            if let Some(note) = skipped_files_note(set.skipped_names()) {
                 messages::note(&note);
             }
             report::print_overview(&set, &reports)?;

@@ -12,18 +12,16 @@ use crate::package::{
     settings::{Settings, map},
 };
 
-const FULL_SCORE: u32 = 100;
-
 // These three are the defaults of Hydro's judge.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 const MAX_TESTS: usize = 100;
 const MAX_TOTAL_TIME: Duration = Duration::from_secs(60);
 
 pub(super) fn files(suite: &Suite, tests: &[TestPaths], groups: &[Group]) -> JudgeFiles {
-    let subtasks: Value = match groups {
-        [] => vec![subtask(FULL_SCORE, "sum", tests)].into(),
-        _ => groups.iter().map(|group| subtask(group.points, "min", group.tests)).collect(),
-    };
+    // Hydro runs only the tests that are listed. Without a list it finds them by their names, those that the user
+    // has added too, and shares 100 points among them.
+    let subtasks =
+        if groups.is_empty() { Value::Null } else { groups.iter().map(subtask).collect() };
     let time = suite.time_limit.map(|limit| format!("{}ms", limit.as_millis().max(1)));
     let time = time.map(|time| ("time", time.into()));
     let settings = Settings {
@@ -40,13 +38,13 @@ pub(super) fn files(suite: &Suite, tests: &[TestPaths], groups: &[Group]) -> Jud
     }
 }
 
-/// `scoring` is `sum` if each test earns its share of the points, and `min` if all must pass.
-fn subtask(points: u32, scoring: &str, tests: &[TestPaths]) -> Mapping {
+/// A subtask of the type `min` scores the least of its tests, so all must pass.
+fn subtask(group: &Group) -> Mapping {
     let case = |test: &TestPaths| {
         map([("input", test.input.as_str().into()), ("output", test.answer.as_str().into())])
     };
-    let cases = tests.iter().map(case).collect();
-    map([("score", points.into()), ("type", scoring.into()), ("cases", cases)])
+    let cases = group.tests.iter().map(case).collect();
+    map([("score", group.points.into()), ("type", "min".into()), ("cases", cases)])
 }
 
 fn limits_warning(tests: usize, time_limit: Duration) -> Option<String> {

@@ -77,7 +77,9 @@ pub(super) fn files_of_2025(suite: &Suite, groups: &[Group]) -> JudgeFiles {
     let mut files = both_validators(suite, "output_validator");
     let mut warnings = Vec::new();
     let suggested = map([("name", title(suite.problem).into()), ("uuid", uuid(suite).into())]);
-    let mut required = map([("problem_format_version", "2025-09".into())]);
+    // This version has no key `validation`, which may be left from the other.
+    let mut required =
+        map([("problem_format_version", "2025-09".into()), ("validation", Value::Null)]);
     if !groups.is_empty() {
         required.extend(map([("type", "scoring".into())]));
         files.extend(groups_of_2025(suite, groups));
