@@ -314,15 +314,34 @@ fn no_folder_is_written_under_the_name_of_an_archive() {
 #[test]
 fn a_new_suite_has_no_finding() {
     for flags in [
-        "--max-side 4",
-        "--layout numbered --subtask 30:max-side=3 --subtask 70:max-side=5",
-        "--layout dmoj --subtask 30:max-side=3 --subtask 70:max-side=5",
+        "puzzle --max-cases 5 --max-side 4",
+        "puzzle --max-cases 5 --layout numbered --subtask 30:max-side=3 --subtask 70:max-side=5",
+        "knight --max-cases 1 --layout dmoj --subtask 20:max-enemies=1,max-side=3 \
+         --subtask 30:max-enemies=2,max-side=3 --subtask 50:max-enemies=3,max-side=4",
     ] {
         let folder = Folder::new();
-        folder.run(&format!("casemill gen puzzle --suite t --max-cases 5 {flags}")).exits(0);
+        folder.run(&format!("casemill gen {flags} --suite t")).exits(0);
         let run = folder.run("casemill validate t --format json");
         assert_eq!(findings(run.exits(0), &["file", "rule"]), [""; 0], "{flags}");
     }
+}
+
+#[test]
+fn an_input_is_a_duplicate_only_within_its_subtask() {
+    let folder = Folder::new();
+    let subtasks = "--subtask 30:max-side=3 --subtask 70:max-side=5";
+    folder.run(&format!("casemill gen puzzle --suite t --max-cases 5 {subtasks}")).exits(0);
+    let copy =
+        "for f in t/*subtask?-*; do case $f in *.in) cp 1.in $f;; *) echo YES > $f;; esac; done";
+    folder.write("1.in", YES).run(copy).is_clean();
+    let run = folder.run("casemill validate t --format json");
+    let mut originals = BTreeSet::new();
+    for finding in findings(run.exits(0), &["file", "message"]) {
+        let (file, original) = finding.split_once(":the input is a duplicate of ").unwrap();
+        assert_eq!(file.contains("subtask1"), original.contains("subtask1"), "{finding}");
+        originals.insert(original.to_owned());
+    }
+    assert_eq!(originals.len(), 2);
 }
 
 #[test]

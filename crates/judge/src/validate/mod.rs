@@ -36,6 +36,8 @@ mod rewrite;
 mod set_files;
 mod target;
 
+use std::collections::HashMap;
+
 use casemill_ctd::Description;
 use casemill_io::Input;
 use casemill_par::Mill;
@@ -120,7 +122,8 @@ impl<'a> Validator<'a> {
     ) {
         let files = SetFiles::new(set, copy, self.fixes_answers);
         let gaps = numbering::gaps(set);
-        let mut duplicates = Duplicates::default();
+        // Each subtask is scored by itself, so it may need a test that another has too.
+        let mut duplicates_by_subtask = HashMap::<_, Duplicates>::new();
         let mut seen_boards = SeenBoards::default();
         for (index, test) in set.tests.iter().enumerate() {
             let validator = Self { rules: self.rules.for_test(test), ..*self };
@@ -134,6 +137,8 @@ impl<'a> Validator<'a> {
             if is_legal && report.cases == 0 {
                 warn("no-cases", "the input has no case");
             }
+            let subtask = test.recorded.as_ref().and_then(|recorded| recorded.subtask);
+            let duplicates = duplicates_by_subtask.entry(subtask).or_default();
             if is_legal
                 && input.is_rereadable()
                 && let Some(earlier) = duplicates.add(&input, report.bytes)
