@@ -54,8 +54,15 @@ impl Group {
     }
 
     /// Adds the next cases of `numbers`, up to `most` in all, for as long as they have at most `small_cells`.
+    /// Each is shown to `inspect`, with its lane, the index of its header, and its size.
     #[inline(always)]
-    pub(super) fn extend(&mut self, numbers: &Numbers, most: usize, small_cells: u64) -> GroupEnd {
+    pub(super) fn extend(
+        &mut self,
+        numbers: &Numbers,
+        most: usize,
+        small_cells: u64,
+        mut inspect: impl FnMut(usize, usize, Size),
+    ) -> GroupEnd {
         // Copies can live in registers.
         let (mut len, mut next, mut most_cells) = (self.len, self.next(), self.most_cells);
         let most = most.min(LANES);
@@ -71,6 +78,7 @@ impl Group {
             && is_small(cells)
         {
             ([self.rows[len], self.cols[len]], self.starts[len]) = (size, next as u16);
+            inspect(len, next, Size::new_unchecked(size[0].into(), size[1].into()));
             (len, next, most_cells) = (len + 1, next + HEADER + cells, most_cells.max(cells));
         }
 
@@ -91,6 +99,7 @@ impl Group {
                 };
             }
             (self.rows[len], self.cols[len], self.starts[len]) = (rows, cols, next as u16);
+            inspect(len, next, Size::new_unchecked(rows.into(), cols.into()));
             (len, next, most_cells) = (len + 1, after, most_cells.max(cells));
         };
         (self.len, self.starts[len], self.most_cells) = (len, next as u16, most_cells);

@@ -49,7 +49,13 @@ impl SmallReader {
         const { assert!(1 + HEADER + F::SMALL_CELLS as usize <= VIEW) };
         let numbers = &mut **self.numbers.get_or_insert_default();
         numbers.restart(start);
-        let mut run = Run { text, numbers, group: Group::default(), spacing: self.spacing };
+        let mut run = Run {
+            text,
+            numbers,
+            group: Group::default(),
+            spacing: self.spacing,
+            tidy_gaps: [0; _],
+        };
         let (mut left, mut end) = (most, start);
         loop {
             let group_end = run.fill_group::<F, S>(simd, left.min(LANES as u64) as usize);
@@ -80,14 +86,24 @@ struct Run<'a> {
     group: Group,
     /// What is known of the gaps in the text of `numbers`.
     spacing: Option<SmallSpacing>,
+    /// For each case of the group that is known to [follow tidily](spacing::follows_tidily), the bytes of the line
+    /// end before it. The others have 0, as the first case of a list always does.
+    tidy_gaps: [u8; LANES],
 }
 
 impl Run<'_> {
     /// Collects up to `most` cases in the group, and lists more numbers as they are needed.
     #[inline(always)]
     fn fill_group<F: Format, S: Simd>(&mut self, simd: S, most: usize) -> GroupEnd {
+        self.tidy_gaps = [0; _];
         loop {
-            let group_end = self.group.extend(self.numbers, most, F::SMALL_CELLS);
+            let group_end = match self.spacing.and_then(SmallSpacing::line_end_bytes) {
+                None => self.group.extend(self.numbers, most, F::SMALL_CELLS, |_, _, _| {}),
+                Some(gap) => simd.vectorize(
+                    #[inline(always)]
+                    || self.extend_and_check_spacing::<F, S>(simd, most, gap),
+                ),
+            };
             let GroupEnd::Needs(needed) = group_end else { return group_end };
             // A board of more than `GROUPED_CELLS` gains nothing from a full group, so its group ends with the
             // list. The stages then take turns more often, and prefetched text arrives during the later ones.
@@ -101,6 +117,37 @@ impl Run<'_> {
                 spacing.note_gaps(simd, self.text, listed_before..self.numbers.listed_end());
             }
         }
+    }
+
+    /// [`Group::extend`], which also fills in `tidy_gaps`. The walk mostly waits for the next header, so this work
+    /// costs less here than in a loop of its own.
+    #[inline(always)]
+    fn extend_and_check_spacing<F: Format, S: Simd>(
+        &mut self,
+        simd: S,
+        most: usize,
+        line_end_bytes: usize,
+    ) -> GroupEnd {
+        let Self { numbers, group, tidy_gaps, .. } = self;
+        let numbers = &**numbers;
+        group.extend(
+            numbers,
+            most,
+            F::SMALL_CELLS,
+            #[inline(always)]
+            |lane, header, size| {
+                if let Some(before) = header.checked_sub(1)
+                    && spacing::follows_tidily::<F, S>(
+                        simd,
+                        size,
+                        numbers.ends(before),
+                        line_end_bytes,
+                    )
+                {
+                    tidy_gaps[lane % LANES] = line_end_bytes as u8;
+                }
+            },
+        )
     }
 
     /// Visits the group's cases up to the first that is not legal, and returns their number. `end` is the offset
@@ -119,7 +166,6 @@ impl Run<'_> {
         let start = *end;
         let last_end = self.end_in_list(last).min(self.text.len()).max(start);
         let end_of = |lane, before| self.end_in_list(lane).min(last_end).max(before);
-        let tidy_gaps = self.tidy_gaps::<F, S>(simd);
         let mut before = start;
         let legal = format.read_small(
             simd,
@@ -129,7 +175,7 @@ impl Run<'_> {
             |lane, board| {
                 let span = before..end_of(lane, before);
                 before = span.end;
-                visit(self.case(board, span, tidy_gaps[lane % LANES].into()));
+                visit(self.case(board, span, self.tidy_gaps[lane % LANES].into()));
             },
         );
         // This does not use `before`, so that no offset is worked out for a visitor that ignores them.
@@ -145,29 +191,6 @@ impl Run<'_> {
     #[inline(always)]
     fn end_in_list(&self, lane: usize) -> usize {
         self.numbers.end(self.group.span(lane).end - 1)
-    }
-
-    /// For each case that is known to [follow tidily](spacing::follows_tidily), the bytes of the line end before
-    /// it. The others have 0, as the first case of a list always does.
-    #[inline(always)]
-    fn tidy_gaps<F: Format, S: Simd>(&self, simd: S) -> [u8; LANES] {
-        let mut gaps = [0; LANES];
-        let Some(gap) = self.spacing.and_then(SmallSpacing::line_end_bytes) else { return gaps };
-        let first_known = usize::from(self.group.span(0).start == 0);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for (tidy_gap, lane) in
-                    gaps[first_known..].iter_mut().zip(first_known..self.group.len())
-                {
-                    let ends = self.numbers.ends(self.group.span(lane).start - 1);
-                    let size = self.group.size(lane);
-                    let is_tidy = spacing::follows_tidily::<F, S>(simd, size, ends, gap);
-                    *tidy_gap = if is_tidy { gap as u8 } else { 0 };
-                }
-            },
-        );
-        gaps
     }
 
     /// The case that takes `span` of the text together with the gap before it. `tidy_gap` is 0 unless it follows
