@@ -9,8 +9,6 @@
 //!
 //! Like the scan, this may only declare a board legal. The run ends at the first case that it is unsure of.
 
-use std::ops::Range;
-
 use casemill_simd::{LANES, Simd};
 
 use super::{
@@ -164,8 +162,9 @@ impl Run<'_> {
         // A mapped file may have changed since it was listed. Even so, the cases must lie in the text and in
         // order, since visitors rely on that. So each ends between the one before it and the group.
         let start = *end;
-        let last_end = self.end_in_list(last).min(self.text.len()).max(start);
-        let end_of = |lane, before| self.end_in_list(lane).min(last_end).max(before);
+        let text = &self.text[..self.end_in_list(last).max(start).min(self.text.len())];
+        let end_of = |lane, before| self.end_in_list(lane).max(before).min(text.len());
+
         let mut before = start;
         let legal = format.read_small(
             simd,
@@ -173,14 +172,22 @@ impl Run<'_> {
             self.numbers,
             #[inline(always)]
             |lane, board| {
-                let span = before..end_of(lane, before);
-                before = span.end;
-                visit(self.case(board, span, self.tidy_gaps[lane % LANES].into()));
+                let tidy_gap = usize::from(self.tidy_gaps[lane % LANES]);
+                let offset =
+                    if tidy_gap > 0 { before + tidy_gap } else { skip_plain_gaps(text, before) };
+                before = end_of(lane, before);
+                let offset = offset.min(before);
+                visit(Case {
+                    board,
+                    text: &text[offset..before],
+                    offset,
+                    follows_tidily: tidy_gap > 0,
+                });
             },
         );
         // This does not use `before`, so that no offset is worked out for a visitor that ignores them.
         *end = if legal > last {
-            last_end
+            text.len()
         } else {
             (0..legal).fold(start, |before, lane| end_of(lane, before))
         };
@@ -191,19 +198,5 @@ impl Run<'_> {
     #[inline(always)]
     fn end_in_list(&self, lane: usize) -> usize {
         self.numbers.end(self.group.span(lane).end - 1)
-    }
-
-    /// The case that takes `span` of the text together with the gap before it. `tidy_gap` is 0 unless it follows
-    /// tidily.
-    #[inline(always)]
-    fn case<'a, B>(&'a self, board: &'a B, span: Range<usize>, tidy_gap: usize) -> Case<'a, B> {
-        let offset = match tidy_gap {
-            0 => skip_plain_gaps(self.text, span.start),
-            gap => span.start + gap,
-        };
-        let offset = offset.min(span.end);
-        // Indexing could panic, and would make even a visitor that ignores the text pay for it.
-        let text = self.text.get(offset..span.end).unwrap_or(&self.text[..0]);
-        Case { board, text, offset, follows_tidily: tidy_gap > 0 }
     }
 }
