@@ -21,7 +21,7 @@ pub(crate) struct Definition {
     /// The names of the parts that a suite with few tests takes first, the most telling first.
     pub(crate) preferred_parts: &'static [&'static str],
     /// Parts that no complete suite has. They show what its large parts show, in fewer bytes.
-    pub(crate) lean_parts: fn(&Bounds) -> Vec<PlannedPart>,
+    pub(crate) lean_parts: fn(&Bounds, Option<u32>) -> Vec<PlannedPart>,
     /// Parts whose boards all cost a slow method about the same, so that enough of them exceed a time limit.
     pub(crate) heavy_parts: fn(&Bounds) -> Vec<PlannedPart>,
     /// The most enemies that a board within the bounds can have.

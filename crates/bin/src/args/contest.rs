@@ -59,7 +59,7 @@ fn parse_subtask(text: &str) -> Result<SubtaskArg> {
         }
     };
     let bounds: String = bounds.split('=').map(str::trim).collect::<Vec<_>>().join("=");
-    let words = bounds.split(',').map(str::trim).filter(|bound| !bound.is_empty()).map(flag);
+    let words = bounds.split(',').flat_map(str::split_whitespace).map(flag);
     let parser = BoundsArgs::augment_args(Command::new("subtask"));
     let matches = parser.no_binary_name(true).disable_help_flag(true).try_get_matches_from(words);
     let args = matches.and_then(|it| BoundsArgs::from_arg_matches(&it)).map_err(bad_bound)?;

@@ -94,6 +94,12 @@ impl SuiteArgs {
             DecimalBytes(package.bytes()),
             folder.display()
         ));
+        if let Some(budget) = plan.max_bytes.filter(|&budget| package.bytes() > budget) {
+            messages::note(&format!(
+                "the inputs and answers keep to {}; --max-bytes does not count the layout's other files",
+                DecimalBytes(budget)
+            ));
+        }
         package.notes().iter().for_each(|note| messages::note(note));
         package.warnings().iter().for_each(|warning| messages::warn(warning));
         gaps.print();

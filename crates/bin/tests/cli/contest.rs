@@ -18,6 +18,7 @@ pub(crate) const SUBTASKS: &str = "--subtask 20:max-enemies=3,max-side=8 \
 struct Extremes {
     rows: usize,
     cols: usize,
+    cells: usize,
     enemies: usize,
     cases: usize,
 }
@@ -35,6 +36,7 @@ impl Extremes {
                 most.enemies = most.enemies.max(if problem == "knight" { ones } else { 0 });
                 (most.rows, most.cols, cases) =
                     (most.rows.max(rows), most.cols.max(cols), cases + 1);
+                most.cells = most.cells.max(rows * cols);
             }
             most.cases = most.cases.max(cases);
         }
@@ -88,7 +90,10 @@ fn each_subtask_reaches_its_bounds_within_the_budgets() {
         let report = audit.exits(made.stderr.contains("the budget").into()).json();
         for (index, (side, enemies)) in sides.into_iter().zip(enemies).enumerate() {
             let found = Extremes::of(&folder, problem, &report["subtasks"][index]["files"]);
-            assert_eq!(found, Extremes { rows: side, cols: side, enemies, cases: 50 }, "{flags}");
+            let reached = Extremes { rows: side, cols: side, enemies, cases: 50, ..found };
+            assert_eq!(found, reached, "{flags}");
+            let easier_cells = sides[..index].last().map_or(0, |side| side * side);
+            assert!(found.cells > easier_cells, "{flags}: {found:?} fits the subtask before");
         }
     }
 }
@@ -119,6 +124,29 @@ fn a_subtask_has_whatever_the_one_before_forbids() {
 }
 
 #[test]
+fn the_bounds_of_a_subtask_are_read_as_people_type_them() {
+    let folder = Folder::new();
+    for (index, bounds) in [
+        "max-side=2,max-enemies=0",
+        "max_side = 2  max_enemies = 0",
+        " --max-side=2, --max-enemies=0,",
+    ]
+    .iter()
+    .enumerate()
+    {
+        let make = format!("casemill -q gen knight --suite s{index} --subtask '9:{bounds}'");
+        folder.run(&format!("{make} && diff -r s0 s{index}")).is_clean();
+    }
+}
+
+#[test]
+fn a_package_that_is_larger_than_its_budget_for_data_says_why() {
+    let make = "casemill gen knight --suite s --max-side 2 --tests 2 --layout kattis --max-bytes";
+    Folder::new().run(&format!("{make} 1KB")).exits(0).says("keep to 1.00 kB");
+    assert!(!Folder::new().run(&format!("{make} 1MB")).exits(0).stderr.contains("keep to"));
+}
+
+#[test]
 fn what_cannot_be_met_is_refused_with_the_reason() {
     let small = "--subtask 1:max-side=4 --subtask 1:max-side=5";
     for (flags, reason) in [
@@ -130,6 +158,8 @@ fn what_cannot_be_met_is_refused_with_the_reason() {
         ("knight --max-side 9 --subtask 1:max-side=10", "max-side goes beyond --max-side"),
         ("knight --subtask 1:min-side=9,max-side=8", "subtask 1: no side is at least 9"),
         ("puzzle --subtask 1:max-side=2 --subtask 1:max-side=3", "subtask 1: no board"),
+        ("puzzle --subtask 1:max-side=2", "2 × 2 has two even sides, which takes `allow-even`"),
+        ("puzzle --min-side 4 --max-side 4", "4 × 4 has two even sides"),
         ("puzzle --subtask 1:max-enemies=3", "the puzzle has no enemies"),
         ("knight --subtask max-side=8", "expected whole points"),
         ("knight --subtask 0:max-side=8", "expected whole points"),

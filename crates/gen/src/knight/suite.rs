@@ -90,7 +90,7 @@ pub(crate) fn planned_parts(bounds: &Bounds) -> Vec<PlannedPart> {
     small.into_iter().chain(extremes).chain(large).collect()
 }
 
-pub(crate) fn lean_parts(bounds: &Bounds) -> Vec<PlannedPart> {
+pub(crate) fn lean_parts(bounds: &Bounds, easier_side: Option<u32>) -> Vec<PlannedPart> {
     let part = |name, cases| PlannedPart::new(Problem::Knight, bounds, name, cases);
     let most = most_enemies(bounds) as u32;
     let [_, tall, wide] = extreme_sizes(Problem::Knight, bounds);
@@ -102,7 +102,8 @@ pub(crate) fn lean_parts(bounds: &Bounds) -> Vec<PlannedPart> {
     let is_wanted = most as usize <= Bounds::of(Problem::Knight).max_enemies
         || u64::from(bounds.max_side).pow(2) <= bounds.max_enemies as u64 + 1;
     let most_enemies = part("most-enemies", is_wanted.into()).size(side, side).enemies(most, most);
-    vec![in_corners(tall), in_corners(wide), most_enemies]
+    let more_cells = easier_side.map(|side| in_corners(part("more-cells", 1).size(side + 1, side)));
+    [in_corners(tall), in_corners(wide), most_enemies].into_iter().chain(more_cells).collect()
 }
 
 pub(crate) fn heavy_parts(bounds: &Bounds) -> Vec<PlannedPart> {

@@ -86,12 +86,13 @@ pub(crate) fn planned_parts(bounds: &Bounds) -> Vec<PlannedPart> {
     small.into_iter().chain(extreme_sizes(Problem::Puzzle, bounds)).chain(large).collect()
 }
 
-pub(crate) fn lean_parts(bounds: &Bounds) -> Vec<PlannedPart> {
+pub(crate) fn lean_parts(bounds: &Bounds, easier_side: Option<u32>) -> Vec<PlannedPart> {
     let part = |side| PlannedPart::new(Problem::Puzzle, bounds, "random", 1).size(side, side);
     // A random board of this size has just over 1.5 × 2³² inversions, which are negative in 32 bits. It also
     // fails the count pair by pair, and so takes the place of two boards.
     let overflowing = part(403).cols(404..=404).blank(Blank::OddRow).only(Only::Yes);
-    LEAN_SIDES.map(part).into_iter().chain([overflowing]).collect()
+    let more_cells = easier_side.map(|side| part(side).rows(side + 1..=side + 1));
+    LEAN_SIDES.map(part).into_iter().chain([overflowing]).chain(more_cells).collect()
 }
 
 pub(crate) fn heavy_parts(bounds: &Bounds) -> Vec<PlannedPart> {

@@ -98,6 +98,17 @@ impl Suite {
         (Definition::of(problem).most_enemies)(bounds)
     }
 
+    /// The message for `bounds` that allow no board.
+    #[doc(hidden)]
+    pub fn why_no_board(bounds: &Bounds) -> String {
+        let Bounds { min_side, max_side: side, allow_even, .. } = *bounds;
+        let mut message = String::from("no board is within these bounds");
+        if min_side == side && side.is_multiple_of(2) && !allow_even {
+            message += &format!(": {side} × {side} has two even sides, which takes `allow-even`");
+        }
+        message
+    }
+
     /// The suite within `bounds`, unless they allow no board, or only a suite past 100 MB.
     pub fn new(problem: Problem, bounds: Bounds, seed: u64, mill: &Mill) -> Result<Self, Error> {
         let too_wide =
@@ -118,7 +129,7 @@ impl Suite {
         }
         parts.iter().for_each(|part| suite.add(part.name(), part.text(mill)));
 
-        require!(!suite.inputs.is_empty(), "no board is within these bounds");
+        require!(!suite.inputs.is_empty(), "{}", Self::why_no_board(&bounds));
         require!(
             suite.inputs.iter().map(|input| input.text.len() as u64).sum::<u64>() <= MAX_BYTES,
             "{too_wide}"

@@ -34,9 +34,15 @@ impl Series {
         all
     }
 
-    /// Series that show what the large ones of a complete suite show, in fewer bytes.
-    pub fn lean(problem: Problem, bounds: &Bounds, seed: u64) -> Vec<Self> {
-        let planned = (Definition::of(problem).lean_parts)(bounds);
+    /// Series that show what the large ones of a complete suite show, in fewer bytes. One has just more
+    /// cells than a square of `easier_side`, which is the longest side of an easier subtask.
+    pub fn lean(
+        problem: Problem,
+        bounds: &Bounds,
+        easier_side: Option<u32>,
+        seed: u64,
+    ) -> Vec<Self> {
+        let planned = (Definition::of(problem).lean_parts)(bounds, easier_side);
         Part::whole(planned, seed).iter().map(Self::from).collect()
     }
 

@@ -164,14 +164,16 @@ impl SuitePlan {
         for (group, trial) in trials.iter().enumerate() {
             // Subtasks with the same seed would share their small boards.
             let seed = self.seed.wrapping_add(group as u64);
-            let mut pool = Pool::new(*trial, seed, budget.bytes).map_err(|error| match error {
-                Error::Plan(why) if trials.len() > 1 => {
-                    Error::Plan(format!("subtask {}: {why}", group + 1))
-                }
-                other => other,
-            })?;
+            let previous = trials[..group].last().map(|it| &it.bounds);
+            let mut pool =
+                Pool::new(*trial, previous, seed, budget.bytes).map_err(|error| match error {
+                    Error::Plan(why) if trials.len() > 1 => {
+                        Error::Plan(format!("subtask {}: {why}", group + 1))
+                    }
+                    other => other,
+                })?;
             if self.subtask_of(group).is_some() {
-                reach::require(&mut pool, group, trials[..group].last().map(|it| &it.bounds))?;
+                reach::require(&mut pool, group, previous)?;
             }
             pools.push(pool);
         }
@@ -192,7 +194,7 @@ impl SuitePlan {
     fn too_tight(&self, groups: &[Group], budget: Budget) -> Error {
         let purpose = match self.subtasks.len() {
             0 => "a single test",
-            _ => "reaching the most sides, enemies and cases of every subtask",
+            _ => "reaching the bounds of every subtask",
         };
         let cheapest = |tests| Choice::cheapest(groups, Budget { tests, bytes: MAX_BYTES });
         let Some(unlimited) = cheapest(usize::MAX) else {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use casemill_gen::{Board, Part, Series};
-use casemill_io::{Answer, Problem, Size};
+use casemill_gen::{Board, Part, Series, Suite};
+use casemill_io::{Answer, Bounds, Problem, Size};
 
 use super::{
     MAX_BYTES,
@@ -67,6 +67,8 @@ pub(super) struct Pool<'a> {
     pub(super) required_edges: u8,
     /// The cases that one of its tests must have.
     pub(super) required_cases: u64,
+    /// The longest side of the subtask before, if this one allows a longer.
+    pub(super) easier_side: Option<u32>,
     /// No answer takes more bytes.
     answer_bytes: u64,
     /// The checks that some run satisfies.
@@ -75,14 +77,21 @@ pub(super) struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     /// Audits the cases within the bounds of `trial`, but for those that could never fit into `max_bytes`.
-    pub(super) fn new(trial: Trial<'a>, seed: u64, max_bytes: u64) -> Result<Self, Error> {
+    /// `previous` has the bounds of the subtask before.
+    pub(super) fn new(
+        trial: Trial<'a>,
+        previous: Option<&Bounds>,
+        seed: u64,
+        max_bytes: u64,
+    ) -> Result<Self, Error> {
         let Trial { problem, bounds, .. } = trial;
+        let easier_side = previous.map(|it| it.max_side).filter(|&side| side < bounds.max_side);
         let mut series = Series::usual(problem, &bounds, seed);
         if series.is_empty() {
-            return Err(Error::Plan("no board is within these bounds".into()));
+            return Err(Error::Plan(Suite::why_no_board(&bounds)));
         }
         let usual = 0..series.len();
-        series.extend(Series::lean(problem, &bounds, seed));
+        series.extend(Series::lean(problem, &bounds, easier_side, seed));
         let first_heavy = series.len();
         series.extend(Part::heavy(problem, &bounds, seed).iter().map(Series::from));
         let mut pool = Self {
@@ -93,6 +102,7 @@ impl<'a> Pool<'a> {
             runs: Vec::new(),
             required_edges: 0,
             required_cases: 0,
+            easier_side,
             answer_bytes: answer_bytes(&trial),
             satisfied: CheckSet::EMPTY,
         };
@@ -149,7 +159,8 @@ impl<'a> Pool<'a> {
             return Ok(());
         }
         let mut edges = 0;
-        let note_edges = |board: &Board| edges |= reach::edges(board, problem, &bounds);
+        let note_edges =
+            |board: &Board| edges |= reach::edges(board, problem, &bounds, self.easier_side);
         let text = self.text_of(run.len(), self.boards(&run).inspect(note_edges));
 
         let mut checks = self.trial.checks();

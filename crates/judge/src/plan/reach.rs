@@ -16,9 +16,16 @@ const MOST_ENEMIES: u8 = 1 << 2;
 const LEAST_SIDE: u8 = 1 << 3;
 const EVEN_SIDES: u8 = 1 << 4;
 const UNREACHABLE_ENEMY: u8 = 1 << 5;
+/// A tall and a wide board would both fit into one flat array for the subtask before.
+const MORE_CELLS: u8 = 1 << 6;
 
-/// The ways in which `board` is at the edge of `bounds`.
-pub(super) fn edges(board: &Board, problem: Problem, bounds: &Bounds) -> u8 {
+/// The ways in which `board` is at the edge of `bounds`, or past the `easier_side` of the subtask before.
+pub(super) fn edges(
+    board: &Board,
+    problem: Problem,
+    bounds: &Bounds,
+    easier_side: Option<u32>,
+) -> u8 {
     let (rows, cols) = (board.size().rows(), board.size().cols());
     let mut all_reachable = *bounds;
     all_reachable.allow_unreachable = false;
@@ -29,6 +36,11 @@ pub(super) fn edges(board: &Board, problem: Problem, bounds: &Bounds) -> u8 {
         (LEAST_SIDE, rows.min(cols) == bounds.min_side),
         (EVEN_SIDES, rows.is_multiple_of(2) && cols.is_multiple_of(2)),
         (UNREACHABLE_ENEMY, !board.is_within(&all_reachable)),
+        (
+            MORE_CELLS,
+            easier_side
+                .is_some_and(|side| u64::from(rows) * u64::from(cols) > u64::from(side).pow(2)),
+        ),
     ])
 }
 
@@ -50,7 +62,7 @@ pub(super) fn require(
             (UNREACHABLE_ENEMY, bounds.allow_unreachable && !before.allow_unreachable),
         ]);
     let allows_more = newly_allowed != 0
-        || bounds.max_side > before.max_side
+        || pool.easier_side.is_some()
         || bounds.max_cases > before.max_cases
         || Suite::most_enemies(pool.trial.problem, &bounds) > before.max_enemies;
     if previous.is_some() && !allows_more {
@@ -59,7 +71,8 @@ pub(super) fn require(
             index + 1
         )));
     }
-    pool.required_edges = MOST_ROWS | MOST_COLUMNS | MOST_ENEMIES | newly_allowed;
+    let more_cells = set_of([(MORE_CELLS, pool.easier_side.is_some())]);
+    pool.required_edges = MOST_ROWS | MOST_COLUMNS | MOST_ENEMIES | more_cells | newly_allowed;
     pool.required_cases = match (bounds.max_cases, before.max_cases) {
         (u64::MAX, u64::MAX) => 0,
         (u64::MAX, before) => before.saturating_mul(2),
