@@ -198,10 +198,11 @@ impl SuitePlan {
         };
         let cheapest = |tests| Choice::cheapest(groups, Budget { tests, bytes: MAX_BYTES });
         let Some(unlimited) = cheapest(usize::MAX) else {
-            return Error::Plan(format!(
-                "{purpose} takes more than {} bytes (--max-bytes)",
-                budget.bytes
-            ));
+            let limit = match budget.bytes {
+                MAX_BYTES => ", which is the most that a suite may have",
+                _ => " (--max-bytes)",
+            };
+            return Error::Plan(format!("{purpose} takes more than {} bytes{limit}", budget.bytes));
         };
         Error::Plan(match cheapest(budget.tests) {
             Some(choice) => format!(
