@@ -2,7 +2,11 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use super::{InputBytes, buffer::Buffer, release_pages};
+use super::{
+    InputBytes,
+    buffer::{Buffer, SharedText},
+    release_pages,
+};
 use crate::text::BOM;
 
 /// A shorter batch does not give its own pages back, because doing so interrupts every other thread.
@@ -34,8 +38,8 @@ impl Batch {
         }
     }
 
-    pub(super) fn streamed(buffer: Buffer, length: usize, last: bool, starts_line: bool) -> Self {
-        Self { range: 0..length, store: Store::Buffer(Arc::new(buffer)), last, starts_line }
+    pub(super) fn streamed(text: SharedText, last: bool, starts_line: bool) -> Self {
+        Self { range: text.range, store: Store::Buffer(text.buffer), last, starts_line }
     }
 
     /// The text.
@@ -58,7 +62,7 @@ impl Batch {
         // In a map the two are neighbours already. A stream's buffer is first made our own, if need be.
         if let Store::Buffer(buffer) = &mut self.store {
             if Arc::get_mut(buffer).is_none() {
-                let mut own = buffer.another();
+                let mut own = buffer.spares.take();
                 buffer.bytes[self.range.clone()].clone_into(&mut own.bytes);
                 *buffer = Arc::new(own);
                 self.range = 0..self.range.len();

@@ -4,22 +4,22 @@
 //! comes first and the encoding second, so a gzipped UTF-16 file is read too. Archives and other
 //! compressions are recognised only to say what they are.
 //!
-//! To add a compression, name it in [`is_compressed`] and [`decompress`], and take it off the list of
+//! To add a compression, name it in [`is_compressed`] and [`decode`], and take it off the list of
 //! [`UnsupportedFormat`]. `casemill-judge` must know its extension too, in `find/naming.rs`, to find such tests.
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Cursor, Read, Seek},
+    io::{self, BufRead, BufReader, Chain, Cursor, Read, Seek, Take},
     mem,
 };
 
 use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::GzDecoder;
 use infer::archive::{self, is_gz};
 use zstd::zstd_safe::{MAGIC_SKIPPABLE_MASK, MAGIC_SKIPPABLE_START, MAGICNUMBER};
 
-use super::{Packing, zstd::ZstdFrames};
+use super::{Packing, buffer::SharedText, zstd::ZstdFrames};
 use crate::workers::LentWorkers;
 
 /// Enough to know a format by. A tar archive has its mark furthest in, at byte 257.
@@ -29,25 +29,61 @@ const HEAD: usize = 264;
 const GZIP_BUFFER: usize = 32 << 10;
 
 pub(super) type Reader<'r> = Box<dyn Read + 'r>;
+/// A reader that gives its first bytes again.
+type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
 type Matcher = fn(&[u8]) -> bool;
 
 /// The text of some bytes, and what was undone to get at it.
 pub(super) struct Decoded<'r> {
     /// An error if the start of the text cannot be had, or is no text.
-    pub(super) text: io::Result<Reader<'r>>,
+    pub(super) text: io::Result<Text<'r>>,
     pub(super) packing: Packing,
+}
+
+/// A reader of UTF-8 text.
+pub(super) enum Text<'r> {
+    /// The text comes from the frames unchanged, so their buffers can be shared.
+    Zstd(Box<Rewound<ZstdFrames<'r>>>),
+    Other(Reader<'r>),
+}
+
+impl Text<'_> {
+    /// [`ZstdFrames::share`], if it applies.
+    pub(super) fn share(&mut self, back: usize) -> Option<SharedText> {
+        let Self::Zstd(reader) = self else { return None };
+        let (head, frames) = reader.get_mut();
+        // While some of the head is unread, the frames are further on than this reader.
+        head.fill_buf().ok()?.is_empty().then(|| frames.get_mut().share(back))?
+    }
+}
+
+impl Read for Text<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Zstd(reader) => reader.read(buffer),
+            Self::Other(reader) => reader.read(buffer),
+        }
+    }
 }
 
 /// Fails only if the first bytes of `reader` itself cannot be read.
 pub(super) fn decode<'r>(reader: impl Read + 'r, workers: &LentWorkers) -> io::Result<Decoded<'r>> {
-    let (compressed, bytes) = decompress(reader, workers)?;
-    let mut packing = Packing { compressed, utf16: false };
-    let text = look_ahead(bytes).and_then(|(head, bytes)| {
+    let (head, whole) = look_ahead(reader)?;
+    let whole: Reader = Box::new(whole);
+    let unpacked = if is_zstd(&head) {
+        let frames = ZstdFrames::new(whole, workers)?;
+        look_ahead(frames).map(|(head, frames)| (head, Text::Zstd(Box::new(frames))))
+    } else {
+        let bytes = if is_gz(&head) { Box::new(GzipMembers::new(whole)) } else { whole };
+        look_ahead(bytes).map(|(head, bytes)| (head, Text::Other(Box::new(bytes))))
+    };
+    let mut packing = Packing { compressed: is_compressed(&head), utf16: false };
+    let text = unpacked.and_then(|(head, text)| {
         if let Some(format) = UnsupportedFormat::of(&head) {
             return Err(io::Error::new(io::ErrorKind::Unsupported, format));
         }
         packing.utf16 = is_utf16(&head);
-        Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes)) as Reader)
+        Ok(if packing.utf16 { Text::Other(Box::new(DecodeReaderBytes::new(text))) } else { text })
     });
     Ok(Decoded { text, packing })
 }
@@ -62,28 +98,16 @@ pub(super) fn is_plain(mut file: &File) -> io::Result<bool> {
 }
 
 /// The first bytes of `reader`, and a reader of all of it.
-fn look_ahead<'r>(mut reader: impl Read + 'r) -> io::Result<(Vec<u8>, Reader<'r>)> {
+fn look_ahead<R: Read>(mut reader: R) -> io::Result<(Vec<u8>, Rewound<R>)> {
     let mut head = Vec::new();
     reader.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
     // A terminal that has signalled its end would wait again if it were asked again.
     let rest = reader.take(if head.len() < HEAD { 0 } else { u64::MAX });
-    Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
+    Ok((head.clone(), Cursor::new(head).chain(rest)))
 }
 
 fn is_compressed(head: &[u8]) -> bool {
     is_gz(head) || is_zstd(head)
-}
-
-/// Whether `reader` is compressed, and what it holds.
-fn decompress<'r>(reader: impl Read + 'r, workers: &LentWorkers) -> io::Result<(bool, Reader<'r>)> {
-    let (head, whole) = look_ahead(reader)?;
-    Ok(if is_gz(&head) {
-        (true, Box::new(GzipMembers::new(whole)))
-    } else if is_zstd(&head) {
-        (true, Box::new(ZstdFrames::new(whole, workers)?))
-    } else {
-        (false, whole)
-    })
 }
 
 /// The first frame may be a skippable one of any length, which the decoder passes over.

@@ -108,7 +108,7 @@ impl<'r> Input<'r> {
     /// The text that [`Input::from_reader`] would see, for files that hold no cases. An archive, or
     /// a compression other than gzip and zstd, is an error of the kind [`io::ErrorKind::Unsupported`].
     pub fn decode(reader: impl Read + 'r) -> io::Result<Box<dyn Read + 'r>> {
-        decode::decode(reader, &LentWorkers::default())?.text
+        Ok(Self::decode_with_packing(reader)?.0)
     }
 
     /// [`Input::decode`], which also tells what had to be undone.
@@ -117,7 +117,7 @@ impl<'r> Input<'r> {
         reader: impl Read + 'r,
     ) -> io::Result<(Box<dyn Read + 'r>, Packing)> {
         let decoded = decode::decode(reader, &LentWorkers::default())?;
-        Ok((decoded.text?, decoded.packing))
+        Ok((Box::new(decoded.text?), decoded.packing))
     }
 
     fn new(name: &str, source: Source<'r>) -> Self {

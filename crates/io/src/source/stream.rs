@@ -1,17 +1,18 @@
 //! Input that cannot be mapped: pipes, compressed files and UTF-16.
 //!
-//! Text is read into a buffer until the caller has seen enough to choose a cut. The buffer then leaves with
-//! the batch, and only the few bytes after the cut are copied into the next one.
+//! Text is read into a buffer until the caller has seen enough to choose a cut. The batch then shares that buffer,
+//! and only the few bytes after the cut are copied into the next one. Text that a worker has unpacked is in a
+//! buffer already, so it is copied only for a batch that spans two of them.
 
 use std::{
     io::{self, Read},
-    mem,
+    sync::Arc,
 };
 
 use super::{
     Batch, Packing,
-    buffer::Buffer,
-    decode::{Decoded, Reader, decode},
+    buffer::{SharedText, Spares, make_room},
+    decode::{Decoded, Text, decode},
 };
 use crate::workers::LentWorkers;
 
@@ -28,10 +29,10 @@ enum State {
 }
 
 pub(super) struct Stream<'r> {
-    reader: Reader<'r>,
-    buffer: Buffer,
-    /// The bytes of `buffer` that hold text.
-    filled: usize,
+    reader: Text<'r>,
+    /// The text that is read and not taken.
+    ahead: SharedText,
+    spares: Spares,
     state: State,
     pub(super) packing: Packing,
     pub(super) workers: LentWorkers,
@@ -43,32 +44,53 @@ impl<'r> Stream<'r> {
         let Decoded { text, packing } = decode(reader, &workers)?;
         let (reader, state) = match text {
             Ok(reader) => (reader, State::Open),
-            Err(error) => (Box::new(io::empty()) as Reader, State::Failed(Some(error))),
+            Err(error) => (Text::Other(Box::new(io::empty())), State::Failed(Some(error))),
         };
-        Ok(Self { reader, buffer: Buffer::default(), filled: 0, state, packing, workers })
+        Ok(Self {
+            reader,
+            ahead: SharedText::default(),
+            spares: Spares::default(),
+            state,
+            packing,
+            workers,
+        })
     }
 
     pub(super) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {
-        while self.filled < wanted && matches!(self.state, State::Open) {
-            // The buffer grows a step at a time, since `wanted` may rest on a header's false promise.
-            let end = wanted.min(self.filled + READ_STEP);
-            match self.reader.read(&mut self.buffer.grown_to(end)[self.filled..end]) {
-                Ok(0) => self.state = State::Ended,
-                Ok(read) => self.filled += read,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => self.state = State::Failed(Some(error)),
+        while self.ahead.range.len() < wanted && matches!(self.state, State::Open) {
+            match self.reader.share(self.ahead.range.len()) {
+                Some(longer) => self.ahead = longer,
+                None => self.read_more(wanted),
             }
         }
-        (&self.buffer.bytes[..self.filled], matches!(self.state, State::Ended))
+        (self.ahead.text(), matches!(self.state, State::Ended))
+    }
+
+    /// Reads once, towards `wanted` bytes ahead.
+    fn read_more(&mut self, wanted: usize) {
+        let filled = self.ahead.range.len();
+        if self.ahead.range.start > 0 || Arc::get_mut(&mut self.ahead.buffer).is_none() {
+            let mut buffer = self.spares.take();
+            make_room(&mut buffer.bytes, wanted);
+            buffer.grown_to(filled)[..filled].copy_from_slice(self.ahead.text());
+            self.ahead = SharedText { buffer: Arc::new(buffer), range: 0..filled };
+        }
+        let buffer = Arc::get_mut(&mut self.ahead.buffer).expect("it is not shared");
+        make_room(&mut buffer.bytes, wanted);
+        // The buffer is written a step at a time, since `wanted` may rest on a header's false promise.
+        let end = wanted.min(filled + READ_STEP);
+        match self.reader.read(&mut buffer.grown_to(end)[filled..end]) {
+            Ok(0) => self.state = State::Ended,
+            Ok(read) => self.ahead.range.end += read,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => self.state = State::Failed(Some(error)),
+        }
     }
 
     pub(super) fn take(&mut self, length: usize, starts_line: bool) -> Batch {
-        let rest = &self.buffer.bytes[length..self.filled];
-        let mut next = self.buffer.another();
-        next.grown_to(rest.len())[..rest.len()].copy_from_slice(rest);
-        self.filled = rest.len();
-        let last = self.filled == 0 && matches!(self.state, State::Ended);
-        Batch::streamed(mem::replace(&mut self.buffer, next), length, last, starts_line)
+        let text = self.ahead.take(length);
+        let last = self.ahead.range.is_empty() && matches!(self.state, State::Ended);
+        Batch::streamed(text, last, starts_line)
     }
 
     pub(super) fn check(&mut self) -> io::Result<()> {

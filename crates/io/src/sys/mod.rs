@@ -7,7 +7,7 @@
 //! | `streams.rs` | [`NULL_DEVICE`], [`Standard`], [`is_null_device`], [`is_regular`], `open_device`, `widen_pipe` | Standard streams, pipes and devices |
 //! | `paths.rs` | `SystemPath`, [`retry_while_held`], [`NAMES_IGNORE_CASE`], [`check_name`], [`real_path`] | Making, renaming and removing, also while the process dies |
 //! | `metadata.rs` | `Identity`, [`mode_of`], [`set_mode`] | What is recorded about a file |
-//! | `pages.rs` | `page_size`, `release_pages`, `replace_lost_pages` | The pages of a mapped file |
+//! | `pages.rs` | `page_size`, `release_pages`, `replace_lost_pages`, `prefer_huge_pages` | The pages of a mapped file, or of a long buffer |
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -19,7 +19,7 @@ use std::{io, path::Path};
 pub(crate) use self::system::pages::forbid_access;
 pub(crate) use self::system::{
     metadata::Identity,
-    pages::{page_size, release_pages, replace_lost_pages},
+    pages::{page_size, prefer_huge_pages, release_pages, replace_lost_pages},
     paths::SystemPath,
     streams::{open_device, widen_pipe},
 };

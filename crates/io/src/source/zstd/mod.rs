@@ -27,7 +27,10 @@ use self::{
     packed::PackedBytes,
     piece::Piece,
 };
-use super::decode::Reader;
+use super::{
+    buffer::{SharedText, Spares},
+    decode::Reader,
+};
 use crate::workers::{JobQueue, LentWorkers};
 
 /// The bounds on the text that a worker may unpack of one piece.
@@ -50,6 +53,8 @@ pub(super) struct ZstdFrames<'r> {
     /// The sum of those bytes.
     bytes_ahead: usize,
     spare: Option<Piece>,
+    /// The buffers for the text of pieces. Batches may use one for longer than its piece does.
+    spare_buffers: Spares,
 }
 
 /// Where the next text comes from.
@@ -68,7 +73,17 @@ impl<'r> ZstdFrames<'r> {
             pieces: JobQueue::new(workers.clone()),
             bytes_ahead: 0,
             spare: None,
+            spare_buffers: Spares::default(),
         })
+    }
+
+    /// Reads on without a copy, if a worker has unpacked the text ahead. The result starts with the last `back`
+    /// bytes that were read before, and is longer.
+    pub(super) fn share(&mut self, back: usize) -> Option<SharedText> {
+        let Current::Unpacked(piece) = &mut self.current else { return None };
+        let text = piece.share(back)?;
+        self.current_length += text.range.len() - back;
+        Some(text)
     }
 
     fn read_current(&mut self, text: &mut [u8]) -> io::Result<usize> {
@@ -84,6 +99,10 @@ impl<'r> ZstdFrames<'r> {
             return Ok(false);
         }
         self.longest_text = self.longest_text.max(mem::take(&mut self.current_length));
+        if let Current::Unpacked(piece) = &mut self.current {
+            // This frees its buffer for one of the next pieces.
+            piece.unread = SharedText::default();
+        }
         if self.longest_text > 0 && self.pieces.workers().count() > 0 {
             self.start_pieces()?;
         }
@@ -112,8 +131,9 @@ impl<'r> ZstdFrames<'r> {
             }
             let bytes = piece.frames.get_ref().capacity() + limit;
             self.bytes_ahead += bytes;
+            let buffers = self.spare_buffers.clone();
             self.pieces.start(move || {
-                piece.unpack(limit);
+                piece.unpack(buffers.take(), limit);
                 (piece, bytes)
             });
         }

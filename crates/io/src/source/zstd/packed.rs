@@ -11,7 +11,7 @@ use std::{
 use zstd::zstd_safe::find_frame_compressed_size;
 
 use super::frame::Packed;
-use crate::source::decode::Reader;
+use crate::source::{buffer::make_room, decode::Reader};
 
 /// The most bytes that one call reads.
 const READ_STEP: usize = 128 << 10;
@@ -54,6 +54,8 @@ impl<'r> PackedBytes<'r> {
         if self.start == 0 && length > self.end / 2 {
             // The frames take the buffer with them, so that only the bytes after them are copied.
             mem::swap(&mut self.buffer, frames);
+            // The next frames are probably about as long.
+            make_room(&mut self.buffer, self.end + READ_STEP);
             let rest = &frames[length..self.end];
             self.buffer.resize(self.buffer.len().max(rest.len()), 0);
             self.buffer[..rest.len()].copy_from_slice(rest);

@@ -1,13 +1,19 @@
 //! Whole frames that a worker unpacks ahead of the reader.
 
-use std::io::{self, BufRead, Cursor, Read};
+use std::{
+    io::{self, BufRead, Cursor, Read},
+    mem,
+    sync::Arc,
+};
 
 use super::frame::{BLOCK_BYTES, FrameDecoder, Packed};
+use crate::source::buffer::{Buffer, SharedText, make_room};
 
 /// Some frames and their text. Its memory is used again for later frames.
 pub(super) struct Piece {
     pub(super) frames: Cursor<Vec<u8>>,
-    text: Cursor<Vec<u8>>,
+    /// The text that is unpacked and not read yet. What was read stands before it in its buffer.
+    pub(super) unread: SharedText,
     /// The fault that follows the text.
     failure: Option<io::Error>,
     decoder: FrameDecoder,
@@ -17,20 +23,32 @@ impl Piece {
     pub(super) fn new() -> io::Result<Self> {
         Ok(Self {
             frames: Cursor::default(),
-            text: Cursor::default(),
+            unread: SharedText::default(),
             failure: None,
             decoder: FrameDecoder::new()?,
         })
     }
 
-    /// Unpacks the frames from their start, but no more than `limit` bytes of text. The rest is unpacked as
-    /// it is read. `limit` must be no less than in any earlier call.
-    pub(super) fn unpack(&mut self, limit: usize) {
+    /// Unpacks the frames from their start into `buffer`, but no more than `limit` bytes of text. The rest is
+    /// unpacked as it is read.
+    pub(super) fn unpack(&mut self, mut buffer: Buffer, limit: usize) {
         self.frames.set_position(0);
-        self.text.get_mut().clear();
-        self.text.get_mut().reserve_exact(limit);
-        self.failure = self.unpack_up_to(limit).err();
-        self.text.set_position(0);
+        buffer.bytes.clear();
+        make_room(&mut buffer.bytes, limit);
+        let mut text = Cursor::new(mem::take(&mut buffer.bytes));
+        self.failure = self.unpack_up_to(&mut text, limit).err();
+        buffer.bytes = text.into_inner();
+        self.unread = SharedText { range: 0..buffer.bytes.len(), buffer: Arc::new(buffer) };
+    }
+
+    /// Counts all unpacked text as read, and returns it with the last `back` bytes that were read before. It is
+    /// `None` if no text is left, or if some of those bytes are not from this piece.
+    pub(super) fn share(&mut self, back: usize) -> Option<SharedText> {
+        let start =
+            self.unread.range.start.checked_sub(back).filter(|_| !self.unread.range.is_empty())?;
+        let mut text = self.unread.take(self.unread.range.len());
+        text.range.start = start;
+        Some(text)
     }
 
     fn is_all_unpacked(&self) -> bool {
@@ -38,14 +56,14 @@ impl Piece {
         is_all_taken && !self.decoder.is_inside_frame()
     }
 
-    fn unpack_up_to(&mut self, limit: usize) -> io::Result<()> {
-        while self.text.get_ref().len() < limit && !self.is_all_unpacked() {
-            let start = self.text.get_ref().len();
-            self.text.set_position(start as u64);
+    fn unpack_up_to(&mut self, text: &mut Cursor<Vec<u8>>, limit: usize) -> io::Result<()> {
+        while text.get_ref().len() < limit && !self.is_all_unpacked() {
+            let start = text.get_ref().len();
+            text.set_position(start as u64);
             if self.decoder.is_inside_frame()
-                || self.decoder.read_whole_frame(&mut self.frames, &mut self.text).is_none()
+                || self.decoder.read_whole_frame(&mut self.frames, text).is_none()
             {
-                let text = self.text.get_mut();
+                let text = text.get_mut();
                 text.resize(limit.min(start + BLOCK_BYTES), 0);
                 let read = self.decoder.read(&mut self.frames, &mut text[start..]);
                 text.truncate(start + read.as_ref().unwrap_or(&0));
@@ -68,7 +86,8 @@ impl Packed for Cursor<Vec<u8>> {
 
 impl Read for Piece {
     fn read(&mut self, text: &mut [u8]) -> io::Result<usize> {
-        let mut length = self.text.read(text)?;
+        let mut length = self.unread.text().read(text)?;
+        self.unread.range.start += length;
         if let Some(error) = self.failure.take_if(|_| length == 0) {
             return Err(error);
         }

@@ -1,9 +1,9 @@
-//! The pages of a mapped file.
+//! The pages of a mapped file, or of a long buffer.
 #![allow(unsafe_code)]
 
 use std::{
     ffi::{c_int, c_void},
-    mem,
+    mem::{self, MaybeUninit},
     sync::OnceLock,
 };
 
@@ -31,6 +31,21 @@ pub(crate) fn page_size() -> usize {
 pub(crate) unsafe fn release_pages(pages: &[u8]) {
     // SAFETY: a dropped page of such a map comes back with the same bytes, so no borrow can tell.
     unsafe { libc::madvise(pages.as_ptr().cast_mut().cast(), pages.len(), libc::MADV_DONTNEED) };
+}
+
+/// Asks for huge pages wherever they fit in `memory`. Only Linux has a way to ask.
+pub(crate) fn prefer_huge_pages(memory: &[MaybeUninit<u8>]) {
+    /// The size of a huge page on x86-64, and on ARM with pages of 4 KiB.
+    const HUGE_PAGE: usize = 2 << 20;
+    let aligned = memory.get(memory.as_ptr().align_offset(HUGE_PAGE)..).unwrap_or_default();
+    let pages = &aligned[..aligned.len() / HUGE_PAGE * HUGE_PAGE];
+    if !pages.is_empty() {
+        #[cfg(target_os = "linux")]
+        // SAFETY: this advice changes no byte, and a system that does not know it only refuses it.
+        let _ = unsafe {
+            libc::madvise(pages.as_ptr().cast_mut().cast(), pages.len(), libc::MADV_HUGEPAGE)
+        };
+    }
 }
 
 /// From now on, a page that a truncation has taken from a map reads as zeros, where it would raise SIGBUS.

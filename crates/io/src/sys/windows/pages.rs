@@ -1,5 +1,7 @@
-//! The pages of a mapped file.
+//! The pages of a mapped file, or of a long buffer.
 #![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
 
 use windows_sys::Win32::System::Memory::VirtualUnlock;
 
@@ -17,6 +19,9 @@ pub(crate) unsafe fn release_pages(pages: &[u8]) {
     // remove them from the working set.
     unsafe { VirtualUnlock(pages.as_ptr().cast(), pages.len()) };
 }
+
+/// Does nothing, because Windows gives large pages only to a user with a special right.
+pub(crate) fn prefer_huge_pages(_memory: &[MaybeUninit<u8>]) {}
 
 /// Does nothing, because Windows lets nobody truncate a file while it is mapped.
 ///
