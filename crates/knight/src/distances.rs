@@ -23,9 +23,10 @@ impl Board {
         if a.row.max(b.row) >= size.0 || a.col.max(b.col) >= size.1 {
             None
         } else if size.0.min(size.1) >= formula::MIN_SIDE {
-            Some(formula::distance(size, a, b))
+            Some(formula::distance(size, (a.row, a.col), (b.row, b.col)))
         } else {
-            Some(strip::distance(size, a, b)).filter(|&steps| steps != bfs::UNREACHABLE)
+            Some(strip::distance(size, (a.row, a.col), (b.row, b.col)))
+                .filter(|&steps| steps != bfs::UNREACHABLE)
         }
     }
 

@@ -6,7 +6,9 @@
 //! inside its ends' bounding box (widened to five lines), and the tests compare the short ones with
 //! breadth-first search on every board up to 12 × 12.
 
-use crate::Square;
+use std::hint::select_unpredictable;
+
+use crate::coordinate::{Coordinate, Pair};
 
 /// The shortest side on which the formula holds.
 pub(crate) const MIN_SIDE: u32 = 5;
@@ -14,14 +16,16 @@ pub(crate) const MIN_SIDE: u32 = 5;
 /// The distance between `a` and `b` on a board of `rows` × `cols`. It has no branch, so that a loop
 /// over boards becomes vector code.
 #[inline(always)]
-pub(crate) fn distance((rows, cols): (u32, u32), a: Square, b: Square) -> u32 {
-    let (down, right) = (a.row.abs_diff(b.row), a.col.abs_diff(b.col));
+pub(crate) fn distance<N: Coordinate>((rows, cols): Pair<N>, a: Pair<N>, b: Pair<N>) -> N {
+    let [zero, one, two, three, four] = [0, 1, 2, 3, 4].map(N::from);
+    let (down, right) = (a.0.gap(b.0), a.1.gap(b.1));
     let long = down.max(right);
     let both = down + right;
-    let least = long.div_ceil(2).max(both.div_ceil(3));
-    let corner =
-        |s: Square| ((s.row == 0) | (s.row + 1 == rows)) & ((s.col == 0) | (s.col + 1 == cols));
-    let cornered = (long == 1) & (both == 2) & (corner(a) | corner(b));
-    let detour = (both == 1) | (long == 2) & (both == 4) | cornered;
-    least + (least + both) % 2 + 2 * u32::from(detour)
+    // Both quotients are rounded up.
+    let least = ((long + one) / two).max((both + two) / three);
+    let is_at_edge = |line, lines| (line == zero) | (line + one == lines);
+    let is_corner = |(row, col)| is_at_edge(row, rows) & is_at_edge(col, cols);
+    let cornered = (long == one) & (both == two) & (is_corner(a) | is_corner(b));
+    let detour = (both == one) | (long == two) & (both == four) | cornered;
+    least + (least + both) % two + select_unpredictable(detour, two, zero)
 }

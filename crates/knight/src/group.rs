@@ -4,7 +4,7 @@
 //! its column, and so on. A distance is then found on all boards at once. Strips need another way
 //! to find it than the formula, so they have groups of their own.
 //!
-//! A [`SmallBoard`] waits as it is until the group is solved. By then its enemies can be listed in a
+//! A [`SmallBoard`]'s enemies wait as a set until the group is solved. By then they can be listed in a
 //! loop that has the same length for all boards.
 
 use std::hint::select_unpredictable;
@@ -12,51 +12,55 @@ use std::hint::select_unpredictable;
 use casemill_simd::LANES;
 
 use crate::{
-    Board, SmallBoard, Square, formula,
+    Board, SmallBoard, Square,
+    coordinate::Pair,
+    formula,
     lanes::{LaneDistances, MAX_LANE_ENEMIES, SATURATED},
-    small::{Width, take_first},
+    small::{Width, split_first, split_first_of_word},
     strip,
 };
 
+/// The longest side of a board in a lane, whose coordinates have 16 bits.
+pub(crate) const MAX_LANE_SIDE: u32 = u16::MAX as u32 / 4;
+
 /// A size or a square for each board.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 struct Pairs {
-    rows: [u32; LANES],
-    cols: [u32; LANES],
+    rows: [u16; LANES],
+    cols: [u16; LANES],
 }
 
 impl Pairs {
     #[inline(always)]
-    fn set(&mut self, lane: usize, pair: (u32, u32)) {
-        (self.rows[lane], self.cols[lane]) = pair;
+    fn set(&mut self, lane: usize, (row, col): Pair<u32>) {
+        (self.rows[lane], self.cols[lane]) = (row as u16, col as u16);
     }
 
     #[inline(always)]
-    fn size(&self, lane: usize) -> (u32, u32) {
+    fn get(&self, lane: usize) -> Pair<u16> {
         (self.rows[lane], self.cols[lane])
-    }
-
-    #[inline(always)]
-    fn square(&self, lane: usize) -> Square {
-        Square::new(self.rows[lane], self.cols[lane])
     }
 }
 
+/// Every lane has its pieces within its size, also one that is not in use. So all lanes can be measured.
 #[derive(Debug, Default)]
 pub(crate) struct Group {
     sizes: Pairs,
+    /// Until a small board is unpacked, the column of its knight holds the knight's place.
     pieces: [Pairs; MAX_LANE_ENEMIES + 1],
     answer_indices: [usize; LANES],
     filled: usize,
-    small_boards: [SmallBoard; LANES],
-    /// Whether a lane's board is in `small_boards`, and not yet in `sizes` and `pieces`.
-    is_small: [bool; LANES],
+    /// For a small board, [`Width::reciprocal`]. For any other it is 0.
+    reciprocals: [u16; LANES],
+    /// For a small board, its enemies.
+    enemy_sets: [u128; LANES],
 }
 
 impl Group {
     #[cold]
     pub(crate) fn boxed() -> Box<Self> {
-        Box::default()
+        Box::new(Self { sizes: Pairs { rows: [1; _], cols: [1; _] }, ..Self::default() })
     }
 
     /// Adds `board`, whose answer belongs at `answer_index`. Returns whether the group is now full.
@@ -67,7 +71,7 @@ impl Group {
         for (pairs, piece) in self.pieces.iter_mut().zip(board.pieces()) {
             pairs.set(lane, (piece.row, piece.col));
         }
-        self.is_small[lane] = false;
+        self.reciprocals[lane] = 0;
         self.fill_lane(answer_index)
     }
 
@@ -75,7 +79,10 @@ impl Group {
     #[inline(always)]
     pub(crate) fn push_small(&mut self, board: &SmallBoard, answer_index: usize) -> bool {
         let lane = self.filled % LANES;
-        (self.small_boards[lane], self.is_small[lane]) = (*board, true);
+        self.sizes.set(lane, board.size());
+        self.reciprocals[lane] = board.width().reciprocal;
+        self.pieces[0].cols[lane] = board.knight_place().into();
+        self.enemy_sets[lane] = board.enemy_set();
         self.fill_lane(answer_index)
     }
 
@@ -86,36 +93,40 @@ impl Group {
         self.filled == LANES
     }
 
-    /// Enters the sizes and the pieces of the small boards, which must be done before any are read.
+    /// Enters the pieces of the small boards, which must be done before any are read.
     #[inline(always)]
     pub(crate) fn unpack_small_boards(&mut self, enemies: usize) {
-        if !self.is_small.contains(&true) {
+        if self.reciprocals == [0; LANES] {
             return;
         }
-        let mut places = [[0; LANES]; MAX_LANE_ENEMIES + 1];
-        let mut widths = [Width::default(); LANES];
-        for (lane, board) in self.small_boards.iter().enumerate() {
-            if self.is_small[lane] {
-                self.sizes.set(lane, board.size());
-            }
-            widths[lane] = Width::new(board.size().1 as u8);
-            places[0][lane] = board.knight_place();
-            let mut set = board.enemy_set();
-            for places in &mut places[1..=enemies] {
-                places[lane] = take_first(&mut set);
-            }
+        match self.enemy_sets.iter().fold(0, |all, set| all | set) >> 64 {
+            0 => self.list_enemies(enemies, split_first_of_word),
+            _ => self.list_enemies(enemies, split_first),
         }
-        // `is_small` and `merged` are local copies, so the compiler knows that they do not overlap. That lets
-        // the inner loop become vector code.
-        let is_small = self.is_small;
-        for (pairs, places) in self.pieces[..=enemies].iter_mut().zip(places) {
-            let mut merged = *pairs;
+        // The local copies show the compiler that nothing overlaps, which lets the inner loop become vector code.
+        let (cols, reciprocals) = (self.sizes.cols, self.reciprocals);
+        for pairs in &mut self.pieces[..=enemies] {
+            let mut squares = *pairs;
             for lane in 0..LANES {
-                let Square { row, col } = widths[lane].square(places[lane]);
-                merged.rows[lane] = select_unpredictable(is_small[lane], row, merged.rows[lane]);
-                merged.cols[lane] = select_unpredictable(is_small[lane], col, merged.cols[lane]);
+                // A reciprocal of 0 leaves the column as it is.
+                let width = Width { cols: cols[lane], reciprocal: reciprocals[lane] };
+                let (row, col) = width.row_and_col(squares.cols[lane]);
+                squares.rows[lane] =
+                    select_unpredictable(width.reciprocal > 0, row, squares.rows[lane]);
+                squares.cols[lane] = col;
             }
-            *pairs = merged;
+            *pairs = squares;
+        }
+    }
+
+    /// Puts the place of each enemy of a small board where its column belongs.
+    #[inline(always)]
+    fn list_enemies(&mut self, enemies: usize, split_first: impl Fn(u128) -> (u16, u128)) {
+        for lane in (0..LANES).filter(|&lane| self.reciprocals[lane] > 0) {
+            let mut set = self.enemy_sets[lane];
+            for pairs in &mut self.pieces[1..=enemies] {
+                (pairs.cols[lane], set) = split_first(set);
+            }
         }
     }
 
@@ -129,10 +140,11 @@ impl Group {
     }
 
     pub(crate) fn board(&self, lane: usize, enemies: usize) -> Board {
+        let square = |(row, col): Pair<u16>| Square::new(row.into(), col.into());
         let pieces: Vec<_> =
-            self.pieces[..=enemies].iter().map(|pairs| pairs.square(lane)).collect();
-        let (rows, cols) = self.sizes.size(lane);
-        Board::new(rows, cols, pieces[0], &pieces[1..]).expect("it was a board")
+            self.pieces[..=enemies].iter().map(|pairs| square(pairs.get(lane))).collect();
+        let (rows, cols) = self.sizes.get(lane);
+        Board::new(rows.into(), cols.into(), pieces[0], &pieces[1..]).expect("it was a board")
     }
 
     /// Fills in `steps` for boards that are no strips.
@@ -145,8 +157,8 @@ impl Group {
             |a, b| {
                 let mut moves = [0; LANES];
                 for (lane, moves) in moves.iter_mut().enumerate() {
-                    let size = self.sizes.size(lane);
-                    *moves = clamp(formula::distance(size, a.square(lane), b.square(lane)));
+                    let size = self.sizes.get(lane);
+                    *moves = clamp(formula::distance(size, a.get(lane), b.get(lane)));
                 }
                 moves
             },
@@ -169,7 +181,7 @@ impl Group {
                 // The loops are apart so that only the middle one, with its loads, goes lane by lane.
                 let (mut entries, mut moves, mut found) = ([0; LANES], [0; LANES], [0; LANES]);
                 for lane in 0..LANES {
-                    let pair = strip::reduce(self.sizes.size(lane), a.square(lane), b.square(lane));
+                    let pair = strip::reduce(self.sizes.get(lane), a.get(lane), b.get(lane));
                     (entries[lane], moves[lane]) = (pair.entry, clamp(pair.extra_moves));
                 }
                 for lane in 0..LANES {
@@ -202,6 +214,6 @@ impl Group {
 }
 
 #[inline(always)]
-fn clamp(steps: u32) -> u8 {
+fn clamp(steps: u16) -> u8 {
     steps.min(SATURATED.into()) as u8
 }

@@ -11,7 +11,7 @@
 //! which pays up to 15 enemies.
 //!
 //! In the source, `solver.rs` chooses the method. Distances come from `formula.rs`, or from
-//! `strip.rs` on a narrow board. The subset DP is plain in `subset.rs` and vectorised in
+//! `strip.rs` on a narrow board, in either type of `coordinate.rs`. The subset DP is plain in `subset.rs` and vectorised in
 //! `lanes.rs`, and `search/mod.rs` introduces the search. `small.rs` has a board as a set of bits.
 //!
 //! ```
@@ -27,6 +27,7 @@
 
 mod bfs;
 mod board;
+mod coordinate;
 mod distances;
 mod formula;
 mod group;

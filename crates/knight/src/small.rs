@@ -28,16 +28,23 @@ impl SmallBoard {
     /// The most squares.
     pub const MAX_CELLS: u32 = u128::BITS;
 
-    /// The board with the knight at the place `knight` and an enemy at each bit of `enemies`, if it is small and legal.
+    /// The board with a bit for the place of each of its `pieces`, if it is small and just one of them is not among
+    /// the `enemies`. That one is the knight. Bits past the last square are ignored.
     #[inline(always)]
-    pub fn new(rows: u8, cols: u8, knight: u8, enemies: u128) -> Option<Self> {
-        let cells = u32::from(rows) * u32::from(cols);
-        let is_legal = cells <= Self::MAX_CELLS
-            && u32::from(knight) < cells
-            && enemies >> knight & 1 == 0
-            && enemies >> (cells - 1) <= 1;
+    pub fn new(rows: u8, cols: u8, pieces: u128, enemies: u128) -> Option<Self> {
+        static FIRST_SQUARES: [u128; SmallBoard::MAX_CELLS as usize + 1] = {
+            let (mut table, mut cells) = ([0; _], 1);
+            while cells < table.len() {
+                table[cells] = table[cells - 1] << 1 | 1;
+                cells += 1;
+            }
+            table
+        };
+        let pieces = pieces & FIRST_SQUARES.get(usize::from(rows) * usize::from(cols))?;
+        let (knights, enemies) = (pieces & !enemies, pieces & enemies);
         let enemies = [enemies as u64, (enemies >> 64) as u64];
-        is_legal.then_some(Self { enemies, rows, cols, knight })
+        let knight = knights.trailing_zeros() as u8;
+        (knights.count_ones() == 1).then_some(Self { enemies, rows, cols, knight })
     }
 
     /// The rows and the columns.
@@ -55,14 +62,27 @@ impl SmallBoard {
     /// The knight, and then the enemies in reading order.
     #[inline(always)]
     pub(crate) fn pieces(self) -> impl Iterator<Item = Square> {
-        let (width, mut enemies) = (Width::new(self.cols), self.enemy_set());
-        let enemies = (0..self.enemy_count()).map(move |_| take_first(&mut enemies));
-        iter::once(self.knight).chain(enemies).map(move |place| width.square(place))
+        let (width, mut set) = (self.width(), self.enemy_set());
+        let enemies = (0..self.enemy_count()).map(move |_| {
+            let place;
+            (place, set) = split_first(set);
+            place
+        });
+        iter::once(self.knight.into()).chain(enemies).map(move |place| {
+            let (row, col) = width.row_and_col(place);
+            Square::new(row.into(), col.into())
+        })
+    }
+
+    /// The place of the knight.
+    #[inline(always)]
+    pub fn knight_place(self) -> u8 {
+        self.knight
     }
 
     #[inline(always)]
-    pub(crate) fn knight_place(self) -> u8 {
-        self.knight
+    pub(crate) fn width(self) -> Width {
+        Width::new(self.cols)
     }
 
     #[inline(always)]
@@ -71,26 +91,32 @@ impl SmallBoard {
     }
 }
 
-/// Takes the lowest place out of `set`.
+/// The lowest place of `set`, and the set without it.
 #[inline(always)]
-pub(crate) fn take_first(set: &mut u128) -> u8 {
-    let place = set.trailing_zeros() as u8;
-    *set &= set.wrapping_sub(1);
-    place
+pub(crate) fn split_first(set: u128) -> (u16, u128) {
+    (set.trailing_zeros() as u16, set & set.wrapping_sub(1))
+}
+
+/// [`split_first`] for a set of places below 64, in a third of the instructions.
+#[inline(always)]
+pub(crate) fn split_first_of_word(set: u128) -> (u16, u128) {
+    let word = set as u64;
+    (word.trailing_zeros() as u16, (word & word.wrapping_sub(1)).into())
 }
 
 /// The columns of a small board, ready to turn places into squares without a division.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Width {
-    cols: u16,
-    reciprocal: u16,
+    pub(crate) cols: u16,
+    /// About 2¹⁵ divided by `cols`.
+    pub(crate) reciprocal: u16,
 }
 
 impl Width {
     /// The reciprocal is too large by at most 2⁻¹⁵, so the quotient of a place is too large by less than 1/256, which
     /// is never enough to reach the next row.
     #[inline(always)]
-    pub(crate) fn new(cols: u8) -> Self {
+    fn new(cols: u8) -> Self {
         static RECIPROCALS: [u16; 256] = {
             let (mut table, mut cols) = ([0; _], 1);
             while cols < table.len() {
@@ -103,8 +129,8 @@ impl Width {
     }
 
     #[inline(always)]
-    pub(crate) fn square(self, place: u8) -> Square {
-        let row = ((2 * u32::from(place) * u32::from(self.reciprocal)) >> 16) as u16;
-        Square::new(row.into(), (u16::from(place) - row * self.cols).into())
+    pub(crate) fn row_and_col(self, place: u16) -> (u16, u16) {
+        let row = ((u32::from(2 * place) * u32::from(self.reciprocal)) >> 16) as u16;
+        (row, place - row * self.cols)
     }
 }

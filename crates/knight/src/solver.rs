@@ -8,7 +8,7 @@ use casemill_simd::{Kernel, LANES, dispatch};
 
 use crate::{
     Board, DistanceMethod, Distances, Search, SearchLimit, SmallBoard, Tour, Unproven, formula,
-    group::Group,
+    group::{Group, MAX_LANE_SIDE},
     lanes::{self, SATURATED, Tables},
 };
 
@@ -90,31 +90,40 @@ impl Solver {
     #[inline(always)]
     pub fn push(&mut self, board: &Board) {
         let enemies = board.enemies().len();
-        if enemies > lanes::MAX_LANE_ENEMIES {
+        if enemies > lanes::MAX_LANE_ENEMIES || board.rows().max(board.cols()) > MAX_LANE_SIDE {
             return self.push_distances(Distances::new(board, DistanceMethod::Auto));
         }
+        let index = self.answers.len();
+        self.answers.push(None);
         self.push_to_group(
             (board.rows(), board.cols()),
             enemies,
             #[inline(always)]
-            |group, index| group.push(board, index),
+            |group| group.push(board, index),
         );
     }
 
-    /// [`Solver::push`] for a small board.
+    /// [`Solver::push`] for small boards, up to the first that has more than `most_enemies`. Returns how many
+    /// were added.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn push_small(&mut self, board: &SmallBoard) {
-        let enemies = board.enemy_count();
-        if enemies > lanes::MAX_LANE_ENEMIES {
-            return self.push_distances(Distances::new(&Board::from(*board), DistanceMethod::Auto));
+    pub fn push_small(&mut self, boards: &[SmallBoard], most_enemies: usize) -> usize {
+        let first_index = self.answers.len();
+        self.answers.resize(first_index + boards.len(), None);
+        for (nth, board) in boards.iter().enumerate() {
+            let enemies = board.enemy_count();
+            if enemies > most_enemies.min(lanes::MAX_LANE_ENEMIES) {
+                self.answers.truncate(first_index + nth);
+                return nth;
+            }
+            self.push_to_group(
+                board.size(),
+                enemies,
+                #[inline(always)]
+                |group| group.push_small(board, first_index + nth),
+            );
         }
-        self.push_to_group(
-            board.size(),
-            enemies,
-            #[inline(always)]
-            |group, index| group.push_small(board, index),
-        );
+        boards.len()
     }
 
     /// Has `push` add a board to its group, and solves the group if `push` says that it is full.
@@ -123,13 +132,11 @@ impl Solver {
         &mut self,
         (rows, cols): (u32, u32),
         enemies: usize,
-        push: impl FnOnce(&mut Group, usize) -> bool,
+        push: impl FnOnce(&mut Group) -> bool,
     ) {
         let is_strip = rows.min(cols) < formula::MIN_SIDE;
         let group = self.groups[enemies][usize::from(is_strip)].get_or_insert_with(Group::boxed);
-        let is_full = push(group, self.answers.len());
-        self.answers.push(None);
-        if is_full {
+        if push(group) {
             self.solve_group(enemies, is_strip);
         }
     }

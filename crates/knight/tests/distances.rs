@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use casemill_knight::{Board, DistanceMethod, Distances, Square};
+use casemill_knight::{Board, DistanceMethod, Distances, Solver, Square};
 
 fn plain_steps(rows: i32, cols: i32, source: i32) -> Vec<Option<u32>> {
     let mut steps = vec![None; (rows * cols) as usize];
@@ -22,14 +22,30 @@ fn plain_steps(rows: i32, cols: i32, source: i32) -> Vec<Option<u32>> {
     steps
 }
 
+/// Each distance is also asked of a solver, as a board with one enemy, since its lanes have narrower numbers.
 fn compare(rows: u32, cols: u32, sources: impl Iterator<Item = u32>) {
     let square = |place: u32| Square::new(place / cols, place % cols);
+    let mut solver = Solver::default();
     for source in sources {
         let board = Board::new(rows, cols, square(source), &[]).unwrap();
-        for (target, steps) in (0..).zip(plain_steps(rows as i32, cols as i32, source as i32)) {
+        let expected = plain_steps(rows as i32, cols as i32, source as i32);
+        for (target, &steps) in (0..).zip(&expected) {
             let found = board.distance(square(source), square(target));
             assert_eq!(found, steps, "{rows}x{cols}, from {source} to {target}");
+            let with_enemy = Board::new(rows, cols, square(source), &[square(target)]);
+            solver.push(if target == source { &board } else { with_enemy.as_ref().unwrap() });
         }
+        let in_lanes = solver.finish().into_iter().map(|moves| moves.map(|moves| moves as u32));
+        assert!(in_lanes.eq(expected), "{rows}x{cols}, from {source}");
+    }
+}
+
+#[test]
+fn sides_around_the_range_of_a_lane() {
+    for (short, long) in [(2, 16_383), (3, 16_384), (5, 16_383), (4, 32_769), (5, 65_537)] {
+        let ends = [0, short * long - 2];
+        compare(short, long, ends.into_iter());
+        compare(long, short, ends.into_iter());
     }
 }
 

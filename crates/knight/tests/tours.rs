@@ -44,9 +44,12 @@ fn random_board(random: &mut Random, max_side: u32, max_enemies: usize) -> Board
 fn small_form(board: &Board) -> Option<SmallBoard> {
     let place = |square: &Square| square.row * board.cols() + square.col;
     (board.cells() <= 128).then(|| {
-        let enemies = board.enemies().iter().map(|enemy| 1 << place(enemy)).sum();
-        let knight = place(&board.knight()) as u8;
-        SmallBoard::new(board.rows() as u8, board.cols() as u8, knight, enemies).unwrap()
+        let set =
+            |squares: &[Square]| squares.iter().map(|square| 1_u128 << place(square)).sum::<u128>();
+        // Whatever follows the board must be ignored.
+        let beyond = u128::MAX.unbounded_shl(board.cells() as u32);
+        let (pieces, enemies) = (set(board.pieces()) | beyond, set(board.enemies()) | beyond << 1);
+        SmallBoard::new(board.rows() as u8, board.cols() as u8, pieces, enemies).unwrap()
     })
 }
 
@@ -56,9 +59,9 @@ fn assert_solver_gives(boards: &[Board], expected: &[Option<u64>]) {
         let mut solver = Solver::new(kernel);
         for is_small in [[false; 2], [true; 2], [true, false]] {
             for (nth, board) in boards.iter().enumerate() {
-                match small_form(board) {
-                    Some(small) if is_small[nth % 2] => solver.push_small(&small),
-                    _ => solver.push(board),
+                let small = small_form(board).filter(|_| is_small[nth % 2]);
+                if solver.push_small(small.as_slice(), usize::MAX) == 0 {
+                    solver.push(board);
                 }
             }
             assert_eq!(solver.finish(), expected, "{kernel}");
@@ -135,6 +138,20 @@ fn small_boards_of_over_64_squares_match_the_single_dp() {
 }
 
 #[test]
+fn a_run_of_small_boards_stops_before_one_with_too_many_enemies() {
+    let mut random = Random::seed_from_u64(5);
+    let boards = Vec::from_iter((0..300).map(|_| random_board(&mut random, 6, 5)));
+    let small = Vec::from_iter(boards.iter().filter_map(small_form));
+    let mut solver = Solver::default();
+    for start in 0..boards.len() {
+        let taken = boards[start..].iter().take_while(|board| board.enemies().len() <= 4);
+        let expected = Vec::from_iter(taken.map(search_states));
+        assert_eq!(solver.push_small(&small[start..], 4), expected.len());
+        assert_eq!(solver.finish(), expected);
+    }
+}
+
+#[test]
 fn the_longest_board_does_not_overflow() {
     let enemies = Vec::from_iter((0..12).map(|n| Square::new(0, n % 2 * 333_333_000 + n / 2 * 4)));
     let board = Board::new(3, 333_333_333, Square::new(0, 100), &enemies).unwrap();
@@ -150,15 +167,15 @@ fn an_illegal_board_is_refused() {
     assert_eq!(Board::new(40_000, 40_000, a, &[]), Err(Error::TooLarge));
     assert_eq!(Board::new(2, 3, a, &[b; 1001]), Err(Error::TooManyEnemies));
 
-    for (rows, cols, knight, enemies) in [
-        (2, 3, 6, 1),
-        (2, 3, 0, 1 << 6),
-        (2, 3, 1, 0b11),
-        (0, 0, 0, 0),
-        (3, 43, 0, 2),
-        (9, 9, 70, 1 << 70),
-        (9, 9, 0, 1 << 81),
+    for (rows, cols, pieces, enemies) in [
+        (2, 3, 1 << 6 | 1, 1),
+        (2, 3, 0b11, 0),
+        (2, 3, 0b11, 0b11),
+        (0, 0, 1, 0),
+        (3, 43, 1, 0),
+        (9, 9, 1 << 70 | 1, 0),
+        (9, 9, 1 << 81, 0),
     ] {
-        assert_eq!(SmallBoard::new(rows, cols, knight, enemies), None);
+        assert_eq!(SmallBoard::new(rows, cols, pieces, enemies), None);
     }
 }

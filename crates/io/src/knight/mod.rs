@@ -81,14 +81,10 @@ impl ReadBoard<Board> for Knight {
 
     #[inline(always)]
     fn read_group<S: Simd>(&mut self, simd: S, group: &Group, numbers: &Numbers) -> usize {
-        let words = group.most_cells().div_ceil(64);
-        for (lane, board) in self.small_boards.iter_mut().enumerate().take(group.len()) {
-            match small::board(simd, group.size(lane), group.cells(numbers, lane), words) {
-                Some(legal) => *board = legal,
-                None => return lane,
-            }
+        match group.most_cells() {
+            ..=64 => self.read_small_boards::<S, 1>(simd, group, numbers),
+            _ => self.read_small_boards::<S, 2>(simd, group, numbers),
         }
-        group.len()
     }
 
     #[inline(always)]

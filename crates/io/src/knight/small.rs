@@ -9,43 +9,55 @@ use casemill_simd::{BLOCK, Lanes, Simd};
 use super::Knight;
 use crate::{
     Size,
-    read::{CaseGroup, SmallCells},
+    read::{CaseGroup, Group, Numbers, SmallCells},
 };
 
-/// Among the first `count` of 64 `cells`, the enemies and the other squares that are not empty.
+/// Among 64 `cells`, those that are not empty and the enemies.
 #[inline(always)]
-fn enemies_and_others<S: Simd>(simd: S, cells: &[u16; 64], count: u64) -> [u64; 2] {
+fn pieces_and_enemies<S: Simd>(simd: S, cells: &[u16; 64]) -> [u128; 2] {
     let mut bytes = [0; BLOCK];
     let halves = cells.as_chunks().0.as_chunks().0;
     for (half, [low, high]) in bytes.as_chunks_mut().0.iter_mut().zip(halves) {
         *half = simd.narrow([low, high]).bytes();
     }
-    let (empty, enemies) = (simd.find(&bytes, 0), simd.find(&bytes, 1));
-    let board = !u64::MAX.unbounded_shl(count as u32);
-    [enemies & board, !(empty | enemies) & board]
+    [!simd.find(&bytes, 0), simd.find(&bytes, 1)].map(u128::from)
 }
 
-/// The board of `size` that `cells` start with, if it is legal. It is within the first `words` × 64.
+/// The board of `size` that `cells` start with, if it is legal. It is within the first `WORDS` × 64.
 #[inline(always)]
-pub(super) fn board<S: Simd>(
+fn board<S: Simd, const WORDS: usize>(
     simd: S,
     size: Size,
     cells: &SmallCells,
-    words: usize,
 ) -> Option<SmallBoard> {
-    let [low, high, ..] = cells.as_chunks().0 else { return None };
-    let [low_enemies, low_others] = enemies_and_others(simd, low, size.cells());
-    let [high_enemies, high_others] = match words {
-        ..=1 => [0, 0],
-        _ => enemies_and_others(simd, high, size.cells().saturating_sub(64)),
-    };
-    let join = |high, low| u128::from(high) << 64 | u128::from(low);
-    let (enemies, others) = (join(high_enemies, low_enemies), join(high_others, low_others));
-    let knight = others.trailing_zeros() as u8;
-    if !others.is_power_of_two() || cells[usize::from(knight)] != 3 {
-        return None;
+    let (mut pieces, mut enemies) = (0, 0);
+    for (word, cells) in cells.as_chunks().0[..WORDS].iter().enumerate() {
+        let sets = pieces_and_enemies(simd, cells);
+        pieces |= sets[0] << (64 * word);
+        enemies |= sets[1] << (64 * word);
     }
-    SmallBoard::new(size.rows() as u8, size.cols() as u8, knight, enemies)
+    let board = SmallBoard::new(size.rows() as u8, size.cols() as u8, pieces, enemies)?;
+    (cells[usize::from(board.knight_place())] == 3).then_some(board)
+}
+
+impl Knight {
+    /// Keeps the boards of `group` up to the first that is not legal, and returns their number. None has more than
+    /// `WORDS` × 64 cells.
+    #[inline(always)]
+    pub(super) fn read_small_boards<S: Simd, const WORDS: usize>(
+        &mut self,
+        simd: S,
+        group: &Group,
+        numbers: &Numbers,
+    ) -> usize {
+        for (lane, kept) in self.small_boards.iter_mut().enumerate().take(group.len()) {
+            match board::<S, WORDS>(simd, group.size(lane), group.cells(numbers, lane)) {
+                Some(legal) => *kept = legal,
+                None => return lane,
+            }
+        }
+        group.len()
+    }
 }
 
 impl CaseGroup<'_, Knight> {

@@ -152,12 +152,14 @@ impl<Inspector: Visitor<Knight>> Visitor<Knight> for Drafter<'_, Inspector> {
     #[inline(always)]
     fn visit_group(&mut self, cases: &mut CaseGroup<Knight>) {
         let uses_lanes = self.mill.config.distances == DistanceMethod::Auto;
-        for lane in 0..cases.len() {
-            let board = &cases.boards()[lane];
-            if uses_lanes && board.enemy_count() <= self.most_enemies {
-                self.solver.push_small(board);
-            } else {
+        let mut lane = 0;
+        while lane < cases.len() {
+            if uses_lanes {
+                lane += self.solver.push_small(&cases.boards()[lane..], self.most_enemies);
+            }
+            if lane < cases.len() {
                 self.add(cases.board(lane));
+                lane += 1;
             }
         }
         self.inspector.visit_group(cases);
