@@ -25,8 +25,9 @@ impl Tiny {
     /// The board whose tiles fill the first lanes of both halves of `tiles`, if it is legal.
     #[inline(always)]
     pub fn summary<S: Simd>(self, simd: S, tiles: S::Lanes) -> Option<Summary> {
+        let tiles = [tiles.bytes().map(u16::from), [0; _]];
         let permutation =
-            Permutation::of_bytes(simd, self.rows * self.cols, &tiles.bytes().map(u16::from))?;
+            Permutation::of_bytes::<S, 1>(simd, self.rows * self.cols, tiles.as_flattened())?;
         Some(Summary::new(self.rows, self.cols, permutation))
     }
 }

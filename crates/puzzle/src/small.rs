@@ -2,7 +2,9 @@
 //!
 //! Up to 255 tiles, the set of the tiles so far fits in a register, and they are taken one by one.
 
-use casemill_simd::{Lanes, Simd};
+use std::hint::select_unpredictable;
+
+use casemill_simd::{BLOCK, LANES, Lanes, Simd};
 
 use crate::{Summary, Tally, root::Root, summary::Permutation};
 
@@ -10,16 +12,39 @@ use crate::{Summary, Tally, root::Root, summary::Permutation};
 const BYTE_CELLS: u32 = 255;
 
 impl Permutation {
-    /// The first `cells` of `tiles`, at most [`BYTE_CELLS`], if they are a permutation. The length of `tiles` is a
-    /// multiple of 32.
+    /// The first `cells` of `tiles`, if they are a permutation. They are at most [`BYTE_CELLS`], and within the
+    /// `BLOCKS` × 64 that `tiles` has at least.
     #[inline(always)]
-    pub(crate) fn of_bytes<S: Simd>(simd: S, cells: u32, tiles: &[u16]) -> Option<Self> {
+    pub(crate) fn of_bytes<S: Simd, const BLOCKS: usize>(
+        simd: S,
+        cells: u32,
+        tiles: &[u16],
+    ) -> Option<Self> {
+        // This part comes first, so that it runs while the processor recovers from misjudging the length of the loop below.
+        let (mut first_too_large, mut blank) = (u32::MAX, u32::MAX);
+        for (nth, block) in tiles.as_chunks::<BLOCK>().0[..BLOCKS].iter().enumerate().rev() {
+            let [too_large, blanks] = too_large_and_blanks(simd, block, cells);
+            let first = |set: u64, later| {
+                select_unpredictable(set != 0, (nth * BLOCK) as u32 + set.trailing_zeros(), later)
+            };
+            (first_too_large, blank) = (first(too_large, first_too_large), first(blanks, blank));
+        }
+        if first_too_large < cells || blank >= cells {
+            return None;
+        }
+
         let board = &tiles[..cells as usize];
-        let (distinct, is_odd) = if cells <= u64::BITS {
-            let (mut seen, mut larger) = (0_u64, 0);
-            for &tile in board {
-                larger ^= seen.wrapping_shr(tile.into());
-                seen |= 1_u64.wrapping_shl(tile.into());
+        let (distinct, is_odd) = if BLOCKS == 1 {
+            // The tiles are taken in pairs. One that is left over is the first, which makes no inversion yet.
+            let (_, pairs) = board.as_rchunks::<2>();
+            let (mut seen, mut larger) = (u64::from(cells % 2).wrapping_shl(tiles[0].into()), 0);
+            for pair in pairs {
+                for &tile in pair {
+                    larger ^= seen.wrapping_shr(tile.into());
+                    // A repeated tile carries, and leaves fewer bits set than there are tiles. A sum is ready sooner
+                    // than the instruction that sets a bit.
+                    seen = seen.wrapping_add(1_u64.wrapping_shl(tile.into()));
+                }
             }
             (seen.count_ones(), larger.count_ones() % 2 == 1)
         } else {
@@ -27,23 +52,20 @@ impl Permutation {
             board.iter().for_each(|&tile| root.add(usize::from(tile as u8)));
             (root.count(), root.has_odd_inversions())
         };
-
-        let (mut out_of_range, mut blank) = (0, 0);
-        let groups = tiles.as_chunks::<16>().0.as_chunks::<2>().0;
-        for ([low, high], first) in groups.iter().zip((0..cells).step_by(32)) {
-            let group = simd.narrow([low, high]);
-            let on_board = ((1_u64 << (cells - first).min(32)) - 1) as u32;
-            out_of_range |= !group.min(simd.splat(cells as u8 - 1)).equals(group).mask() & on_board;
-            let blanks = group.equals(simd.splat(0)).mask() & on_board;
-            blank |=
-                std::hint::select_unpredictable(blanks != 0, first + blanks.trailing_zeros(), 0);
-        }
-        (distinct == cells && out_of_range == 0).then_some(Self {
-            blank,
-            is_odd,
-            is_in_order: false,
-        })
+        (distinct == cells).then_some(Self { blank, is_odd, is_in_order: false })
     }
+}
+
+/// The places of `block` with a number that is too large for a board of `cells`, and those with 0.
+#[inline(always)]
+fn too_large_and_blanks<S: Simd>(simd: S, block: &[u16; BLOCK], cells: u32) -> [u64; 2] {
+    let (mut too_large, mut blanks) = (0, 0);
+    for (half, [low, high]) in block.as_chunks().0.as_chunks().0.iter().enumerate() {
+        let (bytes, cells) = (simd.narrow([low, high]), simd.splat(cells as u8));
+        too_large |= u64::from(bytes.min(cells).equals(cells).mask()) << (half * LANES);
+        blanks |= u64::from(bytes.equals(simd.splat(0)).mask()) << (half * LANES);
+    }
+    [too_large, blanks]
 }
 
 impl Tally {
@@ -60,7 +82,11 @@ impl Tally {
     ) -> Option<Summary> {
         let board = tiles.get(..(rows as usize).checked_mul(cols as usize)?)?;
         let permutation = if board.len() <= BYTE_CELLS as usize && rows.min(cols) > 1 {
-            Permutation::of_bytes(simd, board.len() as u32, tiles)?
+            match board.len() as u32 {
+                cells @ ..=64 => Permutation::of_bytes::<S, 1>(simd, cells, tiles)?,
+                cells @ 65..=128 => Permutation::of_bytes::<S, 2>(simd, cells, tiles)?,
+                cells => Permutation::of_bytes::<S, 4>(simd, cells, tiles)?,
+            }
         } else {
             simd.vectorize(
                 #[inline(always)]

@@ -89,6 +89,23 @@ fn the_rule_matches_a_search_of_the_state_space() {
 }
 
 #[test]
+fn a_small_board_with_any_numbers_is_decided_plainly() {
+    let mut random = Random::seed_from_u64(7);
+    for (rows, cols) in [(3, 5), (4, 4), (7, 9), (8, 8), (5, 13), (8, 16), (3, 43), (15, 17)] {
+        for _ in 0..300 {
+            let mut tiles = shuffled(rows * cols, &mut random);
+            for _ in 0..random.random_range(0..4) {
+                // A number that is 64 or 256 too large has the bit of the right one.
+                let [place, other] = [0; 2].map(|_| random.random_range(0..tiles.len()));
+                tiles[place] = [tiles[other], tiles[place] + 64, tiles[place] + 256]
+                    [random.random_range(0..3)];
+            }
+            decide(rows, cols, &tiles);
+        }
+    }
+}
+
+#[test]
 fn the_tally_agrees_at_every_depth_and_notices_every_illegal_board() {
     let mut random = Random::seed_from_u64(1);
     let small = (0..400).map(|round| (1 + round % 20, 1 + round / 20));

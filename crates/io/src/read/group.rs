@@ -73,10 +73,12 @@ impl Group {
         let size = [self.rows[0], self.cols[0]];
         let cells = usize::from(size[0]) * usize::from(size[1]);
         if is_small(cells) {
+            // Compared as arrays, the size would be stored in halves and loaded whole, which stalls each round.
+            let as_word = |header: &[u16]| u32::from(header[0]) | u32::from(header[1]) << 16;
             let first = len;
             while len < most
                 && next + HEADER + cells <= numbers.len()
-                && numbers.values(next).starts_with(&size)
+                && as_word(numbers.values(next)) == as_word(&size)
             {
                 ([self.rows[len], self.cols[len]], self.starts[len]) = (size, next as u16);
                 inspect(len, next, Size::new_unchecked(size[0].into(), size[1].into()));
