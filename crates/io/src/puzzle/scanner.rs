@@ -38,11 +38,13 @@ const NINE_DIGITS: u32 = 100_000_000;
 pub(super) struct Scanner {
     words: [u8; CHUNK_NUMBERS * LOOKBACK + GATHER_ROOM],
     numbers: [[u32; 8]; CHUNK_NUMBERS / 8],
+    /// The text of a chunk at either end of a batch.
+    spare: [u8; LOOKBACK + CHUNK_BLOCKS * BLOCK],
 }
 
 impl Default for Scanner {
     fn default() -> Self {
-        Self { words: [0; _], numbers: [[0; 8]; _] }
+        Self { words: [0; _], numbers: [[0; 8]; _], spare: [0; _] }
     }
 }
 
@@ -105,12 +107,12 @@ impl Scanner {
         // A copy can live in registers.
         let mut cursor = *resume;
         let mut count = 0;
-        let mut spare = [0; LOOKBACK + BLOCK];
+        let chunk = window(text, cursor.at, &mut self.spare);
         // One byte past the text is included, which is padding and ends the last number.
-        let stop = (text.len() + 1).min(cursor.at + CHUNK_BLOCKS * BLOCK);
-        while cursor.at < stop {
-            simd.prefetch(text, cursor.at + PREFETCH);
-            let window = window(text, cursor.at, &mut spare);
+        let blocks = (text.len() + 1).saturating_sub(cursor.at).div_ceil(BLOCK).min(CHUNK_BLOCKS);
+        for start in (0..blocks).map(|nth| nth * BLOCK) {
+            simd.prefetch(chunk, start + PREFETCH);
+            let window = chunk[start..].first_chunk().expect("in the chunk");
             let classes = simd.classify(block(window));
             let ends = !classes.digits & (classes.digits << 1 | cursor.carry);
             let strays = !(classes.digits | classes.gaps);

@@ -12,24 +12,31 @@ pub(crate) type Window = [u8; LOOKBACK + BLOCK];
 /// the end of a page.
 pub(crate) const PREFETCH: usize = 4096;
 
-/// The window of the block at `text[at]`. At either end of the text it is a padded copy in `spare`.
+/// The window of the block at `text[at]`, or a longer one of several blocks. At either end of the text it is a padded
+/// copy in `spare`.
 #[inline(always)]
-pub(crate) fn window<'a>(text: &'a [u8], at: usize, spare: &'a mut Window) -> &'a Window {
+pub(crate) fn window<'a, const N: usize>(
+    text: &'a [u8],
+    at: usize,
+    spare: &'a mut [u8; N],
+) -> &'a [u8; N] {
     // One comparison serves both ends, because an offset before the start wraps around to a huge one.
     let start = at.wrapping_sub(LOOKBACK);
-    if start < text.len().saturating_sub(size_of::<Window>() - 1) {
+    if start < text.len().saturating_sub(N - 1) {
         text[start..].first_chunk().expect("it was compared")
     } else {
-        padded(text, at, spare)
+        pad(text, at, spare);
+        spare
     }
 }
 
 #[cold]
-fn padded<'a>(text: &[u8], at: usize, spare: &'a mut Window) -> &'a Window {
-    for (offset, byte) in spare.iter_mut().enumerate() {
-        *byte = *text.get((at + offset).wrapping_sub(LOOKBACK)).unwrap_or(&b' ');
-    }
-    spare
+fn pad(text: &[u8], at: usize, window: &mut [u8]) {
+    window.fill(b' ');
+    let text = text.get(at.saturating_sub(LOOKBACK)..).unwrap_or_default();
+    let room = &mut window[LOOKBACK.saturating_sub(at)..];
+    let length = text.len().min(room.len());
+    room[..length].copy_from_slice(&text[..length]);
 }
 
 #[inline(always)]
