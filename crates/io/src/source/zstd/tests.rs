@@ -9,7 +9,10 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use super::{LEAST_TEXT_LIMIT, ZstdFrames};
-use crate::workers::{LentWorkers, TestWorkers};
+use crate::{
+    Batch, Input,
+    workers::{LentWorkers, TestWorkers},
+};
 
 const SKIPPABLE_FRAME: &[u8] = b"\x50\x2A\x4D\x18\x04\0\0\0skip";
 
@@ -133,5 +136,52 @@ fn a_frame_with_far_more_text_than_those_before_is_read_whole() {
         let parts: [&[u8]; _] = [b"first", &long, b"third", &long];
         let file = parts.map(|part| frame(part, has_checksum, true)).concat();
         assert!(outcome(&file, false) == (parts.concat(), None));
+    }
+}
+
+/// Cuts `file` into batches of up to `longest` bytes, all of which are kept, and joins some to the one before.
+/// Also returns how often more text was at hand than had ever been asked for, which only sharing can cause.
+fn batches_of(file: &[u8], longest: usize, random: &mut SplitMix64) -> (Vec<Batch>, usize) {
+    let mut input = Input::from_reader("frames", file).unwrap();
+    input.unpack_on(Arc::new(TestWorkers(2)));
+    let (mut batches, mut shared) = (Vec::<Batch>::new(), 0);
+    while !batches.last().is_some_and(Batch::is_last) {
+        let wanted = random.random_range(1..=longest);
+        let at_hand = input.peek(wanted).0.len();
+        shared += usize::from(at_hand > longest);
+        let batch = input.take(at_hand.min(random.random_range(0..=wanted)));
+        match batches.last_mut() {
+            Some(last) if random.random_ratio(1, 4) => last.append(&batch),
+            _ => batches.push(batch),
+        }
+    }
+    (batches, shared)
+}
+
+#[test]
+fn batches_that_share_unpacked_text_keep_it() {
+    let mut shared = 0;
+    for seed in 0..30 {
+        let random = &mut SplitMix64::seed_from_u64(seed);
+        let (text, file) = text_and_file(random);
+        let (batches, count) = batches_of(&file, [300, 20_000, 400_000][seed as usize % 3], random);
+        assert!(batches.iter().flat_map(Batch::text).eq(&text), "seed {seed}");
+        shared += count;
+    }
+    assert!(shared > 1000, "{shared}");
+}
+
+#[test]
+fn batches_of_utf16_or_of_a_very_long_frame_have_the_whole_text() {
+    let random = &mut SplitMix64::seed_from_u64(1);
+    let parts = [1000, 70_000, 3 * LEAST_TEXT_LIMIT, 70_000].map(|length| digits(length, random));
+    let plain = parts.each_ref().map(|part| frame(part, true, false)).concat();
+    let mut utf16 = frame(b"\xFF\xFE", true, false);
+    for part in &parts {
+        utf16.extend(frame(&Vec::from_iter(part.iter().flat_map(|&byte| [byte, 0])), true, false));
+    }
+    for file in [plain, utf16] {
+        let (batches, _) = batches_of(&file, 20_000, random);
+        assert!(batches.iter().flat_map(Batch::text).eq(&parts.concat()));
     }
 }
