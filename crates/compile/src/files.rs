@@ -25,11 +25,6 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(files)
 }
 
-/// Whether the extension of `path` is one of `extensions`, in any letter case.
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
-}
-
 /// The bytes of a source, without the byte order mark that some editors write and `javac` refuses.
 pub(crate) fn read_source(path: &Path) -> Result<Vec<u8>, Error> {
     let bytes = fs::read(path).map_err(Error::reading(path))?;

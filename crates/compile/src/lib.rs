@@ -53,9 +53,6 @@ mod sys;
 mod template;
 mod tools;
 
-pub use self::{compiler::Compiler, error::Error};
 #[doc(hidden)]
-pub use self::{
-    files::has_extension,
-    sys::{split_command, starts_as_a_program},
-};
+pub use self::sys::{split_command, starts_as_a_program};
+pub use self::{compiler::Compiler, error::Error};

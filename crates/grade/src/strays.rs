@@ -4,7 +4,8 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use casemill_compile::{Compiler, has_extension, starts_as_a_program};
+use casemill_compile::{Compiler, starts_as_a_program};
+use casemill_io::has_extension;
 
 /// The extensions of copies that editors leave, and of what compilers leave that cannot be run by itself.
 const LEFTOVER_EXTENSIONS: [&str; 7] = ["bak", "orig", "swp", "class", "o", "pyc", "so"];

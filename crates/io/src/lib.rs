@@ -63,7 +63,7 @@ pub use self::{
     compat::*,
     diagnostic::clip,
     document::Next,
-    names::{stays_inside, with_slashes},
+    names::{has_extension, stays_inside, with_slashes},
     output::TemporaryFolder,
     problem::write::CaseWriter,
     puzzle::{BoardPart, LargeBoard},

@@ -19,6 +19,11 @@ pub fn with_slashes(path: &Path) -> String {
         .join("/")
 }
 
+/// Whether the extension of `path` is one of `extensions`, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
 /// For `map_err`, where `path` is opened as a file. Of a folder, Windows says only that access is denied.
 pub(crate) fn or_is_a_folder(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
     move |error| match error.kind() {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use casemill_ctd::Description;
-use casemill_io::Problem;
+use casemill_io::{Problem, has_extension};
 use clap::{
     Arg, Args, Command,
     builder::{PossibleValue, TypedValueParser},
@@ -87,7 +87,7 @@ impl TypedValueParser for ChoiceParser {
         arg: Option<&Arg>,
         value: &OsStr,
     ) -> Result<Choice, clap::Error> {
-        if Path::new(value).extension().is_some_and(|end| end.eq_ignore_ascii_case("ctd")) {
+        if has_extension(Path::new(value), &["ctd"]) {
             return Ok(Choice::Description(value.into()));
         }
         problem_parser().parse_ref(command, arg, value).map(Choice::BuiltIn).map_err(|mut error| {

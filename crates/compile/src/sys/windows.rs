@@ -7,10 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use casemill_io::sys::retry_while_held;
+use casemill_io::{has_extension, sys::retry_while_held};
 use toml::{Table, Value};
 
-use crate::{Error, files, has_extension};
+use crate::{Error, files};
 
 const BINARY_EXTENSIONS: [&str; 2] = ["exe", "com"];
 const BATCH_EXTENSIONS: [&str; 2] = ["bat", "cmd"];

@@ -28,7 +28,7 @@ use std::{
     time::Duration,
 };
 
-use casemill_compile::has_extension;
+use casemill_io::has_extension;
 use casemill_judge::{Entry, TestSet, unpack_if_zip_has};
 use casemill_par::Mill;
 use casemill_run::TemporaryFolder;

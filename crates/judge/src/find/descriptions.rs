@@ -9,7 +9,7 @@ use std::{
 };
 
 use casemill_ctd::Description;
-use casemill_io::sys;
+use casemill_io::{has_extension, sys};
 use walkdir::WalkDir;
 
 use super::{Constants, Entry, TestSet, naming};
@@ -137,7 +137,7 @@ fn is_casemill(file: &Entry) -> bool {
 }
 
 fn is_description(file: &Entry) -> bool {
-    file.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("ctd"))
+    has_extension(file.path(), &["ctd"])
 }
 
 /// Reads the description `files` of the package in `root`, with its constants put in.

@@ -9,6 +9,7 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use casemill_io::has_extension;
 use casemill_judge::{
     Entry, Finding, Report, Severity, Test, TestSet, Validator, skipped_files_note,
 };
@@ -164,9 +165,8 @@ impl Args {
     fn copying(&self, set: &TestSet) -> Result<Option<(&Path, &Path)>> {
         let Some(new) = &self.output else { return Ok(None) };
         ensure!(!is_dash(new), "-o takes the name of a new folder or zip, and not standard output");
-        let extension = new.extension().unwrap_or_default();
         ensure!(
-            !OTHER_ARCHIVES.iter().any(|other| extension.eq_ignore_ascii_case(other)),
+            !has_extension(new, &OTHER_ARCHIVES),
             "-o writes a folder or a .zip, and no archive such as {}",
             new.display()
         );
