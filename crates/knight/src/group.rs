@@ -23,6 +23,9 @@ use crate::{
 /// The longest side of a board in a lane, whose coordinates have 16 bits.
 pub(crate) const MAX_LANE_SIDE: u32 = u16::MAX as u32 / 4;
 
+/// What a board that is not small has for a reciprocal. Dividing by it leaves a column as it is.
+const NOT_SMALL: u16 = 0;
+
 /// A size or a square for each board.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
@@ -43,15 +46,15 @@ impl Pairs {
     }
 }
 
-/// Every lane has its pieces within its size, also one that is not in use. So all lanes can be measured.
-#[derive(Debug, Default)]
+/// A lane that is not in use keeps an earlier board, or has one of a single square. So all lanes can be measured.
+#[derive(Debug)]
 pub(crate) struct Group {
     sizes: Pairs,
-    /// Until a small board is unpacked, the column of its knight holds the knight's place.
+    /// Until a small board is unpacked, its lane has only the knight's place, which stands where its column belongs.
     pieces: [Pairs; MAX_LANE_ENEMIES + 1],
     answer_indices: [usize; LANES],
     filled: usize,
-    /// For a small board, [`Width::reciprocal`]. For any other it is 0.
+    /// For a small board, [`Width::reciprocal`]. For any other, [`NOT_SMALL`].
     reciprocals: [u16; LANES],
     /// For a small board, its enemies.
     enemy_sets: [u128; LANES],
@@ -60,7 +63,14 @@ pub(crate) struct Group {
 impl Group {
     #[cold]
     pub(crate) fn boxed() -> Box<Self> {
-        Box::new(Self { sizes: Pairs { rows: [1; _], cols: [1; _] }, ..Self::default() })
+        Box::new(Self {
+            sizes: Pairs { rows: [1; _], cols: [1; _] },
+            pieces: Default::default(),
+            answer_indices: [0; _],
+            filled: 0,
+            reciprocals: [NOT_SMALL; _],
+            enemy_sets: [0; _],
+        })
     }
 
     /// Adds `board`, whose answer belongs at `answer_index`. Returns whether the group is now full.
@@ -71,7 +81,7 @@ impl Group {
         for (pairs, piece) in self.pieces.iter_mut().zip(board.pieces()) {
             pairs.set(lane, (piece.row, piece.col));
         }
-        self.reciprocals[lane] = 0;
+        self.reciprocals[lane] = NOT_SMALL;
         self.fill_lane(answer_index)
     }
 
@@ -96,23 +106,24 @@ impl Group {
     /// Enters the pieces of the small boards, which must be done before any are read.
     #[inline(always)]
     pub(crate) fn unpack_small_boards(&mut self, enemies: usize) {
-        if self.reciprocals == [0; LANES] {
+        if self.reciprocals == [NOT_SMALL; LANES] {
             return;
         }
-        match self.enemy_sets.iter().fold(0, |all, set| all | set) >> 64 {
-            0 => self.list_enemies(enemies, split_first_of_word),
-            _ => self.list_enemies(enemies, split_first),
+        let all_places = self.enemy_sets.iter().fold(0, |all, set| all | set);
+        if all_places <= u64::MAX.into() {
+            self.list_enemies(enemies, split_first_of_word);
+        } else {
+            self.list_enemies(enemies, split_first);
         }
         // The local copies show the compiler that nothing overlaps, which lets the inner loop become vector code.
         let (cols, reciprocals) = (self.sizes.cols, self.reciprocals);
         for pairs in &mut self.pieces[..=enemies] {
             let mut squares = *pairs;
             for lane in 0..LANES {
-                // A reciprocal of 0 leaves the column as it is.
                 let width = Width { cols: cols[lane], reciprocal: reciprocals[lane] };
                 let (row, col) = width.row_and_col(squares.cols[lane]);
                 squares.rows[lane] =
-                    select_unpredictable(width.reciprocal > 0, row, squares.rows[lane]);
+                    select_unpredictable(width.reciprocal != NOT_SMALL, row, squares.rows[lane]);
                 squares.cols[lane] = col;
             }
             *pairs = squares;
@@ -121,11 +132,11 @@ impl Group {
 
     /// Puts the place of each enemy of a small board where its column belongs.
     #[inline(always)]
-    fn list_enemies(&mut self, enemies: usize, split_first: impl Fn(u128) -> (u16, u128)) {
-        for lane in (0..LANES).filter(|&lane| self.reciprocals[lane] > 0) {
+    fn list_enemies(&mut self, enemies: usize, split: impl Fn(u128) -> (u16, u128)) {
+        for lane in (0..LANES).filter(|&lane| self.reciprocals[lane] != NOT_SMALL) {
             let mut set = self.enemy_sets[lane];
             for pairs in &mut self.pieces[1..=enemies] {
-                (pairs.cols[lane], set) = split_first(set);
+                (pairs.cols[lane], set) = split(set);
             }
         }
     }

@@ -11,8 +11,9 @@
 //! which pays up to 15 enemies.
 //!
 //! In the source, `solver.rs` chooses the method. Distances come from `formula.rs`, or from
-//! `strip.rs` on a narrow board, in either type of `coordinate.rs`. The subset DP is plain in `subset.rs` and vectorised in
-//! `lanes.rs`, and `search/mod.rs` introduces the search. `small.rs` has a board as a set of bits.
+//! `strip.rs` on a narrow board, and both work in `u16` or `u32` (`coordinate.rs`). The subset DP is
+//! plain in `subset.rs` and vectorised in `lanes.rs`, and `search/mod.rs` introduces the search.
+//! `small.rs` has a board as a set of bits.
 //!
 //! ```
 //! use casemill_knight::{Board, Square};

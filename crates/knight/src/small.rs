@@ -28,11 +28,12 @@ impl SmallBoard {
     /// The most squares.
     pub const MAX_CELLS: u32 = u128::BITS;
 
-    /// The board with a bit for the place of each of its `pieces`, if it is small and just one of them is not among
-    /// the `enemies`. That one is the knight. Bits past the last square are ignored.
+    /// The board with these sets of `pieces` and `enemies`, each with a bit for every place. The knight is the piece
+    /// that is no enemy. It is `None` unless the board is small and has one knight. Bits past its end are ignored.
     #[inline(always)]
     pub fn new(rows: u8, cols: u8, pieces: u128, enemies: u128) -> Option<Self> {
-        static FIRST_SQUARES: [u128; SmallBoard::MAX_CELLS as usize + 1] = {
+        /// For each number of cells, the set of all their places.
+        static ALL_PLACES: [u128; SmallBoard::MAX_CELLS as usize + 1] = {
             let (mut table, mut cells) = ([0; _], 1);
             while cells < table.len() {
                 table[cells] = table[cells - 1] << 1 | 1;
@@ -40,7 +41,7 @@ impl SmallBoard {
             }
             table
         };
-        let pieces = pieces & FIRST_SQUARES.get(usize::from(rows) * usize::from(cols))?;
+        let pieces = pieces & ALL_PLACES.get(usize::from(rows) * usize::from(cols))?;
         let (knights, enemies) = (pieces & !enemies, pieces & enemies);
         let enemies = [enemies as u64, (enemies >> 64) as u64];
         let knight = knights.trailing_zeros() as u8;

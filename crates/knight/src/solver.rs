@@ -103,8 +103,8 @@ impl Solver {
         );
     }
 
-    /// [`Solver::push`] for small boards, up to the first that has more than `most_enemies`. Returns how many
-    /// were added.
+    /// [`Solver::push`] for small boards, up to the first that has more than `most_enemies`, or too many for a
+    /// lane. Returns how many were added.
     #[doc(hidden)]
     #[inline(always)]
     pub fn push_small(&mut self, boards: &[SmallBoard], most_enemies: usize) -> usize {

@@ -12,15 +12,15 @@ use crate::{Summary, Tally, root::Root, summary::Permutation};
 const BYTE_CELLS: u32 = 255;
 
 impl Permutation {
-    /// The first `cells` of `tiles`, if they are a permutation. They are at most [`BYTE_CELLS`], and within the
-    /// `BLOCKS` × 64 that `tiles` has at least.
+    /// The first `cells` of `tiles`, if they are a permutation. `cells` is at most [`BYTE_CELLS`] and at most
+    /// `BLOCKS` × 64, and `tiles` is at least `BLOCKS` × 64 long.
     #[inline(always)]
     pub(crate) fn of_bytes<S: Simd, const BLOCKS: usize>(
         simd: S,
         cells: u32,
         tiles: &[u16],
     ) -> Option<Self> {
-        // This part comes first, so that it runs while the processor recovers from misjudging the length of the loop below.
+        // The end of the loop over the tiles is usually mispredicted. This work comes first, to overlap with that.
         let (mut first_too_large, mut blank) = (u32::MAX, u32::MAX);
         for (nth, block) in tiles.as_chunks::<BLOCK>().0[..BLOCKS].iter().enumerate().rev() {
             let [too_large, blanks] = too_large_and_blanks(simd, block, cells);
@@ -41,8 +41,8 @@ impl Permutation {
             for pair in pairs {
                 for &tile in pair {
                     larger ^= seen.wrapping_shr(tile.into());
-                    // A repeated tile carries, and leaves fewer bits set than there are tiles. A sum is ready sooner
-                    // than the instruction that sets a bit.
+                    // Adding a bit is quicker than setting it. If it is set already, the sum carries, and fewer
+                    // bits are left than there are tiles.
                     seen = seen.wrapping_add(1_u64.wrapping_shl(tile.into()));
                 }
             }

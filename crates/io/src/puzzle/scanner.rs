@@ -108,7 +108,7 @@ impl Scanner {
         let mut cursor = *resume;
         let mut count = 0;
         let chunk = window(text, cursor.at, &mut self.spare);
-        // One byte past the text is included, which is padding and ends the last number.
+        // The blocks reach one byte past the text, which is padding and ends the last number.
         let blocks = (text.len() + 1).saturating_sub(cursor.at).div_ceil(BLOCK).min(CHUNK_BLOCKS);
         for start in (0..blocks).map(|nth| nth * BLOCK) {
             simd.prefetch(chunk, start + PREFETCH);

@@ -62,7 +62,7 @@ impl Batch {
         // In a map the two are neighbours already. A stream's buffer is first made our own, if need be.
         if let Store::Buffer(buffer) = &mut self.store {
             if Arc::get_mut(buffer).is_none() {
-                let mut own = buffer.spares.take();
+                let mut own = buffer.spares.buffer();
                 buffer.bytes[self.range.clone()].clone_into(&mut own.bytes);
                 *buffer = Arc::new(own);
                 self.range = 0..self.range.len();

@@ -9,10 +9,7 @@ use std::{
 
 use crate::sys;
 
-/// A larger buffer is not kept for another use. This is room for a batch of the statement's largest boards.
-const MAX_KEPT: usize = 16 << 20;
-
-/// Makes room for `capacity` bytes in all, most of which will soon be written.
+/// Makes room for `capacity` bytes in all. It takes no memory until it is written.
 ///
 /// The first write to each ordinary page is a fault, which takes longer than filling the page. So the room is in
 /// huge pages, if it is long enough for any.
@@ -25,12 +22,20 @@ pub(super) fn make_room(bytes: &mut Vec<u8>, capacity: usize) {
 
 /// The buffers that are not in use.
 #[derive(Clone, Default)]
-pub(super) struct Spares(Arc<Mutex<Vec<Vec<u8>>>>);
+pub(super) struct Spares {
+    buffers: Arc<Mutex<Vec<Vec<u8>>>>,
+    /// A buffer that holds more bytes is freed instead.
+    longest_kept: usize,
+}
 
 impl Spares {
-    /// A buffer, which may still hold old bytes.
-    pub(super) fn take(&self) -> Buffer {
-        let bytes = self.0.lock().ok().and_then(|mut spares| spares.pop());
+    pub(super) fn new(longest_kept: usize) -> Self {
+        Self { buffers: Arc::default(), longest_kept }
+    }
+
+    /// A spare buffer, which may still hold old bytes, or else a new one.
+    pub(super) fn buffer(&self) -> Buffer {
+        let bytes = self.buffers.lock().ok().and_then(|mut buffers| buffers.pop());
         Buffer { bytes: bytes.unwrap_or_default(), spares: self.clone() }
     }
 }
@@ -52,8 +57,10 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if let (..=MAX_KEPT, Ok(mut spares)) = (self.bytes.len(), self.spares.0.lock()) {
-            spares.push(mem::take(&mut self.bytes));
+        if self.bytes.len() <= self.spares.longest_kept
+            && let Ok(mut buffers) = self.spares.buffers.lock()
+        {
+            buffers.push(mem::take(&mut self.bytes));
         }
     }
 }
@@ -66,12 +73,17 @@ pub(super) struct SharedText {
 }
 
 impl SharedText {
+    /// The first `length` bytes of `buffer`.
+    pub(super) fn new(buffer: Buffer, length: usize) -> Self {
+        Self { buffer: Arc::new(buffer), range: 0..length }
+    }
+
     pub(super) fn text(&self) -> &[u8] {
         &self.buffer.bytes[self.range.clone()]
     }
 
-    /// Takes off its first `length` bytes.
-    pub(super) fn take(&mut self, length: usize) -> Self {
+    /// Moves its start on by `length` bytes, and returns those.
+    pub(super) fn split_to(&mut self, length: usize) -> Self {
         let range = self.range.start..self.range.start + length;
         self.range.start = range.end;
         Self { buffer: Arc::clone(&self.buffer), range }

@@ -49,11 +49,14 @@ pub(super) enum Text<'r> {
 
 impl Text<'_> {
     /// [`ZstdFrames::share`], if it applies.
-    pub(super) fn share(&mut self, back: usize) -> Option<SharedText> {
+    pub(super) fn share(&mut self, bytes_before: usize) -> Option<SharedText> {
         let Self::Zstd(reader) = self else { return None };
         let (head, frames) = reader.get_mut();
         // While some of the head is unread, the frames are further on than this reader.
-        head.fill_buf().ok()?.is_empty().then(|| frames.get_mut().share(back))?
+        if head.position() < head.get_ref().len() as u64 {
+            return None;
+        }
+        frames.get_mut().share(bytes_before)
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Text is read into a buffer until the caller has seen enough to choose a cut. The batch then shares that buffer,
 //! and only the few bytes after the cut are copied into the next one. Text that a worker has unpacked is in a
-//! buffer already, so it is copied only for a batch that spans two of them.
+//! buffer already, which the batches that lie within it share too.
 
 use std::{
     io::{self, Read},
@@ -19,6 +19,9 @@ use crate::workers::LentWorkers;
 /// The most bytes that one call reads. A pipe is locked while it is read, so its writer would have to wait
 /// for a longer one.
 const READ_STEP: usize = 256 << 10;
+
+/// A longer buffer is not kept for another use. This is room for a batch of the statement's largest boards.
+const LONGEST_KEPT: usize = 16 << 20;
 
 enum State {
     Open,
@@ -46,14 +49,9 @@ impl<'r> Stream<'r> {
             Ok(reader) => (reader, State::Open),
             Err(error) => (Text::Other(Box::new(io::empty())), State::Failed(Some(error))),
         };
-        Ok(Self {
-            reader,
-            ahead: SharedText::default(),
-            spares: Spares::default(),
-            state,
-            packing,
-            workers,
-        })
+        let spares = Spares::new(LONGEST_KEPT);
+        let ahead = SharedText::new(spares.buffer(), 0);
+        Ok(Self { reader, ahead, spares, state, packing, workers })
     }
 
     pub(super) fn peek(&mut self, wanted: usize) -> (&[u8], bool) {
@@ -69,11 +67,12 @@ impl<'r> Stream<'r> {
     /// Reads once, towards `wanted` bytes ahead.
     fn read_more(&mut self, wanted: usize) {
         let filled = self.ahead.range.len();
+        // Once some of a buffer has been given out, the rest moves to another.
         if self.ahead.range.start > 0 || Arc::get_mut(&mut self.ahead.buffer).is_none() {
-            let mut buffer = self.spares.take();
+            let mut buffer = self.spares.buffer();
             make_room(&mut buffer.bytes, wanted);
             buffer.grown_to(filled)[..filled].copy_from_slice(self.ahead.text());
-            self.ahead = SharedText { buffer: Arc::new(buffer), range: 0..filled };
+            self.ahead = SharedText::new(buffer, filled);
         }
         let buffer = Arc::get_mut(&mut self.ahead.buffer).expect("it is not shared");
         make_room(&mut buffer.bytes, wanted);
@@ -88,7 +87,7 @@ impl<'r> Stream<'r> {
     }
 
     pub(super) fn take(&mut self, length: usize, starts_line: bool) -> Batch {
-        let text = self.ahead.take(length);
+        let text = self.ahead.split_to(length);
         let last = self.ahead.range.is_empty() && matches!(self.state, State::Ended);
         Batch::streamed(text, last, starts_line)
     }

@@ -73,16 +73,16 @@ impl<'r> ZstdFrames<'r> {
             pieces: JobQueue::new(workers.clone()),
             bytes_ahead: 0,
             spare: None,
-            spare_buffers: Spares::default(),
+            spare_buffers: Spares::new(MOST_TEXT_LIMIT),
         })
     }
 
-    /// Reads on without a copy, if a worker has unpacked the text ahead. The result starts with the last `back`
-    /// bytes that were read before, and is longer.
-    pub(super) fn share(&mut self, back: usize) -> Option<SharedText> {
+    /// Reads on without a copy, if a worker has unpacked the text ahead. The result starts with the last
+    /// `bytes_before` that were read, and is longer.
+    pub(super) fn share(&mut self, bytes_before: usize) -> Option<SharedText> {
         let Current::Unpacked(piece) = &mut self.current else { return None };
-        let text = piece.share(back)?;
-        self.current_length += text.range.len() - back;
+        let text = piece.share(bytes_before)?;
+        self.current_length += text.range.len() - bytes_before;
         Some(text)
     }
 
@@ -100,7 +100,7 @@ impl<'r> ZstdFrames<'r> {
         }
         self.longest_text = self.longest_text.max(mem::take(&mut self.current_length));
         if let Current::Unpacked(piece) = &mut self.current {
-            // This frees its buffer for one of the next pieces.
+            // Its buffer can then serve one of the next pieces, as soon as no batch has it either.
             piece.unread = SharedText::default();
         }
         if self.longest_text > 0 && self.pieces.workers().count() > 0 {
@@ -133,7 +133,7 @@ impl<'r> ZstdFrames<'r> {
             self.bytes_ahead += bytes;
             let buffers = self.spare_buffers.clone();
             self.pieces.start(move || {
-                piece.unpack(buffers.take(), limit);
+                piece.unpack(buffers.buffer(), limit);
                 (piece, bytes)
             });
         }

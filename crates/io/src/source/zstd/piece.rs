@@ -3,13 +3,12 @@
 use std::{
     io::{self, BufRead, Cursor, Read},
     mem,
-    sync::Arc,
 };
 
 use super::frame::{BLOCK_BYTES, FrameDecoder, Packed};
 use crate::source::buffer::{Buffer, SharedText, make_room};
 
-/// Some frames and their text. Its memory is used again for later frames.
+/// Some frames and their text. Its decoder and its room for frames are used again for later ones.
 pub(super) struct Piece {
     pub(super) frames: Cursor<Vec<u8>>,
     /// The text that is unpacked and not read yet. What was read stands before it in its buffer.
@@ -38,15 +37,20 @@ impl Piece {
         let mut text = Cursor::new(mem::take(&mut buffer.bytes));
         self.failure = self.unpack_up_to(&mut text, limit).err();
         buffer.bytes = text.into_inner();
-        self.unread = SharedText { range: 0..buffer.bytes.len(), buffer: Arc::new(buffer) };
+        let length = buffer.bytes.len();
+        self.unread = SharedText::new(buffer, length);
     }
 
-    /// Counts all unpacked text as read, and returns it with the last `back` bytes that were read before. It is
+    /// Counts all unpacked text as read, and returns it with the last `bytes_before` that were read. It is
     /// `None` if no text is left, or if some of those bytes are not from this piece.
-    pub(super) fn share(&mut self, back: usize) -> Option<SharedText> {
-        let start =
-            self.unread.range.start.checked_sub(back).filter(|_| !self.unread.range.is_empty())?;
-        let mut text = self.unread.take(self.unread.range.len());
+    pub(super) fn share(&mut self, bytes_before: usize) -> Option<SharedText> {
+        let start = self
+            .unread
+            .range
+            .start
+            .checked_sub(bytes_before)
+            .filter(|_| !self.unread.range.is_empty())?;
+        let mut text = self.unread.split_to(self.unread.range.len());
         text.range.start = start;
         Some(text)
     }
