@@ -212,10 +212,12 @@ impl Tally {
                 }
             };
         }
-        // Unrolled, since the loop's own upkeep would be up to a quarter of the work.
-        let (fours, rest) = tiles.as_chunks::<4>();
-        for four in fours {
-            visit!(four);
+        // Unrolled, since the loop's own upkeep would be up to a quarter of the work. The compiler is sure to unroll
+        // only a short loop, so eight tiles are two of those.
+        let (eights, rest) = tiles.as_chunks::<8>();
+        for eight in eights {
+            visit!(&eight[..4]);
+            visit!(&eight[4..]);
         }
         visit!(rest);
         self.root = root.seen();
