@@ -32,9 +32,14 @@ impl Piece {
     /// unpacked as it is read.
     pub(super) fn unpack(&mut self, mut buffer: Buffer, limit: usize) {
         self.frames.set_position(0);
-        buffer.bytes.clear();
-        make_room(&mut buffer.bytes, limit);
-        let mut text = Cursor::new(mem::take(&mut buffer.bytes));
+        // The decoder fills all the room that it finds, so a buffer is used again only if it has just `limit`.
+        let mut bytes = mem::take(&mut buffer.bytes);
+        if bytes.capacity() != limit {
+            bytes = Vec::new();
+            make_room(&mut bytes, limit);
+        }
+        bytes.clear();
+        let mut text = Cursor::new(bytes);
         self.failure = self.unpack_up_to(&mut text, limit).err();
         buffer.bytes = text.into_inner();
         let length = buffer.bytes.len();
@@ -43,13 +48,15 @@ impl Piece {
 
     /// Counts all unpacked text as read, and returns it with the last `bytes_before` that were read. It is
     /// `None` if no text is left, or if some of those bytes are not from this piece.
+    ///
+    /// A batch keeps all of a shared buffer alive. So one that is less than half full is not shared, and the
+    /// memory that batches hold stays in proportion to their text.
     pub(super) fn share(&mut self, bytes_before: usize) -> Option<SharedText> {
-        let start = self
-            .unread
-            .range
-            .start
-            .checked_sub(bytes_before)
-            .filter(|_| !self.unread.range.is_empty())?;
+        let bytes = &self.unread.buffer.bytes;
+        if self.unread.range.is_empty() || bytes.len() < bytes.capacity() / 2 {
+            return None;
+        }
+        let start = self.unread.range.start.checked_sub(bytes_before)?;
         let mut text = self.unread.split_to(self.unread.range.len());
         text.range.start = start;
         Some(text)

@@ -28,11 +28,11 @@ fn frame(text: &[u8], has_checksum: bool, has_length: bool) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// Some text, and a file that has it in frames of every kind.
-fn text_and_file(random: &mut SplitMix64) -> (Vec<u8>, Vec<u8>) {
+/// Some text, and a file that has it in frames of every kind, each with less than `longest` bytes of it.
+fn text_and_file(longest: usize, random: &mut SplitMix64) -> (Vec<u8>, Vec<u8>) {
     let (mut text, mut file) = (Vec::new(), Vec::new());
     for _ in 0..12 {
-        let longest = [1, 100, 50_000, 300_000][random.random_range(0..4)];
+        let longest = [1, 100, 50_000, longest][random.random_range(0..4)];
         let part = digits(random.random_range(0..longest), random);
         if random.random() {
             file.extend(SKIPPABLE_FRAME);
@@ -90,7 +90,7 @@ fn outcome(bytes: &[u8], breaks: bool) -> (Vec<u8>, Option<String>) {
 #[test]
 fn frames_of_every_kind_give_their_text() {
     for seed in 0..20 {
-        let (text, file) = text_and_file(&mut SplitMix64::seed_from_u64(seed));
+        let (text, file) = text_and_file(300_000, &mut SplitMix64::seed_from_u64(seed));
         assert!(outcome(&file, false) == (text.clone(), None), "seed {seed}");
         assert!(outcome(&file, true) == (text, Some("the pipe broke".into())), "seed {seed}");
     }
@@ -100,8 +100,8 @@ fn frames_of_every_kind_give_their_text() {
 fn the_frames_before_a_fault_are_read() {
     for seed in 0..60 {
         let random = &mut SplitMix64::seed_from_u64(seed);
-        let (sound_text, sound) = text_and_file(random);
-        let (_, mut damaged) = text_and_file(random);
+        let (sound_text, sound) = text_and_file(300_000, random);
+        let (_, mut damaged) = text_and_file(300_000, random);
         // Headers are a tiny part of a file, so half of the faults are aimed at the first.
         let range = if random.random() { 24 } else { damaged.len() };
         let place = random.random_range(0..range);
@@ -139,6 +139,34 @@ fn a_frame_with_far_more_text_than_those_before_is_read_whole() {
     }
 }
 
+/// The length of the text and the room of each buffer that is shared from frames of these `lengths`.
+fn shared_buffers(lengths: &[usize]) -> Vec<(usize, usize)> {
+    let random = &mut SplitMix64::seed_from_u64(1);
+    let file: Vec<u8> =
+        lengths.iter().flat_map(|&length| frame(&digits(length, random), false, true)).collect();
+    let mut frames = open(Pipe { bytes: &file, step: usize::MAX, breaks: false }, 1);
+    let mut buffers = Vec::new();
+    while frames.read(&mut [0; 4096]).unwrap() > 0 {
+        let text = frames.share(0);
+        buffers.extend(text.map(|text| (text.buffer.bytes.len(), text.buffer.bytes.capacity())));
+    }
+    buffers
+}
+
+#[test]
+fn a_short_text_does_not_keep_a_long_buffer_alive() {
+    let (short, long) = (LEAST_TEXT_LIMIT, 4 * LEAST_TEXT_LIMIT);
+    let buffers = shared_buffers(&[long, short, long, short, short, long]);
+    assert_eq!(buffers, [(long, long + long / 4); 2]);
+}
+
+#[test]
+fn a_buffer_grows_no_further_than_the_limit() {
+    let (first, later) = (LEAST_TEXT_LIMIT, LEAST_TEXT_LIMIT + 1000);
+    let buffers = shared_buffers(&[[first; 5], [later; 5], [later; 5]].concat());
+    assert_eq!(buffers.iter().map(|&(_, room)| room).max(), Some(later + later / 4));
+}
+
 /// Cuts `file` into batches of up to `longest` bytes, all of which are kept, and joins some to the one before.
 /// Also returns how often more text was at hand than had ever been asked for, which only sharing can cause.
 fn batches_of(file: &[u8], longest: usize, random: &mut SplitMix64) -> (Vec<Batch>, usize) {
@@ -163,7 +191,7 @@ fn batches_that_share_unpacked_text_keep_it() {
     let mut shared = 0;
     for seed in 0..30 {
         let random = &mut SplitMix64::seed_from_u64(seed);
-        let (text, file) = text_and_file(random);
+        let (text, file) = text_and_file(LEAST_TEXT_LIMIT, random);
         let (batches, count) = batches_of(&file, [300, 20_000, 400_000][seed as usize % 3], random);
         assert!(batches.iter().flat_map(Batch::text).eq(&text), "seed {seed}");
         shared += count;
