@@ -23,7 +23,7 @@ use crate::{
 /// The longest side of a board in a lane, whose coordinates have 16 bits.
 pub(crate) const MAX_LANE_SIDE: u32 = u16::MAX as u32 / 4;
 
-/// What a board that is not small has for a reciprocal. Dividing by it leaves a column as it is.
+/// Marks a lane whose board is not small. As a reciprocal it gives row 0, and so leaves a column as it is.
 const NOT_SMALL: u16 = 0;
 
 /// A size or a square for each board.
@@ -50,7 +50,7 @@ impl Pairs {
 #[derive(Debug)]
 pub(crate) struct Group {
     sizes: Pairs,
-    /// Until a small board is unpacked, its lane has only the knight's place, which stands where its column belongs.
+    /// Until a small board is unpacked, its lane has only the knight's place, which is kept in `cols`.
     pieces: [Pairs; MAX_LANE_ENEMIES + 1],
     answer_indices: [usize; LANES],
     filled: usize,
@@ -130,7 +130,7 @@ impl Group {
         }
     }
 
-    /// Puts the place of each enemy of a small board where its column belongs.
+    /// Keeps the place of each enemy of a small board in `cols`, until it is split into a row and a column.
     #[inline(always)]
     fn list_enemies(&mut self, enemies: usize, split: impl Fn(u128) -> (u16, u128)) {
         for lane in (0..LANES).filter(|&lane| self.reciprocals[lane] != NOT_SMALL) {

@@ -212,8 +212,8 @@ impl Tally {
                 }
             };
         }
-        // Unrolled, since the loop's own upkeep would be up to a quarter of the work. The compiler is sure to unroll
-        // only a short loop, so eight tiles are two of those.
+        // Unrolled, since the loop's own upkeep would be up to a quarter of the work. The compiler reliably unrolls
+        // only short loops, so each round is two loops of four.
         let (eights, rest) = tiles.as_chunks::<8>();
         for eight in eights {
             visit!(&eight[..4]);

@@ -38,7 +38,7 @@ const NINE_DIGITS: u32 = 100_000_000;
 pub(super) struct Scanner {
     words: [u8; CHUNK_NUMBERS * LOOKBACK + GATHER_ROOM],
     numbers: [[u32; 8]; CHUNK_NUMBERS / 8],
-    /// The text of a chunk at either end of a batch.
+    /// A padded copy of a chunk that lies at either end of a batch.
     spare: [u8; LOOKBACK + CHUNK_BLOCKS * BLOCK],
 }
 

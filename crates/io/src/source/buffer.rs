@@ -9,7 +9,7 @@ use std::{
 
 use crate::sys;
 
-/// Makes room for `capacity` bytes in all. It takes no memory until it is written.
+/// Makes room for `capacity` bytes in all, or for twice as many as before if that is more. Its pages are not touched.
 ///
 /// The first write to each ordinary page is a fault, which takes longer than filling the page. So the room is in
 /// huge pages, if it is long enough for any.
@@ -24,7 +24,7 @@ pub(super) fn make_room(bytes: &mut Vec<u8>, capacity: usize) {
 #[derive(Clone, Default)]
 pub(super) struct Spares {
     buffers: Arc<Mutex<Vec<Vec<u8>>>>,
-    /// A buffer that holds more bytes is freed instead.
+    /// A buffer with a longer text is freed instead.
     longest_kept: usize,
 }
 

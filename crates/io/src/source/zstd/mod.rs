@@ -77,8 +77,8 @@ impl<'r> ZstdFrames<'r> {
         })
     }
 
-    /// Reads on without a copy, if a worker has unpacked the text ahead. The result starts with the last
-    /// `bytes_before` that were read, and is longer.
+    /// Reads on without a copy, if a worker has unpacked the text ahead. The result is the last
+    /// `bytes_before` that were read, followed by at least one new byte.
     pub(super) fn share(&mut self, bytes_before: usize) -> Option<SharedText> {
         let Current::Unpacked(piece) = &mut self.current else { return None };
         let text = piece.share(bytes_before)?;
