@@ -9,7 +9,8 @@ use std::{
 
 use crate::sys;
 
-/// Makes room for `capacity` bytes in all, or for twice as many as before if that is more. Its pages are not touched.
+/// Makes room for at least `capacity` bytes in all. If the room must grow, it at least doubles. Nothing is
+/// written to it.
 ///
 /// The first write to each ordinary page is a fault, which takes longer than filling the page. So the room is in
 /// huge pages, if it is long enough for any.

@@ -1,8 +1,8 @@
 //! Input that cannot be mapped: pipes, compressed files and UTF-16.
 //!
 //! Text is read into a buffer until the caller has seen enough to choose a cut. The batch then shares that buffer,
-//! and only the few bytes after the cut are copied into the next one. Text that a worker has unpacked is not
-//! copied at all: its batches share the worker's buffer.
+//! and only the few bytes after the cut are copied into the next one. Text that a worker has unpacked is seldom
+//! copied: the batches that lie within it share the worker's buffer, if that is at least half full.
 
 use std::{
     io::{self, Read},

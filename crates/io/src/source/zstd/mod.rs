@@ -77,7 +77,7 @@ impl<'r> ZstdFrames<'r> {
         })
     }
 
-    /// Reads on without a copy, if a worker has unpacked the text ahead. The result is the last
+    /// Reads on without a copy, if [`Piece::share`] allows it for the text ahead. The result is the last
     /// `bytes_before` that were read, followed by at least one new byte.
     pub(super) fn share(&mut self, bytes_before: usize) -> Option<SharedText> {
         let Current::Unpacked(piece) = &mut self.current else { return None };

@@ -32,7 +32,8 @@ impl Piece {
     /// unpacked as it is read.
     pub(super) fn unpack(&mut self, mut buffer: Buffer, limit: usize) {
         self.frames.set_position(0);
-        // The decoder fills all the room that it finds, so a buffer is used again only if it has just `limit`.
+        // The decoder fills all the room that it finds, so a buffer is used again only if its capacity is
+        // exactly `limit`.
         let mut bytes = mem::take(&mut buffer.bytes);
         if bytes.capacity() != limit {
             bytes = Vec::new();

@@ -164,6 +164,8 @@ fn a_short_text_does_not_keep_a_long_buffer_alive() {
 fn a_buffer_grows_no_further_than_the_limit() {
     let (first, later) = (LEAST_TEXT_LIMIT, LEAST_TEXT_LIMIT + 1000);
     let buffers = shared_buffers(&[[first; 5], [later; 5], [later; 5]].concat());
+    // The first frame is streamed. A buffer that had doubled would be too empty to share, and be missing here.
+    assert_eq!(buffers.len(), 14);
     assert_eq!(buffers.iter().map(|&(_, room)| room).max(), Some(later + later / 4));
 }
 
