@@ -66,8 +66,8 @@ impl Drop for Buffer {
     }
 }
 
-/// Some text in a buffer. Cloning it copies no text.
-#[derive(Clone, Default)]
+/// Some text in a buffer, which other texts may share.
+#[derive(Default)]
 pub(super) struct SharedText {
     pub(super) buffer: Arc<Buffer>,
     pub(super) range: Range<usize>,
