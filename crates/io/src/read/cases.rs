@@ -7,7 +7,6 @@ use casemill_simd::{Kernel, Simd, dispatch};
 use super::{Cells, Scanned, Visitor, header, rows, small::SmallReader};
 use crate::{
     Batch, BoardPart, Fault, Format, LargeBoard, ReadOptions, Size,
-    spacing::SmallSpacing,
     text::{
         lines::Extent,
         skip_plain_gaps,
@@ -30,15 +29,12 @@ pub struct Case<'a, Board> {
     pub text: &'a [u8],
     /// Where that text starts in the batch.
     pub offset: usize,
-    /// Whether it is known to be tidy, and to follow the case before it after just one line end; see
-    /// [`Cases::find_tidy_cases`].
-    pub(crate) follows_tidily: bool,
 }
 
 impl<'a, Board> Case<'a, Board> {
     #[inline(always)]
     pub(crate) fn new(board: &'a Board, batch: &'a [u8], span: Range<usize>) -> Self {
-        Self { board, offset: span.start, text: &batch[span], follows_tidily: false }
+        Self { board, offset: span.start, text: &batch[span] }
     }
 
     /// The span of its text in the batch.
@@ -134,13 +130,6 @@ impl<'a, F: Format> Cases<'a, F> {
 
     pub(crate) fn kernel(&self) -> Kernel {
         self.options.kernel
-    }
-
-    /// Has the spacing of small cases checked while they are read, which spares a
-    /// [`SpacingChecker`](crate::SpacingChecker) with the same `crlf` nearly all its work on them.
-    #[doc(hidden)]
-    pub fn find_tidy_cases(&mut self, crlf: bool) {
-        self.small.spacing = Some(SmallSpacing::new(crlf));
     }
 
     /// Visits the cases in order. Mark `visit` `#[inline(always)]` if tiny cases matter.

@@ -13,7 +13,7 @@ use super::numbers::{Numbers, VIEW};
 use crate::Size;
 
 /// The numbers of a header.
-pub(super) const HEADER: usize = 2;
+pub(crate) const HEADER: usize = 2;
 
 /// The cells of a small board, each below 1,000, followed by any numbers.
 pub(crate) type SmallCells = [u16; VIEW];
@@ -54,15 +54,8 @@ impl Group {
     }
 
     /// Adds the next cases of `numbers`, up to `most` in all, for as long as they have at most `small_cells`.
-    /// Each is shown to `inspect`, with its lane, the index of its header, and its size.
     #[inline(always)]
-    pub(super) fn extend(
-        &mut self,
-        numbers: &Numbers,
-        most: usize,
-        small_cells: u64,
-        mut inspect: impl FnMut(usize, usize, Size),
-    ) -> GroupEnd {
+    pub(super) fn extend(&mut self, numbers: &Numbers, most: usize, small_cells: u64) -> GroupEnd {
         // Copies can live in registers.
         let (mut len, mut next, mut most_cells) = (self.len, self.next(), self.most_cells);
         let most = most.min(LANES);
@@ -81,7 +74,6 @@ impl Group {
                 && as_word(numbers.values(next)) == as_word(&size)
             {
                 ([self.rows[len], self.cols[len]], self.starts[len]) = (size, next as u16);
-                inspect(len, next, Size::new_unchecked(size[0].into(), size[1].into()));
                 (len, next) = (len + 1, next + HEADER + cells);
             }
             most_cells = most_cells.max(if len > first { cells } else { 0 });
@@ -104,7 +96,6 @@ impl Group {
                 };
             }
             (self.rows[len], self.cols[len], self.starts[len]) = (rows, cols, next as u16);
-            inspect(len, next, Size::new_unchecked(rows.into(), cols.into()));
             (len, next, most_cells) = (len + 1, after, most_cells.max(cells));
         };
         (self.len, self.starts[len], self.most_cells) = (len, next as u16, most_cells);
@@ -147,7 +138,7 @@ impl Group {
 
     /// The indices in the list of the case in `lane`, with its header.
     #[inline(always)]
-    fn span(&self, lane: usize) -> Range<usize> {
+    pub(crate) fn span(&self, lane: usize) -> Range<usize> {
         self.starts[lane % LANES].into()..self.starts[lane % LANES + 1].into()
     }
 

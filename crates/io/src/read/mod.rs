@@ -44,6 +44,6 @@ pub(crate) use self::{
     cases::{FAULT_MARGIN, Stop},
     cells::Cells,
     format::{ReadBoard, Scanned},
-    group::{Group, SmallCells},
-    numbers::{Numbers, VIEW},
+    group::{Group, HEADER, SmallCells},
+    numbers::{LIST_NUMBERS, Numbers, VIEW},
 };

@@ -19,7 +19,8 @@ use crate::text::{
 /// largest small boards.
 const LIST_BYTES: usize = 16 << 10;
 
-const LIST_NUMBERS: usize = LIST_BYTES / 2;
+/// The most numbers of a list, since a number and its gap take at least two bytes.
+pub(crate) const LIST_NUMBERS: usize = LIST_BYTES / 2;
 
 /// The most text that is listed beyond what is asked for. The two stages then take turns often enough for the
 /// prefetched text to arrive during the second.
@@ -77,7 +78,7 @@ impl Numbers {
 
     /// The ends from `index` on.
     #[inline(always)]
-    pub(super) fn ends(&self, index: usize) -> &[NumberEnd; VIEW] {
+    pub(crate) fn ends(&self, index: usize) -> &[NumberEnd; VIEW] {
         self.ends[index % LIST_NUMBERS..].first_chunk().expect("room for a view")
     }
 
@@ -89,7 +90,7 @@ impl Numbers {
 
     /// The offset in the text up to which blocks have been listed.
     #[inline(always)]
-    pub(super) fn listed_end(&self) -> usize {
+    fn listed_end(&self) -> usize {
         self.start + self.listed
     }
 

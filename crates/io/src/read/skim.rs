@@ -201,11 +201,6 @@ impl<F: Format> Skim<F> {
             fault.related = fault.related.map(|at| at + case.offset);
             return Err(*fault);
         }
-        Ok(Case {
-            board: self.full.board(),
-            text: case.text,
-            offset: case.offset,
-            follows_tidily: false,
-        })
+        Ok(Case { board: self.full.board(), text: case.text, offset: case.offset })
     }
 }

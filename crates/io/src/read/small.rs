@@ -14,22 +14,16 @@ use casemill_simd::{LANES, Simd};
 
 use super::{
     CaseGroup, Visitor,
-    group::{Group, GroupEnd, HEADER},
+    group::{Group, GroupEnd},
     numbers::{Numbers, VIEW},
 };
-use crate::{
-    Format,
-    spacing::{self, SmallSpacing},
-    text::skip_plain_gaps,
-};
+use crate::{Format, text::skip_plain_gaps};
 
-/// The memory and the settings for the runs of one batch.
+/// The memory for the runs of one batch.
 #[derive(Debug, Default)]
 pub(super) struct SmallReader {
     /// It is allocated at the first small board.
     numbers: Option<Box<Numbers>>,
-    /// Set if each case should say whether it is tidy.
-    pub(super) spacing: Option<SmallSpacing>,
 }
 
 impl SmallReader {
@@ -45,17 +39,11 @@ impl SmallReader {
         most: u64,
         visitor: &mut impl Visitor<F>,
     ) -> (u64, usize) {
-        // The check of spacing also looks at the number before the header.
-        const { assert!(1 + HEADER + F::SMALL_CELLS as usize <= VIEW) };
+        // A board's cells are looked at in one view of the list.
+        const { assert!(F::SMALL_CELLS < VIEW as u64) };
         let numbers = &mut **self.numbers.get_or_insert_default();
         numbers.restart(start);
-        let mut run = Run {
-            text,
-            numbers,
-            group: Group::default(),
-            spacing: self.spacing,
-            tidy_gaps: [0; _],
-        };
+        let mut run = Run { text, numbers, group: Group::default() };
         let (mut left, mut end) = (most, start);
         loop {
             let group_end = run.fill_group::<F, S>(simd, left.min(LANES as u64) as usize);
@@ -68,7 +56,6 @@ impl SmallReader {
                     // The unfinished case is listed again, which costs less than moving its numbers would.
                     run.numbers.restart(skip_plain_gaps(text, end));
                     run.group.restart(0);
-                    run.spacing = self.spacing;
                 }
                 // The list cannot grow to hold the next case.
                 _ if legal == 0 => break,
@@ -84,69 +71,23 @@ struct Run<'a> {
     text: &'a [u8],
     numbers: &'a mut Numbers,
     group: Group,
-    /// What is known of the gaps in the text of `numbers`.
-    spacing: Option<SmallSpacing>,
-    /// As in [`CaseGroup`].
-    tidy_gaps: [u8; LANES],
 }
 
 impl Run<'_> {
     /// Collects up to `most` cases in the group, and lists more numbers as they are needed.
     #[inline(always)]
     fn fill_group<F: Format, S: Simd>(&mut self, simd: S, most: usize) -> GroupEnd {
-        self.tidy_gaps = [0; _];
         loop {
-            let group_end = match self.spacing.and_then(SmallSpacing::line_end_bytes) {
-                None => self.group.extend(self.numbers, most, F::SMALL_CELLS, |_, _, _| {}),
-                Some(gap) => simd.vectorize(
-                    #[inline(always)]
-                    || self.extend_and_check_spacing::<F, S>(simd, most, gap),
-                ),
-            };
+            let group_end = self.group.extend(self.numbers, most, F::SMALL_CELLS);
             let GroupEnd::Needs(needed) = group_end else { return group_end };
             // A board of more than `GROUPED_CELLS` gains nothing from a full group, so its group ends with the
             // list. The stages then take turns more often, and prefetched text arrives during the later ones.
-            let listed_before = self.numbers.listed_end();
             if self.group.most_cells() > F::GROUPED_CELLS
                 || !self.numbers.grow(simd, self.text, needed)
             {
                 return group_end;
             }
-            if let Some(spacing) = &mut self.spacing {
-                spacing.note_gaps(simd, self.text, listed_before..self.numbers.listed_end());
-            }
         }
-    }
-
-    /// [`Group::extend`], which also fills in `tidy_gaps`. The walk mostly waits for the next header, so this work
-    /// costs less here than in a loop of its own.
-    #[inline(always)]
-    fn extend_and_check_spacing<F: Format, S: Simd>(
-        &mut self,
-        simd: S,
-        most: usize,
-        line_end_bytes: usize,
-    ) -> GroupEnd {
-        let Self { numbers, group, tidy_gaps, .. } = self;
-        let numbers = &**numbers;
-        group.extend(
-            numbers,
-            most,
-            F::SMALL_CELLS,
-            #[inline(always)]
-            |lane, header, size| {
-                if let Some(before) = header.checked_sub(1)
-                    && spacing::follows_tidily::<F, S>(
-                        simd,
-                        size,
-                        numbers.ends(before),
-                        line_end_bytes,
-                    )
-                {
-                    tidy_gaps[lane % LANES] = line_end_bytes as u8;
-                }
-            },
-        )
     }
 
     /// Visits the group's cases up to the first that is not legal, and returns their number. `end` is the offset
@@ -159,22 +100,14 @@ impl Run<'_> {
         end: &mut usize,
         visitor: &mut impl Visitor<F>,
     ) -> usize {
-        let Self { text, numbers, group, tidy_gaps, .. } = self;
+        let Self { text, numbers, group } = self;
         let len = if group.len() > 0 { format.read_group(simd, group, numbers) } else { 0 };
         if let Some(last) = len.checked_sub(1) {
             // A mapped file may have changed since it was listed, which must not move the end back or out of the text.
             let start = *end;
             *end = group.end(numbers, last).max(start).min(text.len());
             let text = &text[..*end];
-            visitor.visit_group(&mut CaseGroup {
-                format,
-                group,
-                numbers,
-                len,
-                text,
-                start,
-                tidy_gaps,
-            });
+            visitor.visit_group(&mut CaseGroup { format, group, numbers, len, text, start });
         }
         len
     }

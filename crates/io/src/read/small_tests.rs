@@ -14,9 +14,11 @@ use super::{
     guarded_tests::{Guarded, SPAN},
     small::SmallReader,
 };
-use crate::{
-    Bounds, Case, CaseGroup, Format, Knight, Problem, Puzzle, Visitor, spacing::SmallSpacing,
-};
+use crate::{Bounds, Case, CaseGroup, Format, Knight, Problem, Puzzle, SpacingChecker, Visitor};
+
+/// What a case may have in place of one of its gaps.
+const OTHER_GAPS: [&str; 12] =
+    [" ", "  ", "\n", "\n\n", "\r", "\r\n", "\n\r", " \n", "\n ", "\t", ",", ";"];
 
 /// A problem whose boards the test can draw.
 trait Drawn: Format<Board: Clone + Debug + PartialEq> {
@@ -82,13 +84,13 @@ impl Drawn for Knight {
 struct Run<Board> {
     text: String,
     cases: Vec<(Board, Range<usize>)>,
-    /// For each case, whether it is tidy and has one line end before it.
-    follows_tidily: Vec<bool>,
+    /// The text of each case if it were tidy, with LF.
+    tidy_texts: Vec<String>,
 }
 
 /// A run in which one case in `spoil_one_in` has a gap replaced, or a leading zero.
 fn draw_run<F: Drawn>(random: &mut Random, line_end: &str, spoil_one_in: u32) -> Run<F::Board> {
-    let mut run = Run { text: String::new(), cases: Vec::new(), follows_tidily: Vec::new() };
+    let mut run = Run { text: String::new(), cases: Vec::new(), tidy_texts: Vec::new() };
     let longest = *[2, 4, 7, 10, 40, F::SMALL_CELLS as u32].choose(random).unwrap();
     let bytes = *[100, 3000, 40_000].choose(random).unwrap();
     let change_one_in = *[1, 1, 50].choose(random).unwrap();
@@ -114,17 +116,13 @@ fn draw_run<F: Drawn>(random: &mut Random, line_end: &str, spoil_one_in: u32) ->
             let (at, other) =
                 (random.random_range(0..words.len()), random.random_range(0..words.len()));
             match random.random_range(0..3) {
-                0 => {
-                    words[at].0 =
-                        [" ", "  ", "\n", "\n\n", "\r", "\r\n", " \n", "\n ", "\t", ",", ";"]
-                            .choose(random)
-                            .unwrap()
-                }
+                0 => words[at].0 = OTHER_GAPS.choose(random).unwrap(),
                 1 => (words[at].0, words[other].0) = (tidy[other].0, tidy[at].0),
                 _ => words[at].1 = format!("{:0>3}", words[at].1),
             }
         }
-        run.follows_tidily.push(words == tidy);
+        let tidy_text = String::from_iter(tidy.iter().flat_map(|(gap, number)| [*gap, number]));
+        run.tidy_texts.push(tidy_text.trim_start().replace('\r', ""));
         if run.cases.is_empty() {
             words[0].0 = "";
         }
@@ -140,26 +138,25 @@ fn draw_run<F: Drawn>(random: &mut Random, line_end: &str, spoil_one_in: u32) ->
 struct Seen<'a, Board> {
     run: &'a Run<Board>,
     cases: Vec<(Board, Range<usize>)>,
-    /// How many were found to follow tidily.
-    tidy: usize,
+    kernel: Kernel,
 }
 
 impl<F: Drawn> Visitor<F> for Seen<'_, F::Board> {
     fn visit(&mut self, case: Case<F::Board>) {
-        let is_tidy = self.run.follows_tidily[self.cases.len()];
-        assert!(is_tidy || !case.follows_tidily, "{}", case.text.escape_ascii());
-        self.tidy += usize::from(case.follows_tidily);
         self.cases.push((case.board.clone(), case.span()));
     }
 
     fn visit_group(&mut self, cases: &mut CaseGroup<F>) {
-        let (first, tidy_before) = (self.cases.len(), self.tidy);
+        let first = self.cases.len();
         cases.visit_each(self);
         let (boards, spans): (Vec<_>, Vec<_>) =
             self.run.cases[first..self.cases.len()].iter().cloned().unzip();
         F::check_group(cases, &boards);
-        let are_tidy = self.tidy - tidy_before == boards.len();
-        assert_eq!(cases.end_if_tidy(), are_tidy.then_some(spans.last().unwrap().end));
+
+        let span = spans[0].start..spans[boards.len() - 1].end;
+        assert_eq!(cases.span(), span);
+        let tidy_text = self.run.tidy_texts[first..self.cases.len()].join("\n");
+        check_spacing(cases, &self.run.text, &tidy_text, self.kernel);
 
         let sides = Vec::from_iter(boards.iter().map(F::sides));
         let all_sides = || sides.iter().flatten().copied();
@@ -175,22 +172,28 @@ impl<F: Drawn> Visitor<F> for Seen<'_, F::Board> {
     }
 }
 
-/// Checks that every kernel reads just the first `count` cases of `run` from `text`. Returns how many of them
-/// were found to follow tidily.
-fn expect<F: Drawn>(run: &Run<F::Board>, text: &[u8], most: u64, count: usize) -> usize {
-    let mut tidy = 0;
+/// Checks that `cases`, which were read from `text`, pass as tidy just if they are written as `tidy_text`.
+fn check_spacing<F: Format>(cases: &CaseGroup<F>, text: &str, tidy_text: &str, kernel: Kernel) {
+    let (written, rest) = (&text[cases.span()], &text[cases.span().end..]);
+    for crlf in [false, true] {
+        let is_tidy = written == tidy_text || crlf && written == tidy_text.replace('\n', "\r\n");
+        let mut checker = SpacingChecker::of_text(text.as_bytes(), F::PROBLEM, kernel, crlf);
+        let passes = checker.pass_if_tidy(cases);
+        assert_eq!(passes, is_tidy && !rest.starts_with(' '), "{kernel} {crlf} {written:?}");
+    }
+}
+
+/// Checks that every kernel reads just the first `count` cases of `run` from `text`.
+fn expect<F: Drawn>(run: &Run<F::Board>, text: &[u8], most: u64, count: usize) {
     for kernel in Kernel::available() {
         let mut reader = SmallReader::default();
-        reader.spacing = Some(SmallSpacing::new(run.text.ends_with("\r\n")));
-        let (mut format, mut seen) = (F::default(), Seen { run, cases: Vec::new(), tidy: 0 });
+        let (mut format, mut seen) = (F::default(), Seen { run, cases: Vec::new(), kernel });
         let read =
             dispatch!(kernel, |simd| reader.read(simd, &mut format, text, 0, most, &mut seen));
         assert_eq!(seen.cases, run.cases[..count], "{kernel}");
         let end = seen.cases.last().map_or(0, |(_, span)| span.end);
         assert_eq!(read, (count as u64, end), "{kernel}");
-        tidy = seen.tidy;
     }
-    tidy
 }
 
 fn check_runs<F: Drawn>() {
@@ -199,9 +202,7 @@ fn check_runs<F: Drawn>() {
         let spoil_one_in = [u32::MAX, 100, 3][round % 3];
         let run = draw_run::<F>(&mut random, ["\n", "\r\n"][round % 2], spoil_one_in);
         let (text, count) = (run.text.as_bytes(), run.cases.len());
-        let tidy = expect::<F>(&run, memory.place(text, 0), u64::MAX, count);
-        // Only the first case of each list is left to the slower check.
-        assert!(spoil_one_in < u32::MAX || count - tidy <= 1 + text.len() / 10_000);
+        expect::<F>(&run, memory.place(text, 0), u64::MAX, count);
 
         let last = random.random_range(0..count);
         expect::<F>(&run, text, last as u64, last);
@@ -238,4 +239,34 @@ fn a_run_of_puzzles_is_read_up_to_the_first_that_is_in_doubt() {
 #[test]
 fn a_run_of_knights_is_read_up_to_the_first_that_is_in_doubt() {
     check_runs::<Knight>();
+}
+
+/// The spacing of a group is proven by sums, in which one fault might make up for another.
+#[test]
+fn no_two_faults_of_spacing_cancel_out() {
+    const TIDY: &str = "1 2\n1 0\n2 1\n0\n1";
+    let board = |rows, cols, tiles: &[u32]| {
+        casemill_puzzle::Summary::of(rows, cols, tiles, &bumpalo::Bump::new()).unwrap()
+    };
+    let boards = [board(1, 2, &[1, 0]), board(2, 1, &[0, 1])];
+    let numbers = Vec::from_iter(TIDY.split_whitespace());
+    // A gap that ends with `0` gives the next number a leading zero.
+    let others = OTHER_GAPS.iter().chain(&[" 0", "\n0", "\r\n0"]);
+    let changes = Vec::from_iter(others.flat_map(|&gap| (0..7).map(move |at| (at, gap))));
+    for end in ["\n", "\r\n"] {
+        for (nth, first) in changes.iter().enumerate() {
+            for second in &changes[nth..] {
+                let mut gaps = [" ", end, " ", end, " ", end, end, end];
+                (gaps[first.0], gaps[second.0]) = (first.1, second.1);
+                let words =
+                    Vec::from_iter(numbers.iter().zip(gaps).flat_map(|(it, gap)| [it, gap]));
+                let (text, first_end) = (words.concat(), words[..7].concat().len());
+                let second_start = first_end + gaps[3].trim_end_matches('0').len();
+                let spans = [0..first_end, second_start..text.len() - end.len()];
+                let cases = Vec::from_iter(boards.into_iter().zip(spans));
+                let run = Run { text, cases, tidy_texts: vec![TIDY[..7].into(), TIDY[8..].into()] };
+                expect::<Puzzle>(&run, run.text.as_bytes(), u64::MAX, 2);
+            }
+        }
+    }
 }

@@ -3,6 +3,8 @@
 //! Showing a small case by itself takes about as long as reading it did: its text must be found, and its board
 //! taken out of its lane. So a [`Visitor`] gets each [`CaseGroup`] whole, and can do its work on all lanes at once.
 
+use std::ops::Range;
+
 use casemill_simd::LANES;
 
 use super::{Group, Numbers};
@@ -40,17 +42,14 @@ impl<F: Format> Visitor<F> for () {
 pub struct CaseGroup<'a, F> {
     /// It has just read `group`, and holds the boards.
     pub(super) format: &'a mut F,
-    pub(super) group: &'a Group,
-    pub(super) numbers: &'a Numbers,
+    pub(crate) group: &'a Group,
+    pub(crate) numbers: &'a Numbers,
     /// The number of legal cases at the start of `group`.
     pub(super) len: usize,
     /// The batch up to the end of the last of them.
     pub(super) text: &'a [u8],
     /// The offset at which the case before them ends, or the first of them starts.
     pub(super) start: usize,
-    /// For each case that is known to [follow tidily](crate::spacing::follows_tidily), the bytes of the line end
-    /// before it. The others have 0, as the first case of a list always does.
-    pub(super) tidy_gaps: &'a [u8; LANES],
 }
 
 impl<F: Format> CaseGroup<'_, F> {
@@ -76,15 +75,13 @@ impl<F: Format> CaseGroup<'_, F> {
     pub fn visit_each(&mut self, visitor: &mut (impl Visitor<F> + ?Sized)) {
         let Self { group, numbers, text, start: mut before, .. } = *self;
         for lane in 0..self.len.min(LANES) {
-            let tidy_gap = usize::from(self.tidy_gaps[lane]);
-            let offset =
-                if tidy_gap > 0 { before + tidy_gap } else { skip_plain_gaps(text, before) };
+            let offset = skip_plain_gaps(text, before);
             // A mapped file may have changed since it was listed. Even so, the cases must lie in the text and in
             // order, since visitors rely on that.
             before = group.end(numbers, lane).max(before).min(text.len());
             let offset = offset.min(before);
             let (board, text) = (self.format.board_in_lane(lane), &text[offset..before]);
-            visitor.visit(Case { board, text, offset, follows_tidily: tidy_gap > 0 });
+            visitor.visit(Case { board, text, offset });
         }
     }
 
@@ -95,10 +92,16 @@ impl<F: Format> CaseGroup<'_, F> {
         self.holds_in_all_lanes(|lane| bounds.admits_sides(rows[lane].into(), cols[lane].into()))
     }
 
-    /// The offset at which the last case ends, if every case is known to follow tidily.
+    /// Their span in the batch, from the first header's first digit to the last board's last.
     #[inline(always)]
-    pub(crate) fn end_if_tidy(&self) -> Option<usize> {
-        self.holds_in_all_lanes(|lane| self.tidy_gaps[lane] > 0).then_some(self.text.len())
+    pub(crate) fn span(&self) -> Range<usize> {
+        skip_plain_gaps(self.text, self.start)..self.text.len()
+    }
+
+    /// The indices of their numbers in the list.
+    #[inline(always)]
+    pub(crate) fn listed(&self) -> Range<usize> {
+        self.group.span(0).start..self.group.span(self.len - 1).end
     }
 
     #[inline(always)]

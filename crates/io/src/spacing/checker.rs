@@ -7,6 +7,7 @@ use casemill_simd::{Kernel, dispatch};
 use super::{
     boundary,
     rules::{SpacedText, SpacingRule},
+    small::{self, Spaces},
     vector,
 };
 use crate::{Case, CaseGroup, Cases, Format, IllegalCase, Problem, Size, text::first_line_length};
@@ -47,38 +48,45 @@ pub struct SpacingChecker<'a> {
     kernel: Kernel,
     cases: u64,
     found: BatchIssues,
+    /// Scratch memory for a group of small cases.
+    spaces: Spaces,
 }
 
 impl<'a> SpacingChecker<'a> {
     /// A checker for `cases`. `crlf` lets a line end with CRLF as well as LF.
     pub fn new<F: Format>(cases: &Cases<'a, F>, crlf: bool) -> Self {
+        Self::of_text(cases.text(), F::PROBLEM, cases.kernel(), crlf)
+    }
+
+    pub(crate) fn of_text(text: &'a [u8], problem: Problem, kernel: Kernel, crlf: bool) -> Self {
         Self {
-            text: SpacedText { bytes: cases.text(), allows_crlf: crlf },
-            problem: F::PROBLEM,
-            kernel: cases.kernel(),
+            text: SpacedText { bytes: text, allows_crlf: crlf },
+            problem,
+            kernel,
             cases: 0,
             found: BatchIssues::default(),
+            spaces: Spaces::default(),
         }
     }
 
-    /// Checks the next case, whose header says `size`. This is quickest after [`Cases::find_tidy_cases`].
+    /// Checks the next case, whose header says `size`.
     #[inline(always)]
     pub fn check<Board>(&mut self, case: &Case<Board>, size: Size) {
-        let span = case.span();
-        if !case.follows_tidily {
-            self.check_with_gap(span.clone(), size);
-        }
-        self.found.checked.end = span.end;
-        self.cases += 1;
+        self.check_legal(case.span(), size);
     }
 
-    /// Takes the next `cases` at once if they are all known to be tidy, and returns whether it did. If not, each
-    /// must be [checked](SpacingChecker::check).
+    /// Takes the next `cases` at once if they are all tidy, and returns whether it did. If not, each must be
+    /// [checked](SpacingChecker::check).
     #[doc(hidden)]
     #[inline(always)]
     pub fn pass_if_tidy<F: Format>(&mut self, cases: &CaseGroup<F>) -> bool {
-        let Some(end) = cases.end_if_tidy() else { return false };
-        self.found.checked.end = end;
+        let (text, span, spaces) = (self.text, cases.span(), &mut self.spaces);
+        if !dispatch!(self.kernel, |simd| small::are_tidy(simd, text, span.clone(), cases, spaces))
+        {
+            return false;
+        }
+        self.check_gap_before(span.start);
+        self.found.checked.end = span.end;
         self.cases += cases.len() as u64;
         true
     }
@@ -106,13 +114,15 @@ impl<'a> SpacingChecker<'a> {
     }
 
     #[inline(never)]
-    fn check_with_gap(&mut self, span: Range<usize>, size: Size) {
+    fn check_legal(&mut self, span: Range<usize>, size: Size) {
         self.check_gap_before(span.start);
         let Self { text, problem, .. } = *self;
         if !dispatch!(self.kernel, |simd| vector::is_tidy(simd, text, span.clone(), problem, size))
         {
-            self.check_words(span, size);
+            self.check_words(span.clone(), size);
         }
+        self.found.checked.end = span.end;
+        self.cases += 1;
     }
 
     /// Checks the gap before the case at the offset `start`. The gap before a batch's first case is left

@@ -27,7 +27,6 @@ mod rules;
 mod small;
 mod vector;
 
-pub(crate) use self::small::{SmallSpacing, follows_tidily};
 pub use self::{
     checker::{BatchIssues, SpacingChecker},
     report::{SpacingIssue, SpacingReport},

@@ -12,8 +12,7 @@ impl<'a, Board> Case<'a, Board> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn without_board(&self) -> Case<'a, ()> {
-        let Self { text, offset, follows_tidily, .. } = *self;
-        Case { board: &(), text, offset, follows_tidily }
+        Case { board: &(), text: self.text, offset: self.offset }
     }
 
     /// Appends it, a case of `problem`, spaced as a judge requires. If it is so already, this is a copy.

@@ -1,153 +1,170 @@
-//! Recognising a tidy small case from the list of numbers that it was read from.
+//! Recognising a tidy group of small cases from the list of numbers that it was read from.
 //!
-//! As in `vector.rs`, a case of the least length has no leading zero and no long gap. The list tells which
-//! numbers have a space after them, and those must be all but the last of each line. That the other gaps are
-//! line ends is checked for the text as a whole, in which there must be no other kind of gap at all.
+//! The headers tell which gaps must be line ends. The group is tidy if all of these hold:
+//!
+//! 1. None of those gaps starts with a space, and every other gap does.
+//! 2. The text has as many LFs as it must have line ends.
+//! 3. It has the least length that legal cases can have. As in `vector.rs`, that leaves no room for a leading zero
+//!    or a gap of two bytes. So each LF is a whole gap, and can only be one of those that are no space.
+//!
+//! With CRLF, those pairs are counted instead, and the text must be longer by a byte for each. A gap with a CRLF and
+//! anything else would take more than that byte, so again each is a whole gap.
+//!
+//! Only the first test looks at each case. The others compare sums over the whole group.
 
 use std::{array, ops::Range};
 
-use casemill_simd::{BLOCK, LOOKBACK, Lanes, NumberEnd, Simd};
+use casemill_simd::{BLOCK, LANES, LOOKBACK, Lanes, Simd};
 
+use super::rules::SpacedText;
 use crate::{
-    Format, Problem, Size,
-    read::VIEW,
-    text::window::{block, window},
+    CaseGroup, Format, Problem, Size,
+    read::{HEADER, LIST_NUMBERS, VIEW},
+    text::window::{bits_through, block, window},
 };
 
-/// The numbers whose gaps are compared at once.
-const CHUNK: u32 = 32;
+/// The gaps that are tested at once: as many bits as a word has after a shift within its first byte.
+const STRIDE: usize = 56;
 
-/// For each width, a bit at each of its multiples. The last entry also serves all greater widths.
-static MULTIPLES: [u32; CHUNK as usize + 1] = {
+/// For each width, a bit at each of its multiples below [`STRIDE`]. The last entry also serves all greater widths.
+static MULTIPLES: [u64; STRIDE + 1] = {
     let mut table = [0; _];
-    let mut entry = CHUNK;
-    while entry < CHUNK * (CHUNK + 1) {
-        let (width, bit) = (entry / CHUNK, entry % CHUNK);
-        table[width as usize] |= (bit.is_multiple_of(width) as u32) << bit;
+    let mut entry = STRIDE;
+    while entry < STRIDE * (STRIDE + 1) {
+        let (width, bit) = (entry / STRIDE, entry % STRIDE);
+        table[width] |= (bit.is_multiple_of(width) as u64) << bit;
         entry += 1;
     }
     table
 };
 
-/// What is known of the gaps in the text of a list of numbers.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SmallSpacing {
-    /// Whether every gap so far is made of spaces and line feeds.
-    has_only_lf: bool,
-    /// Whether every gap so far is made of spaces and CRLFs, and that is allowed.
-    has_only_crlf: bool,
+/// A bit for each number of a group, which is set if a space comes after it.
+#[derive(Debug)]
+pub(super) struct Spaces([u8; LIST_NUMBERS / 8 + size_of::<u64>()]);
+
+impl Default for Spaces {
+    fn default() -> Self {
+        Self([0; _])
+    }
 }
 
-impl SmallSpacing {
-    pub(crate) fn new(allows_crlf: bool) -> Self {
-        Self { has_only_lf: true, has_only_crlf: allows_crlf }
-    }
-
-    /// Takes in the whole blocks at `span`, which have just been listed.
+impl Spaces {
+    /// Takes the bits of `cases`, and returns how many are set.
     #[inline(always)]
-    pub(crate) fn note_gaps<S: Simd>(&mut self, simd: S, text: &[u8], span: Range<usize>) {
-        let (mut against_lf, mut against_crlf) = (0, 0);
-        let mut spare = [0; LOOKBACK + BLOCK];
-        for at in span.step_by(BLOCK) {
-            let window = window(text, at, &mut spare);
-            let feeds = simd.find(block(window), b'\n');
-            let others = simd.classify(block(window)).gaps ^ simd.find(block(window), b' ') ^ feeds;
-            against_lf |= others;
-            if self.has_only_crlf {
-                let returns = simd.find(block(window), b'\r');
-                let after_returns = returns << 1 | u64::from(window[LOOKBACK - 1] == b'\r');
-                against_crlf |= (others ^ returns) | (feeds ^ after_returns);
-            }
+    fn fill<F: Format, S: Simd>(&mut self, simd: S, cases: &CaseGroup<F>) -> usize {
+        let listed = cases.listed();
+        let (mut spaces, mut bits) = (0, 0);
+        for (nth, word) in self.0.as_chunks_mut().0[..=listed.len() / LANES].iter_mut().enumerate()
+        {
+            let ends = cases.numbers.ends(listed.start + nth * LANES);
+            bits =
+                simd.load(&array::from_fn(|at| if ends[at].is_space() { 0xFF } else { 0 })).mask();
+            *word = bits.to_le_bytes();
+            spaces += bits.count_ones();
         }
-        self.has_only_lf &= against_lf == 0;
-        self.has_only_crlf &= against_crlf == 0;
+        // The last word runs past the group.
+        (spaces - (bits >> (listed.len() % LANES)).count_ones()) as usize
     }
 
-    /// The bytes of a line end in the text so far, if that can be tidy.
+    /// At least [`STRIDE`] bits from `index` on.
     #[inline(always)]
-    pub(crate) fn line_end_bytes(self) -> Option<usize> {
-        if self.has_only_lf { Some(1) } else { self.has_only_crlf.then_some(2) }
+    fn starting_at(&self, index: usize) -> u64 {
+        // The remainder shows the compiler that the word is in bounds.
+        let bytes = self.0[index % LIST_NUMBERS / 8..].first_chunk().expect("room for a word");
+        u64::from_le_bytes(*bytes) >> (index % 8)
+    }
+
+    /// Not 0 if a line of some case ends with a space. Its header ends with number `index`.
+    #[inline(always)]
+    fn at_line_ends(&self, mut index: usize, cells: usize, cols: usize) -> u64 {
+        let (line_ends, last) = (MULTIPLES[cols.min(STRIDE)], index + cells);
+        let mut found = 0;
+        // Each round starts at the end of a line, so the same bits serve them all.
+        while last - index >= STRIDE {
+            found |= self.starting_at(index) & line_ends;
+            index += line_ends.count_ones() as usize * cols;
+        }
+        found | self.starting_at(index) & line_ends & bits_through((last - index) as u32)
     }
 }
 
-/// Whether a case, if it is legal, is tidy and has just one line end before it. `ends` starts with the end of the
-/// case before it. All gaps are made of spaces, and of line ends that take `line_end_bytes`.
+/// Whether `cases`, which lie at `span`, are tidy, with one line end between every two and no space after the last.
+/// `spaces` is scratch memory.
 #[inline(always)]
-pub(crate) fn follows_tidily<F: Format, S: Simd>(
+pub(super) fn are_tidy<F: Format, S: Simd>(
     simd: S,
-    size: Size,
-    ends: &[NumberEnd; VIEW],
-    line_end_bytes: usize,
+    text: SpacedText,
+    span: Range<usize>,
+    cases: &CaseGroup<F>,
+    spaces: &mut Spaces,
 ) -> bool {
-    let (rows, cols) = (size.rows(), size.cols());
-    let table = const { &tidy_cases(F::PROBLEM) };
-    let tidy = match rows | cols {
-        ..CHUNK => table[rows as usize][cols as usize],
-        _ => TidyCase::of(F::PROBLEM, size),
-    };
-    // The number before the case, the header, and the cells.
-    let numbers = 3 + size.cells() as u32;
-    let bytes = ends[(numbers - 1) as usize % VIEW].offset().wrapping_sub(ends[0].offset());
-    let least_bytes = usize::from(tidy.bytes[usize::from(line_end_bytes == 2)]);
-
-    let chunks = ends.as_chunks().0;
-    let mut differences = line_ends(simd, &chunks[0]) ^ tidy.first_line_ends;
-    // The numbers from the start of the chunk that `differences` speaks of.
-    let mut left = numbers;
-    if left > CHUNK {
-        let row_ends = MULTIPLES[cols.min(CHUNK) as usize];
-        // The place in the chunk of the first number that ends the header or a row.
-        let mut first_row_end = 2;
-        for chunk in &chunks[1..numbers.div_ceil(CHUNK) as usize] {
-            if differences != 0 {
-                return false;
-            }
-            first_row_end += row_ends.unbounded_shl(first_row_end).count_ones() * cols;
-            (first_row_end, left) = (first_row_end - CHUNK, left - CHUNK);
-            differences = line_ends(simd, chunk) ^ row_ends.unbounded_shl(first_row_end);
-        }
+    let listed = cases.listed();
+    let space_count = spaces.fill(simd, cases);
+    let (lines, mut digits) = lines_and_header_digits(cases);
+    let board_digits = const { &board_digits(F::PROBLEM) };
+    let mut misplaced = 0;
+    for lane in 0..cases.len().min(LANES) {
+        let case = cases.group.span(lane);
+        let (cells, cols) = (case.end - case.start - HEADER, cases.group.size(lane).cols());
+        misplaced |=
+            spaces.at_line_ends(case.start + HEADER - 1 - listed.start, cells, cols as usize);
+        digits += usize::from(board_digits[cells % VIEW]);
     }
-    (differences << (CHUNK - left) == 0) & (bytes == least_bytes)
+    if misplaced != 0 || space_count + lines != listed.len() {
+        return false;
+    }
+
+    // The gap after the last number is not part of `span`.
+    let (least_bytes, line_ends) = (digits + listed.len() - 1, lines - 1);
+    if span.len() == least_bytes {
+        count_line_ends::<S, false>(simd, text.bytes, span) == line_ends
+    } else {
+        text.allows_crlf
+            && span.len() == least_bytes + line_ends
+            && count_line_ends::<S, true>(simd, text.bytes, span) == line_ends
+    }
 }
 
-/// A bit for each number of `chunk` that has no space after it.
+/// The lines of all `cases` and the digits of their headers, if they are tidy.
 #[inline(always)]
-fn line_ends<S: Simd>(simd: S, chunk: &[NumberEnd; CHUNK as usize]) -> u32 {
-    simd.load(&array::from_fn(|at| if chunk[at].is_space() { 0 } else { 0xFF })).mask()
-}
-
-/// What a tidy case of some size looks like.
-#[derive(Clone, Copy)]
-struct TidyCase {
-    /// [`line_ends`] for the first chunk, which starts with the number before the case.
-    first_line_ends: u32,
-    /// Its length with one line end, if that is LF and if it is CRLF.
-    bytes: [u16; 2],
-}
-
-impl TidyCase {
-    #[inline(always)]
-    const fn of(problem: Problem, size: Size) -> Self {
-        let cols = if size.cols() < CHUNK { size.cols() } else { CHUNK };
-        let bytes = problem.case_bytes(size) as u16;
-        Self {
-            // Lines end after the case before, after the header, and then after every row.
-            first_line_ends: 1 | MULTIPLES[cols as usize] << 2,
-            bytes: [bytes, bytes + size.rows() as u16 + 1],
-        }
+fn lines_and_header_digits<F: Format>(cases: &CaseGroup<F>) -> (usize, usize) {
+    // A listed number has at most three digits, so the sums fit in 16 bits.
+    let digits_of = |side: u16| 1 + u16::from(side >= 10) + u16::from(side >= 100);
+    let [rows, cols] = cases.group.sides();
+    let (mut lines, mut digits) = (0_u16, 0_u16);
+    // Going through the lanes without a case too lets the loop become vector code.
+    for lane in 0..LANES {
+        let mask = if (lane as u16) < cases.len() as u16 { u16::MAX } else { 0 };
+        lines += (1 + rows[lane]) & mask;
+        digits += (digits_of(rows[lane]) + digits_of(cols[lane])) & mask;
     }
+    (lines.into(), digits.into())
 }
 
-/// [`TidyCase::of`] for all sides below [`CHUNK`].
-const fn tidy_cases(problem: Problem) -> [[TidyCase; CHUNK as usize]; CHUNK as usize] {
-    let mut table = [[TidyCase { first_line_ends: 0, bytes: [0; 2] }; _]; _];
-    let mut entry = 0;
-    while entry < CHUNK * CHUNK {
-        let (rows, cols) = (entry / CHUNK, entry % CHUNK);
-        if let Some(size) = Size::new(rows as u64, cols as u64) {
-            table[rows as usize][cols as usize] = TidyCase::of(problem, size);
-        }
-        entry += 1;
+/// The least digits of a legal board, for each number of cells that a small one can have.
+const fn board_digits(problem: Problem) -> [u16; VIEW] {
+    let mut table = [0; _];
+    let mut cells = 1;
+    while cells < VIEW {
+        table[cells] = problem.digits(Size::new(1, cells as u64).expect("a small size")) as u16;
+        cells += 1;
     }
     table
+}
+
+/// The LFs at `span`, or with `CRLF` only those that come after a CR.
+#[inline(always)]
+fn count_line_ends<S: Simd, const CRLF: bool>(simd: S, text: &[u8], span: Range<usize>) -> usize {
+    let (mut count, mut found) = (0, 0);
+    let mut spare = [0; LOOKBACK + BLOCK];
+    for nth in 0..=span.len() / BLOCK {
+        let window = window(text, span.start + nth * BLOCK, &mut spare);
+        found = simd.find(block(window), b'\n');
+        if CRLF {
+            found &= simd.find(window[LOOKBACK - 1..].first_chunk().expect("a block"), b'\r');
+        }
+        count += found.count_ones();
+    }
+    // The last block runs past the span.
+    (count - (found >> (span.len() % BLOCK)).count_ones()) as usize
 }

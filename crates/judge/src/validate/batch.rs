@@ -30,12 +30,11 @@ pub(super) struct BatchResult {
 impl<'a> BatchValidator<'a> {
     /// It hashes up to `hashed_boards` boards.
     pub(super) fn new<'text: 'a, F: Bounded>(
-        cases: &mut Cases<'text, F>,
+        cases: &Cases<'text, F>,
         bounds: &'a Bounds,
         crlf: bool,
         hashed_boards: usize,
     ) -> Self {
-        cases.find_tidy_cases(crlf);
         Self {
             bounds,
             spacing: SpacingChecker::new(cases, crlf),
@@ -66,13 +65,11 @@ impl<'a> BatchValidator<'a> {
         }
         BatchResult { spacing: self.spacing.finish(), faults: self.faults, boards: self.boards }
     }
-}
 
-impl<F: Bounded> Visitor<F> for BatchValidator<'_> {
+    /// Checks the bounds of the next case and hashes it, once its spacing is checked.
     #[inline(always)]
-    fn visit(&mut self, case: Case<F::Board>) {
+    fn check_board<F: Bounded>(&mut self, case: Case<F::Board>) {
         let size = F::size(case.board);
-        self.spacing.check(&case, size);
         if let Some(violation) = self.bounds.size_violation(size) {
             self.faults.add_violation(violation, case.header(), self.case_index);
         }
@@ -86,18 +83,27 @@ impl<F: Bounded> Visitor<F> for BatchValidator<'_> {
         }
         self.case_index += 1;
     }
+}
+
+impl<F: Bounded> Visitor<F> for BatchValidator<'_> {
+    #[inline(always)]
+    fn visit(&mut self, case: Case<F::Board>) {
+        self.spacing.check(&case, F::size(case.board));
+        self.check_board::<F>(case);
+    }
 
     /// A group that is valid needs only to be counted, once no more boards are hashed.
     #[inline(always)]
     fn visit_group(&mut self, cases: &mut CaseGroup<F>) {
-        if self.boards.room() == 0
+        if !self.spacing.pass_if_tidy(cases) {
+            cases.visit_each(self);
+        } else if self.boards.room() == 0
             && cases.are_sizes_within(self.bounds)
             && F::are_contents_within(cases, self.bounds)
-            && self.spacing.pass_if_tidy(cases)
         {
             self.case_index += cases.len() as u64;
         } else {
-            cases.visit_each(self);
+            cases.visit_each(&mut |case: Case<F::Board>| self.check_board::<F>(case));
         }
     }
 }
