@@ -39,7 +39,7 @@ impl SmallReader {
         most: u64,
         visitor: &mut impl Visitor<F>,
     ) -> (u64, usize) {
-        // A board's cells are looked at in one view of the list.
+        // A board's cells are looked at in one view of the list, and tables by their number have that length.
         const { assert!(F::SMALL_CELLS < VIEW as u64) };
         let numbers = &mut **self.numbers.get_or_insert_default();
         numbers.restart(start);

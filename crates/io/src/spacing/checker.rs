@@ -58,6 +58,7 @@ impl<'a> SpacingChecker<'a> {
         Self::of_text(cases.text(), F::PROBLEM, cases.kernel(), crlf)
     }
 
+    /// A checker for the cases in `text`, which need not be a batch.
     pub(crate) fn of_text(text: &'a [u8], problem: Problem, kernel: Kernel, crlf: bool) -> Self {
         Self {
             text: SpacedText { bytes: text, allows_crlf: crlf },
@@ -75,8 +76,8 @@ impl<'a> SpacingChecker<'a> {
         self.check_legal(case.span(), size);
     }
 
-    /// Takes the next `cases` at once if they are all tidy, and returns whether it did. If not, each must be
-    /// [checked](SpacingChecker::check).
+    /// Takes the next `cases` at once if they are all tidy with one kind of line end, and returns whether it did. If
+    /// not, each must be [checked](SpacingChecker::check).
     #[doc(hidden)]
     #[inline(always)]
     pub fn pass_if_tidy<F: Format>(&mut self, cases: &CaseGroup<F>) -> bool {
@@ -113,6 +114,7 @@ impl<'a> SpacingChecker<'a> {
         self.found
     }
 
+    /// It takes no [`Case`], so that the caller's loop can keep that in registers.
     #[inline(never)]
     fn check_legal(&mut self, span: Range<usize>, size: Size) {
         self.check_gap_before(span.start);

@@ -3,9 +3,9 @@
 use casemill_simd::{Kernel, dispatch};
 
 use super::{rules::SpacedText, vector};
-use crate::{Accepted, Case, Problem, Segment, source::note_change, text::words::Words};
-
-const HEADER_NUMBERS: u32 = 2;
+use crate::{
+    Accepted, Case, Problem, Segment, read::HEADER, source::note_change, text::words::Words,
+};
 
 impl<'a, Board> Case<'a, Board> {
     /// Its text and place alone. A call that gets only those lets the caller's loop keep the board in registers.
@@ -32,7 +32,7 @@ impl<'a, Board> Case<'a, Board> {
     /// Appends it spaced as a judge requires, with `line_end` after each line.
     pub fn write_tidy(&self, line_end: &[u8], out: &mut Vec<u8>) {
         match Words::new(self.text, 0, true).size() {
-            Some(size) => write_numbers(self.text, HEADER_NUMBERS, size.cols(), line_end, out),
+            Some(size) => write_numbers(self.text, HEADER as u32, size.cols(), line_end, out),
             None => note_change(self.text, ()),
         }
     }
@@ -44,7 +44,7 @@ impl<Board> Segment<'_, Board> {
         let cols = self.size.cols();
         let column_after = |cells: u64| (cells % u64::from(cols)) as u32;
         if let Some(header) = &self.header {
-            write_numbers(&accepted.text()[header.clone()], HEADER_NUMBERS, cols, b"\n", out);
+            write_numbers(&accepted.text()[header.clone()], HEADER as u32, cols, b"\n", out);
         }
         let text = &accepted.text()[self.cells.clone()];
         match self.counts_if_tidy(accepted, false) {

@@ -2,15 +2,17 @@
 //!
 //! The headers tell which gaps must be line ends. The group is tidy if all of these hold:
 //!
-//! 1. None of those gaps starts with a space, and every other gap does.
-//! 2. The text has as many LFs as it must have line ends.
-//! 3. It has the least length that legal cases can have. As in `vector.rs`, that leaves no room for a leading zero
-//!    or a gap of two bytes. So each LF is a whole gap, and can only be one of those that are no space.
+//! 1. None of those gaps starts with a space. This alone is tested case by case.
+//! 2. As many gaps start with a space as are left, so all the rest do.
+//! 3. The text has the least length that legal cases can have. As in `vector.rs`, that leaves no room for a leading
+//!    zero or a gap of two bytes.
+//! 4. The text has as many LFs as it must have line ends. Each LF is a whole gap and is not a space, so it is in the
+//!    place of a line end. Since they are equally many, none of those places is left for a tab or a comma.
 //!
-//! With CRLF, those pairs are counted instead, and the text must be longer by a byte for each. A gap with a CRLF and
-//! anything else would take more than that byte, so again each is a whole gap.
+//! With CRLF, the fourth test counts CRLFs, and the third allows one more byte for each. A gap that has anything beside
+//! its CRLF would take more than that byte, so again each is a whole gap.
 //!
-//! Only the first test looks at each case. The others compare sums over the whole group.
+//! The gap after the group's last number counts in the first two tests only. The rest of it is checked with the next case.
 
 use std::{array, ops::Range};
 
@@ -23,7 +25,7 @@ use crate::{
     text::window::{bits_through, block, window},
 };
 
-/// The gaps that are tested at once: as many bits as a word has after a shift within its first byte.
+/// The gaps that are tested at once. A word of 8 bytes has 7 whole ones left after a shift within the first.
 const STRIDE: usize = 56;
 
 /// For each width, a bit at each of its multiples below [`STRIDE`]. The last entry also serves all greater widths.
@@ -74,9 +76,9 @@ impl Spaces {
         u64::from_le_bytes(*bytes) >> (index % 8)
     }
 
-    /// Not 0 if a line of some case ends with a space. Its header ends with number `index`.
+    /// Not 0 if one case has a space where a line must end. Its header ends with number `index`.
     #[inline(always)]
-    fn at_line_ends(&self, mut index: usize, cells: usize, cols: usize) -> u64 {
+    fn misplaced(&self, mut index: usize, cells: usize, cols: usize) -> u64 {
         let (line_ends, last) = (MULTIPLES[cols.min(STRIDE)], index + cells);
         let mut found = 0;
         // Each round starts at the end of a line, so the same bits serve them all.
@@ -89,7 +91,7 @@ impl Spaces {
 }
 
 /// Whether `cases`, which lie at `span`, are tidy, with one line end between every two and no space after the last.
-/// `spaces` is scratch memory.
+/// Their line ends must be all LF or all CRLF. `spaces` is scratch memory.
 #[inline(always)]
 pub(super) fn are_tidy<F: Format, S: Simd>(
     simd: S,
@@ -103,11 +105,11 @@ pub(super) fn are_tidy<F: Format, S: Simd>(
     let (lines, mut digits) = lines_and_header_digits(cases);
     let board_digits = const { &board_digits(F::PROBLEM) };
     let mut misplaced = 0;
+    // The `min` and the remainder change nothing, but spare the checks of bounds.
     for lane in 0..cases.len().min(LANES) {
         let case = cases.group.span(lane);
         let (cells, cols) = (case.end - case.start - HEADER, cases.group.size(lane).cols());
-        misplaced |=
-            spaces.at_line_ends(case.start + HEADER - 1 - listed.start, cells, cols as usize);
+        misplaced |= spaces.misplaced(case.start + HEADER - 1 - listed.start, cells, cols as usize);
         digits += usize::from(board_digits[cells % VIEW]);
     }
     if misplaced != 0 || space_count + lines != listed.len() {
